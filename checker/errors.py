@@ -1,0 +1,16 @@
+"""The error for input that cannot be read."""
+
+from __future__ import annotations
+
+
+class InputError(Exception):
+    """What is wrong, what to do about it, and where. Lines and columns count from 1."""
+
+    def __init__(
+        self, cause: str, remedy: str, line: int | None = None, column: int | None = None
+    ) -> None:
+        super().__init__(cause, remedy, line, column)
+        self.cause, self.remedy, self.line, self.column = cause, remedy, line, column
+
+    def __str__(self) -> str:
+        return f"{self.cause}; {self.remedy}"

@@ -1,0 +1,1 @@
+"""Trusted: exact and outward-rounded arithmetic, with the precision passed in."""

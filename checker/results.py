@@ -1,0 +1,151 @@
+"""What a check found. Results are plain data: they can be stored, pickled and printed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, NoReturn
+
+from checker.errors import InputError
+from checker.terms import Term
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNSUPPORTED = "unsupported"
+    UNDEFINED = "undefined"
+    CONTRADICTORY = "contradictory"
+    INVALID = "invalid"
+    UNDECIDED = "undecided"
+    CONDITIONAL = "conditional"
+    CITED = "cited"
+    SKIPPED = "skipped"
+
+
+EXIT_CODES = {
+    **dict.fromkeys((Verdict.PROVED, Verdict.CITED, Verdict.SKIPPED), 0),
+    **dict.fromkeys(
+        (Verdict.REFUTED, Verdict.UNSUPPORTED, Verdict.UNDEFINED, Verdict.CONTRADICTORY), 1
+    ),
+    Verdict.INVALID: 2,
+    **dict.fromkeys((Verdict.UNDECIDED, Verdict.CONDITIONAL), 3),
+}
+
+
+def _as_json(record: Any) -> dict[str, Any]:
+    """The fields that apply. Those that begin with an underscore are for the reports alone."""
+    output: dict[str, Any] = {}
+    for spec in fields(record):
+        value = getattr(record, spec.name)
+        if spec.name.startswith("_") or value is None or (value == () and spec.name != "cited"):
+            continue
+        if isinstance(value, tuple):
+            value = [item.to_json() if isinstance(item, Step) else item for item in value]
+        output[spec.name] = dict(value) if isinstance(value, Mapping) else value
+    return output
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """One question that a decision procedure answered."""
+
+    solver: str  # z3, sympy or mpmath
+    premises: tuple[Term, ...]
+    goal: Term
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One step of a derivation."""
+
+    name: str
+    line: int | None = None
+    verdict: Verdict
+    read_as: str
+    title: str | None = None
+    uses: tuple[str, ...] = ()  # the facts and theorems that it follows from
+    rules: tuple[str, ...] = ()  # the solvers and the kernel's rules that discharged it
+    reason: str | None = None
+    witness: Mapping[str, str] | None = None
+    _formula: Term | None = field(default=None, repr=False)
+    _obligations: tuple[Obligation, ...] = field(default=(), repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return _as_json(self)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Result:
+    """The verdict on one statement. It has no truth value: ask `proved` or `refuted`."""
+
+    verdict: Verdict
+    read_as: str
+    seconds: float = 0.0
+    id: Any = None
+    file: str | None = None
+    line: int | None = None
+    end_line: int | None = None
+    column: int | None = None
+    name: str | None = None
+    title: str | None = None
+    expected: Verdict | None = None
+    reason: str | None = None
+    witness: Mapping[str, str] | None = None
+    cited: tuple[str, ...] = ()
+    setting: tuple[str, ...] = ()
+    diagnosis: tuple[str, ...] = ()
+    repairs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+    theorem: str | None = None
+    source: str | None = None
+    n: str | None = None
+    beta: str | None = None
+    delta: str | None = None
+    gap: str | None = None
+    expectation_term: str | None = None
+    fluctuation_term: str | None = None
+    attained: str | None = None
+    risk: str | None = None
+    informative: bool | None = None
+    _formula: Term | None = None  # the conclusion, with the author's definitions left folded
+    _assumptions: tuple[Term, ...] = ()
+    _certificate: dict[str, Any] | None = None
+
+    @property
+    def proved(self) -> bool:
+        return self.verdict == Verdict.PROVED
+
+    @property
+    def refuted(self) -> bool:
+        return self.verdict == Verdict.REFUTED
+
+    @property
+    def exit_code(self) -> int:
+        if self.expected is not None:
+            return 0 if self.verdict == self.expected else EXIT_CODES[self.verdict] or 1
+        return EXIT_CODES[self.verdict]
+
+    def to_json(self) -> dict[str, Any]:
+        return _as_json(self)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"this result is {self.verdict}: test .proved, .refuted or .verdict")
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}: {self.read_as}>"
+
+
+def invalid(error: InputError, read_as: str = "", **place: Any) -> Result:
+    """The result for input that could not be read. `place` overrides the error's own."""
+    located = {"line": error.line, "column": error.column, **place}
+    shown = read_as if len(read_as) <= 200 else f"{read_as[:200]}..."
+    return Result(verdict=Verdict.INVALID, read_as=shown, reason=str(error), **located)
+
+
+def exit_code(results: Iterable[Result]) -> int:
+    """2, else 1, else 3, else 0. A run that checked nothing gives 3."""
+    codes = {r.exit_code for r in results if r.verdict != Verdict.SKIPPED or r.expected}
+    return next((code for code in (2, 1, 3, 0) if code in codes), 3)

@@ -1,0 +1,93 @@
+"""Running a Lark grammar within the limits on input, with errors that a person can act on."""
+
+from __future__ import annotations
+
+import functools
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from checker import limits
+from checker.errors import InputError
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree, UnexpectedInput
+
+FORMULA = Path(__file__).with_name("formula.lark")
+_OPERANDS = {"NAME", "NUMBER", "LPAR"}
+_WORDS = {"NAME": "a name", "NUMBER": "a number", "RELATION": "a comparison", "_IN": "'in'"}
+
+
+@functools.cache
+def _parser(files: tuple[Path, ...], start: str) -> Lark:
+    from lark import Lark
+
+    grammar = "\n".join(file.read_text(encoding="utf-8") for file in files)
+    return Lark(grammar, start=start, parser="lalr", propagate_positions=True)
+
+
+def parse(text: str, start: str, *files: Path) -> Tree[Token]:
+    from lark import UnexpectedInput
+
+    parser = _parser((FORMULA, *files), start)
+    try:
+        return parser.parse(text)
+    except UnexpectedInput as error:
+        raise _explain(error, text, parser) from None
+
+
+def _explain(error: UnexpectedInput, text: str, parser: Lark) -> InputError:
+    token = getattr(error, "token", None)
+    if token is None:
+        character = text[error.pos_in_stream or 0]
+        remedy = "remove it, or write the formula in LaTeX between $ signs"
+        return InputError(f"{character!r} has no meaning here", remedy, error.line, error.column)
+    accepted = getattr(error, "accepts", None) or getattr(error, "expected", set())
+    if token.type == "$END":
+        lines = text.rstrip().split("\n")
+        remedy = f"go on with {_choices(accepted, parser)}"
+        return InputError("the text ends too soon", remedy, len(lines), len(lines[-1]) + 1)
+    remedy = f"expected {_choices(accepted, parser)}"
+    if token.type in _OPERANDS and "STAR" in accepted:
+        remedy = f"write * between the factors of a product; otherwise {remedy}"
+    return InputError(f"{str(token)[:40]!r} is out of place", remedy, error.line, error.column)
+
+
+def _choices(accepted: set[str], parser: Lark) -> str:
+    if accepted >= _OPERANDS:
+        return "a number, a name or a bracket"
+    words = []
+    for name in sorted(accepted - {"$END", "SUPERSCRIPT"}):
+        spelling = parser.get_terminal(name).pattern.value
+        if name in _WORDS or name == "STRING":
+            words.append(_WORDS.get(name, "a quoted text"))
+        elif spelling.isalpha() or spelling in ")],:" or len(accepted) < 6:
+            words.append(repr(spelling))
+    words = [word for word in words if word not in ("'and'", "'or'", "'implies'", "'if'")]
+    return ", ".join(["an operator"] * ("STAR" in accepted) + words) or "the end of the text"
+
+
+def check_size(text: str) -> None:
+    """Refuse a formula that is too long or too deeply bracketed, before any parser sees it."""
+    if len(text) > limits.FORMULA_CHARACTERS:
+        cause = f"the formula has more than {limits.FORMULA_CHARACTERS} characters"
+        raise InputError(cause, "split it into several statements", 1, 1)
+    depth = 0
+    for position, character in enumerate(text):
+        depth += (character in "([{") - (character in ")]}")
+        if depth > limits.NESTING:
+            line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+            cause = f"brackets are nested more than {limits.NESTING} deep"
+            raise InputError(cause, "name the inner parts in assumptions", line, column)
+
+
+def exact_decimal(text: str) -> Fraction:
+    """The value of a literal such as 0.05 or 1e-30."""
+    mantissa, _, exponent = text.lower().partition("e")
+    if len(mantissa) > limits.DIGITS:
+        raise InputError(f"a number has more than {limits.DIGITS} digits", "round it")
+    if len(exponent) > 8 or abs(int(exponent or 0)) > limits.EXPONENT:
+        cause = f"the exponent of {text[:40]} is beyond {limits.EXPONENT}"
+        raise InputError(cause, "write it as a power, such as 10^100000")
+    return Fraction(Decimal(text))

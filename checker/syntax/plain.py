@@ -1,0 +1,225 @@
+"""From the parse tree of a plain-text formula to a term."""
+
+from __future__ import annotations
+
+import functools
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from checker import limits
+from checker.errors import InputError
+from checker.statements.symbols import BIG_O, MEAN, PROBABILITY
+from checker.syntax.grammar import exact_decimal
+from checker.syntax.vocabulary import Vocabulary, spelled
+from checker.terms import (
+    FALSE,
+    INTEGER,
+    ONE,
+    PI,
+    REAL,
+    TRUE,
+    Function,
+    Sort,
+    SortError,
+    Term,
+    apply,
+    between,
+    bind,
+    call,
+    conjunction,
+    for_all,
+    has_size,
+    iid,
+    indicator,
+    number,
+    sample_of,
+    variable,
+)
+
+Node = Any  # a Lark tree
+_CONSTANTS = {"pi": PI, "true": TRUE, "false": FALSE}
+_UNARY = {name: name for name in ("sqrt", "exp", "log", "log2", "abs", "floor", "ceil")}
+_UNARY["ln"] = "log"
+_OF_CLAIMS = {"Pr": PROBABILITY, "P": PROBABILITY, "E": MEAN, "O": BIG_O}
+_RELATIONS = {"<": "lt", ">": "gt", "=": "eq", "==": "eq", "!=": "ne", "≠": "ne"}
+_RELATIONS |= dict.fromkeys(("<=", "≤", "⩽"), "le") | dict.fromkeys((">=", "≥", "⩾"), "ge")
+_DIRECT = {name: name for name in ("add", "sub", "mul", "div", "neg", "abs", "sqrt", "update")}
+_DIRECT |= {"disjunction": "or", "conjunction": "and", "negated": "not", "implication": "implies"}
+
+
+@contextmanager
+def located(node: Node) -> Iterator[None]:
+    """Give an error the place of this tree or token, unless it has a more exact one."""
+    place = getattr(node, "meta", node)
+    try:
+        yield
+    except SortError as error:
+        remedy = "check the arguments and the brackets here"
+        if "expected an integer" in str(error):
+            remedy = "declare its variables to be integers (--integer), or use floor"
+        elif "as a name" in str(error):
+            remedy = "choose another, or give a function its arguments in brackets"
+        raise InputError(str(error), remedy, place.line, place.column) from None
+    except InputError as error:
+        if error.line is not None:
+            raise
+        raise InputError(error.cause, error.remedy, place.line, place.column) from None
+
+
+def elaborate(node: Node, words: Vocabulary, depth: int = 0) -> Term:
+    with located(node):
+        term = _Reader(words, depth).read(node) if depth < limits.TERM_DEPTH else None
+        if term is None or term.depth > limits.TERM_DEPTH:
+            cause = f"operations are nested more than {limits.TERM_DEPTH} deep"
+            raise InputError(cause, "split the formula, or group a long sum with brackets")
+        return term
+
+
+def space(node: Node, words: Vocabulary) -> Sort:
+    """The sort that `Z`, `Real` or `Integer` names."""
+    known = {"Real": REAL, "Integer": INTEGER, **words.sets}
+    with located(node):
+        if node.data != "name" or node.children[0] not in known:
+            raise InputError("this is not a set", f"write one of {', '.join(known)}, or 1..n")
+    return known[node.children[0]]
+
+
+def ranged_variable(name: Node, where: Node, words: Vocabulary) -> tuple[Term, Term]:
+    """The variable of `i in 1..n`, `S in Z^n` or `z in Z`, and the guard that it abbreviates."""
+    first = where.children[0]
+    with located(name):
+        if where.data == "interval":
+            x = variable(spelled(name), INTEGER)
+            lo, hi = (elaborate(limit, words) for limit in where.children)
+            guard, limits_ = between(lo, x, hi), lo.free | hi.free
+        elif where.data == "samples":
+            return variable(spelled(name), sample_of(space(first, words))), TRUE
+        elif first.data == "pow":
+            x = variable(spelled(name), sample_of(space(first.children[0], words)))
+            size = elaborate(first.children[1], words)
+            guard, limits_ = has_size(x, size), size.free
+        else:
+            return variable(spelled(name), space(first, words)), TRUE
+        if x in limits_:
+            raise InputError(f"the range of {x.name} mentions {x.name}", "use another name")
+    return x, guard
+
+
+def quantified(nodes: list[Node], words: Vocabulary) -> tuple[list[tuple[Term, Term]], Vocabulary]:
+    """The variables and guards of a list of ranges, and the vocabulary inside them."""
+    found = []
+    for ranged in nodes:
+        *names, where = ranged.children
+        for name in names:
+            found.append(ranged_variable(name, where, words))
+            words = words.extended(found[-1][0])
+    return found, words
+
+
+class _Reader:
+    def __init__(self, words: Vocabulary, depth: int) -> None:
+        self.words, self.depth = words, depth
+
+    def term(self, node: Node, *bound: Term) -> Term:
+        return elaborate(node, self.words.extended(*bound) if bound else self.words, self.depth + 1)
+
+    def read(self, node: Node) -> Term:
+        if node.data in _DIRECT:
+            return apply(_DIRECT[node.data], *map(self.term, node.children))
+        term: Term = getattr(self, f"_{node.data}")(*node.children)
+        return term
+
+    def _number(self, text: str) -> Term:
+        return number(exact_decimal(text))
+
+    def _name(self, text: str) -> Term:
+        name = spelled(text)
+        return _CONSTANTS.get(name) or self.words.variable(name)
+
+    def _pow(self, base: Node, exponent: Node) -> Term:
+        left, right = self.term(base), self.term(exponent)
+        return iid(left, right) if left.sort.kind == "law" else left**right
+
+    def _superscript(self, base: Node, text: str) -> Term:
+        digits = unicodedata.normalize("NFKC", text).replace("−", "-")
+        return self.term(base) ** exact_decimal(digits)
+
+    def _comparison(self, *parts: Node) -> Term:
+        sides = [self.term(side) for side in parts[::2]]
+        links = zip(sides, parts[1::2], sides[1:], strict=False)
+        return conjunction(apply(_RELATIONS[symbol], a, b) for a, symbol, b in links)
+
+    def _conditional(self, yes: Node, test: Node, no: Node) -> Term:
+        return apply("if", self.term(test), self.term(yes), self.term(no))
+
+    def _for_all(self, *parts: Node) -> Term:
+        ranges, _ = quantified(list(parts[:-1]), self.words)
+        body = self.term(parts[-1], *(x for x, _ in ranges))
+        for x, guard in reversed(ranges):
+            body = for_all(x, body, guard)
+        return body
+
+    def _index(self, sample: Node, position: Node) -> Term:
+        if self.words.claim and sample.data == "name" and sample.children[0] in _OF_CLAIMS:
+            return self._call(sample.children[0], position)
+        return apply("index", self.term(sample), self.term(position))
+
+    def _average(self, head: Node, *parts: Node) -> Term:
+        word = head.children[0] if head.data == "name" else None
+        if word not in ("E", "Pr"):
+            raise InputError("only E and Pr draw with ~", "write E[z ~ P](...) or Pr[z ~ P](...)")
+        draws: list[tuple[Term, Term]] = []
+        for draw in parts[:-1]:
+            law = self.term(draw.children[1], *(x for x, _ in draws))
+            if law.sort.kind != "law":
+                raise SortError(f"expected a distribution, found {law.sort.describe()}")
+            draws.append((variable(spelled(draw.children[0]), law.sort.element), law))
+        body = self.term(parts[-1], *(x for x, _ in draws))
+        body = indicator(body) if word == "Pr" else body
+        for x, law in reversed(draws):
+            body = bind("E", x, law, body)
+        return body
+
+    def _supremum(self, head: Node, name: str, where: Node, body: Node) -> Term:
+        sort = space(where, self.words)
+        if head.children != ["sup"] or sort.kind != "set":
+            raise InputError("only sup ranges over a declared set", "write sup[z in Z](...)")
+        x = variable(spelled(name), sort)
+        return bind("sup", x, self.term(body, x))
+
+    def _comprehension(self, entry: Node, name: str, where: Node) -> Term:
+        if where.data != "interval" or self.term(where.children[0]) is not ONE:
+            raise InputError("a sample is numbered from 1", "write [... for j in 1..n]")
+        j = variable(spelled(name), INTEGER)
+        return bind("sample", j, self.term(where.children[1]), self.term(entry, j))
+
+    def _call(self, text: str, *nodes: Node) -> Term:
+        name = spelled(text)
+        declared = self.words.names.get(name)
+        if declared is None and self.words.claim:
+            declared = _OF_CLAIMS.get(name)
+        if isinstance(declared, Function):
+            return call(declared, *map(self.term, nodes))
+        if name in ("sum", "product"):
+            return self._indexed(name, nodes)
+        args = [self.term(node) for node in nodes]
+        if name in ("min", "max") and len(args) >= 2:
+            return functools.reduce(lambda a, b: apply(name, a, b), args)
+        if name in (*_UNARY, "min", "max", "size"):
+            return apply(_UNARY.get(name, name), *args)
+        known = "sqrt, exp, log, log2, abs, min, max, floor, ceil and sum"
+        remedy = f"for a product write {name}*(...); the functions are {known}"
+        raise InputError(f"{name} is not a function", remedy)
+
+    def _indexed(self, op: str, nodes: tuple[Node, ...]) -> Term:
+        if len(nodes) != 4 or nodes[1].data != "name":
+            raise InputError(f"{op} takes four arguments", f"write {op}(term, i, lo, hi)")
+        i = variable(spelled(nodes[1].children[0]), INTEGER)
+        body, lo, hi = self.term(nodes[0], i), self.term(nodes[2]), self.term(nodes[3])
+        if op == "sum":
+            return bind(op, i, lo, hi, body)
+        if lo is not ONE:
+            raise InputError("a sample is numbered from 1", "write product(P(i), i, 1, n)")
+        return bind(op, i, hi, body)

@@ -1,0 +1,1 @@
+"""Trusted: confirming the points, finite models and algorithms that refute a statement."""
