@@ -1,0 +1,69 @@
+"""LaTeX formulas, read as papers mean them. What papers do not agree on is refused."""
+
+from __future__ import annotations
+
+import re
+
+from checker.errors import InputError
+from checker.syntax.latex.cursor import Unreadable
+from checker.syntax.latex.notation import Notation
+from checker.syntax.latex.readings import read_tokens
+from checker.syntax.latex.tokens import Token, Tokens, outermost, split, tokenise
+from checker.syntax.vocabulary import Vocabulary
+from checker.terms import Term
+
+__all__ = ["read_latex"]
+
+_DELIMITER = re.compile(r"\\\\|\\\$|(\$|\\[()\[\]])")
+_LAYOUT = ("&", "\\\\", "\\quad")
+
+
+def read_latex(text: str, words: Vocabulary) -> list[Term]:
+    """The formulas between the top-level commas of the text, with or without `$` around them."""
+    try:
+        tokens = _statement(tokenise(_without_delimiters(text)))
+        return [_formula(part, words, len(text)) for part in split(tokens, ",")]
+    except Unreadable as error:
+        line = text.count("\n", 0, error.offset) + 1
+        column = error.offset - text.rfind("\n", 0, error.offset)
+        raise InputError(error.cause, error.remedy, line, column) from None
+
+
+def _without_delimiters(text: str) -> str:
+    """Blanks take their place, so that columns stay as they are."""
+    if comment := re.search(r"(?<=\d)\s*%", text):
+        raise Unreadable("% starts a comment in LaTeX", "write \\% for per cent", comment.end() - 1)
+    if len(re.findall(r"(?<!\\)\$", text)) % 2:
+        raise Unreadable("a $ is never closed", "add the other $", text.rindex("$"))
+    if apart := re.search(r"[^$\s]\s*\$\s+\$[^$]", text):
+        raise Unreadable("two formulas stand side by side", "put a comma between", apart.end() - 2)
+    return _DELIMITER.sub(lambda match: " " * len(match[0]) if match[1] else match[0], text)
+
+
+def _statement(tokens: list[Token]) -> list[Token]:
+    """The tokens without the layout of a display, or the stop that ends its sentence."""
+    for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
+        if token.text in ("\\\\", "\\quad") and after.kind in ("letter", "number", "group"):
+            if before.kind in ("letter", "number", "group") or before.text == ")":
+                cause = "this may be a product, or the start of another formula"
+                raise Unreadable(cause, "put \\cdot or a comma here", token.start)
+    tokens = [token for token in tokens if token.text not in _LAYOUT]
+    if tokens and tokens[-1].text in (".", ",", ";"):
+        tokens.pop()
+    for position, token in outermost(tokens):
+        if token.text == "," and 0 < position < len(tokens) - 1:
+            _check_comma(tokens[position - 1], tokens[position + 1])
+    return tokens
+
+
+def _check_comma(before: Token, after: Token) -> None:
+    numbers = before.kind == after.kind == "number" and before.end + 1 == after.start
+    if numbers and re.fullmatch(r"[1-9]\d{0,2},\d{3}(\.\d+)?", f"{before.text},{after.text}"):
+        cause = f"this may be {before.text}{after.text}, or {before.text} and then {after.text}"
+        raise Unreadable(cause, "remove the comma, or put a space after it", before.end)
+
+
+def _formula(tokens: Tokens, words: Vocabulary, end: int) -> Term:
+    if not tokens:
+        raise Unreadable("a formula is missing", "write one, or remove the comma", end)
+    return read_tokens(tokens, Notation(words))
