@@ -112,6 +112,7 @@ class Result:
     informative: bool | None = None
     _formula: Term | None = None  # the conclusion, with the author's definitions left folded
     _assumptions: tuple[Term, ...] = ()
+    _definitions: tuple[Term, ...] = ()  # each as an equation
     _certificate: dict[str, Any] | None = None
 
     @property

@@ -31,6 +31,7 @@ METHODS = {
     "products": Method(Encoding(True, True, 32), ("simplify", "solve-eqs", "smt")),
     "smt": Method(Encoding(False, True, 32), _CORE),
     "smt-inverses": Method(Encoding(False, False, 32), _CORE),
+    "ring": Method(Encoding(True, False, 32), ("expand", "smt")),
     "congruence": Method(Encoding(False, False, 32), ("smt",)),
 }
 
@@ -98,7 +99,7 @@ def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
 
 def _tactic(z3: Any, name: str, seed: int, context: Any) -> Any:
     if name == "expand":
-        return z3.With("simplify", som=True, sort_sums=True, ctx=context)
+        return z3.With("simplify", som=True, som_blowup=10_000, sort_sums=True, ctx=context)
     if name == "qfnra-nlsat" and seed:
         return z3.With(name, seed=seed, shuffle_vars=True, ctx=context)
     return z3.Tactic(name, context)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from checker.kernel.manifest import entry
-from checker.statements.statement import Statement, Unconfirmed
+from checker.statements.statement import Proof, Statement, Unconfirmed
 from checker.statements.symbols import (
     BETA,
     DELTA,
@@ -20,6 +21,7 @@ from checker.statements.symbols import (
     N,
 )
 from checker.terms import (
+    FALSE,
     INTEGER,
     ONE,
     REAL,
@@ -185,3 +187,24 @@ def spelled_out(term: Term) -> Term:
         else:
             done[node] = ON_SAMPLE.get(node) or make(node.op, args, node.data)
     return done[term]
+
+
+@dataclass(frozen=True)
+class ClaimProof:
+    """A proof of what the claim means, or that its assumptions cannot hold."""
+
+    claim: Claim
+    proof: Proof
+
+    def __post_init__(self) -> None:
+        meant, shown = self.claim.meaning(), self.proof.statement
+        allowed = {p for assumption in meant.assumptions for p in conjuncts(assumption)}
+        used = {p for assumption in shown.assumptions for p in conjuncts(assumption)}
+        # The order is the prover's choice. All are needed, since each must be shown to be defined.
+        complete = used == allowed and shown.goal is meant.goal
+        if not complete and not (shown.goal is FALSE and used <= allowed):
+            raise Unconfirmed(f"derived {shown}, which is not what the claim means")
+
+    @property
+    def statement(self) -> Statement:
+        return self.proof.statement

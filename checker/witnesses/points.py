@@ -68,6 +68,18 @@ def evaluator_at(point: Point, precision: int) -> Evaluator:
     return Evaluator(values, precision)
 
 
+def closed_at(statement: Statement, point: Point) -> Statement:
+    """With the values written in, so that `t = sqrt(2)` is seen to hold where t is sqrt(2)."""
+    values = {x: value for x, value in point.items() if isinstance(value, Term)}
+    assumptions = tuple(substitute(p, values) for p in statement.assumptions)
+    return Statement(assumptions, substitute(statement.goal, values))
+
+
+def outcome_at(statement: Statement, point: Point, precision: int) -> str:
+    evaluator = evaluator_at(point, precision)
+    return outcome(closed_at(statement, point), evaluator)
+
+
 def at_point(point: Point, p: Term) -> Term:
     """What the kernel must prove to show p at the point, where intervals cannot tell."""
     roots = [(x, value) for x, value in point.items() if isinstance(value, Root)]
@@ -130,7 +142,7 @@ class PointWitness:
             raise Unconfirmed(f"the statement is not {self.verdict} at this point")
 
     def _by_evaluation(self) -> str:
-        return refining(lambda bits: outcome(self.statement, evaluator_at(self.point, bits)))
+        return refining(lambda bits: outcome_at(self.statement, self.point, bits))
 
     def _by_proof(self, theorem: Theorem) -> str:
         refining(lambda bits: evaluator_at(self.point, bits), PRECISIONS)

@@ -1,0 +1,205 @@
+"""Proving a step: quantifiers, instances, linearity and lifting, and then the scalar prover."""
+
+from __future__ import annotations
+
+import random
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from checker import clock, kernel
+from checker.evaluation import Evaluator
+from checker.kernel import RuleError, Theorem
+from checker.prover import lifting, samples, search, shelf
+from checker.prover.matching import Instantiator, Pattern, in_sight, is_quantified
+from checker.prover.normal_form import RANGES, Normaliser, is_average
+from checker.prover.search import Depth
+from checker.prover.shapes import conclusions, is_evaluable, is_numeric_comparison, outer_terms
+from checker.prover.tactics import Facts, Stuck, detach, fresh, instance, parts_of, together
+from checker.terms import BOOL, TRUE, Term, apply, body_at, integer_literal, subterms, variables
+
+_MAX_NESTING = 4
+_NAMES = {"sample": "S", "set": "z", "integer": "i"}
+
+
+class Moves(NamedTuple):
+    """The indices at which a step asks to swap a point, or to split a term off a sum."""
+
+    swap: tuple[Term, ...] = ()
+    split: tuple[Term, ...] = ()
+
+
+class Opened(NamedTuple):
+    """A goal with its leading quantifiers and premises taken off."""
+
+    layers: list[Term]  # variables and premises, from the outside in
+    goal: Term
+
+    @classmethod
+    def of(cls, goal: Term) -> Opened:
+        layers = []
+        while goal.op in ("all", "implies"):
+            quantifier = goal.op == "all"
+            layers.append(fresh(_NAMES.get(goal.data.kind, "x"), goal.data) if quantifier else goal.args[0])
+            goal = body_at(goal, layers[-1]) if quantifier else goal.args[1]
+        return cls(layers, goal)
+
+    @property
+    def variables(self) -> list[Term]:
+        return [layer for layer in self.layers if layer.sort != BOOL]
+
+    @property
+    def facts(self) -> list[Theorem]:
+        return [kernel.assume(layer) for layer in self.layers if layer.sort == BOOL]
+
+    def close(self, theorem: Theorem) -> Theorem:
+        for layer in reversed(self.layers):
+            theorem = (kernel.discharge if layer.sort == BOOL else kernel.generalise)(theorem, layer)
+        return theorem
+
+
+_NO_MOVES = Moves()
+
+
+def solve(
+    facts: Facts, goal: Term, depth: Depth = Depth.FULL, moves: Moves = _NO_MOVES, nesting: int = 0
+) -> Theorem:
+    """Prove the goal from the facts, or raise `Stuck`."""
+    clock.remaining()
+    if goal is TRUE:
+        return kernel.conjoin(())
+    facts = [part for fact in facts for part in parts_of(fact)]
+    if known := next((fact for fact in facts if fact.conclusion is goal), None):
+        return known
+    if goal.op in ("all", "implies"):
+        opened = Opened.of(goal)
+        return opened.close(solve([*facts, *opened.facts], opened.goal, depth, moves, nesting))
+    if goal.op == "and":
+        return together(solve(facts, part, depth, moves, nesting) for part in goal.args)
+    if goal.op == "eq" and goal.args[0].sort.kind == "sample":
+        left, right = goal.args
+        law = samples.sample_axiom("equal_coordinates", left.sort.element, S=left, T=right, n=apply("size", left))
+        with suppress(Stuck):
+            return detach(law, solve(facts, law.conclusion.args[0], Depth.EASY, moves, nesting + 1)) if nesting < _MAX_NESTING else search.prove(facts, goal, Depth.EASY)
+    return _Problem(facts, goal, moves, nesting).solve(depth)
+
+
+class _Problem:
+    def __init__(self, facts: Facts, goal: Term, moves: Moves, nesting: int) -> None:
+        self.given, self.goal, self.moves, self.nesting = facts, goal, moves, nesting
+        self.ground = [fact for fact in facts if not is_quantified(fact.conclusion)]
+        self.normaliser, self.instantiator = Normaliser(self.ground), Instantiator(self.ground)
+
+    def solve(self, depth: Depth) -> Theorem:
+        goal = self.goal
+        averages = any(is_average(t) for t in outer_terms(goal))
+        if is_evaluable(goal):
+            scalar = [fact for fact in self.ground if is_evaluable(fact.conclusion)]
+            alone = len(scalar) == len(self.given) and not averages
+            try:
+                return search.prove(scalar, goal, depth if alone else Depth.EASY)
+            except Stuck as stuck:
+                if alone or (stuck.false and len(scalar) == len(self.given)):
+                    raise
+        if quick := self._add_moves():
+            return quick
+        self._add_instances()
+        try:
+            return self._by_arithmetic(Depth.EASY if averages else depth)
+        except Stuck:
+            if not averages or self.nesting >= _MAX_NESTING:
+                raise
+        for effort in dict.fromkeys((Depth.EASY, min(depth, Depth.FAIR))):
+            with suppress(Stuck):
+                return self._by_lifting(effort)
+            if effort < depth and is_evaluable(goal):
+                with suppress(Stuck):
+                    return search.prove([f for f in self.given if is_evaluable(f.conclusion)], goal, depth)
+        return self._by_arithmetic(depth)
+
+    def _normal(self, *terms: Term) -> list[Theorem]:
+        return [equation for equation in self.normaliser.equations(*terms).values() if equation]
+
+    def _by_arithmetic(self, depth: Depth) -> Theorem:
+        terms = [self.goal, *conclusions(self.ground)]
+        return search.prove([*self.ground, *self._normal(*terms), *samples.entry_facts(*terms)], self.goal, depth)
+
+    def _by_lifting(self, depth: Depth) -> Theorem:
+        def pointwise(extra: Facts, goal: Term) -> Theorem:
+            return solve([*self.given, *extra], goal, depth, Moves(split=self.moves.split), self.nesting + 1)
+
+        lifter = lifting.GoalLifter(self.normaliser, pointwise, self.moves.split)
+        batches = lifter.lemmas(self.goal, list(self.ground))
+        # Deep inside, only the direct route is worth its cost.
+        for batch in batches if self.nesting < 2 else [next(batches)]:
+            self.ground += batch
+            with suppress(Stuck):
+                if batch:
+                    return self._by_arithmetic(Depth.EASY)
+        raise Stuck(self.goal)
+
+    def _add_moves(self) -> Theorem | None:
+        if not any(self.moves):
+            return None
+        written = [t for t in outer_terms(self.goal) if is_average(t)]
+        for i, term in ((i, term) for i in self.moves.swap for term in written):
+            for law in samples.swaps(term, i):
+                if law.conclusion.args[1] is self.goal:
+                    return detach(law, solve(self.ground, law.conclusion.args[0], Depth.EASY))
+        forms = [e.conclusion.args[1] if e else t for t, e in self.normaliser.equations(self.goal).items()]
+        simple = [t for t in outer_terms(*forms) if is_average(t)]
+        laws = [law for i in self.moves.swap for t in simple for law in samples.swaps(t, i)]
+        if split := shelf.lemma("split_sum"):
+            leaves_out = any(t.op in ("if", "sum") for s in written if s.op == "sum" for t in subterms(s.args[-1]))
+            for i, total in ((i, t) for i in self.moves.split for t in simple if t.op == "sum" and leaves_out):
+                laws.append(instance(split, f=samples.as_function(total), lo=total.args[0], hi=total.args[1], i=i))
+        self.ground += [self.instantiator.at(law) for law in laws]
+        return None
+
+    def _add_instances(self) -> None:
+        quantified = [(f, Pattern.of(f.conclusion)) for f in self.given if is_quantified(f.conclusion)]
+        terms = [self.goal, *conclusions(self.ground)]
+        spares = [x for x in variables(*terms) if "#" in x.name] + variables(*terms)
+        done: set[tuple[Term, tuple[Term, ...]]] = set()
+        for _ in range(2 if len(quantified) > 1 else len(quantified)):
+            forms = self.normaliser.equations(*terms)
+            targets = in_sight(*terms, *(e.conclusion.args[1] for e in forms.values() if e))
+            spares = list(dict.fromkeys([*spares, *(t for t in targets if t in RANGES)]))
+            new: list[Theorem] = []
+            for fact, pattern in quantified:
+                for values in pattern.matches(targets, spares):
+                    if (fact.conclusion, values) not in done:
+                        done.add((fact.conclusion, values))
+                        found = self.instantiator.at(fact, values)
+                        typical = any(x in RANGES for x in variables(*values))
+                        new += lifting.lifted(found) if typical else parts_of(found)
+            self.ground += new
+            terms = conclusions(new)
+
+
+def looks_like_identity(goal: Term) -> bool:
+    """Whether the two sides are rational expressions that agree at a random point."""
+    if goal.op != "eq" or not is_numeric_comparison(goal) or not goal.free or goal.args[0] is goal.args[1]:
+        return False
+    rng, point = random.Random(0), {}
+    for t in outer_terms(goal.args[0] - goal.args[1]):
+        power = integer_literal(t.args[1]) if t.op == "pow" else None
+        if t.sort.is_number and t.op not in ("num", "add", "sub", "neg", "mul", "div") and power is None:
+            point[t] = Fraction(rng.randint(1, 10**6), 10**3 + 9)
+    try:
+        return Evaluator(point, 64).value(goal) is True
+    except ArithmeticError:
+        return False
+
+
+def prove_goal(
+    facts: Facts, goal: Term, depth: Depth = Depth.FULL, moves: Moves = _NO_MOVES
+) -> Theorem:
+    """As `solve`, but an identity between rational expressions goes to sympy."""
+    if looks_like_identity(goal):
+        with suppress(RuleError, Stuck):
+            law = kernel.identity(goal)
+            if law.conclusion is goal:
+                return law
+            return detach(law, solve(facts, law.conclusion.args[0], Depth.EASY))
+    return solve(facts, goal, depth, moves)

@@ -1,0 +1,156 @@
+"""The verdict on a statement about numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from checker import clock, kernel
+from checker.certificates import Evidence, writing
+from checker.kernel import RuleError, Theorem
+from checker.prover import automation, countermodels, refuting, search
+from checker.prover.automation import prove_goal
+from checker.prover.reporting import as_step, undecided
+from checker.prover.sampling import sampler_for
+from checker.prover.screening import look
+from checker.prover.search import Depth
+from checker.prover.shapes import is_evaluable
+from checker.prover.tactics import Facts, Stuck, assumed, detach, routine
+from checker.results import Result, Verdict
+from checker.statements.definedness import defined
+from checker.statements.statement import Proof, Statement
+from checker.terms import FALSE, TRUE, Function, Lambda, Term, conjunction, conjuncts
+from checker.witnesses.models import ModelWitness
+from checker.witnesses.points import PointWitness
+
+NO_POINT = "no point was found that meets the assumptions, so the statement may be vacuous"
+
+
+class Settled(Exception):
+    """The search has found a witness, or a proof that the assumptions cannot hold."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence = evidence
+
+
+def _seek(statement: Statement, verdict: str, tries: int, stuck: Stuck | None = None) -> None:
+    witness = refuting.from_hints(statement, verdict, stuck.hints) if stuck and stuck.hints else None
+    witness = witness or refuting.by_sampling(statement, verdict, tries, seed=tries)
+    if witness is not None:
+        raise Settled(witness)
+
+
+def in_defined_order(statement: Statement, domains: Mapping[Function, Lambda] | None = None) -> Statement:
+    """The same statement, with each assumption defined where the earlier ones hold."""
+    waiting = [p for assumption in statement.assumptions for p in conjuncts(assumption)]
+    ordered: list[Term] = []
+    while waiting:
+        failures = []
+        for depth, p in ((depth, p) for depth in (Depth.EASY, Depth.FULL) for p in waiting):
+            try:
+                automation.solve(assumed(ordered), defined(p, domains), depth)
+            except Stuck as stuck:
+                failures.append(stuck)
+                continue
+            ordered.append(p)
+            waiting.remove(p)
+            break
+        else:
+            if is_evaluable(statement.term):
+                for stuck in failures:
+                    _seek(statement, "undefined", 40, stuck)
+            raise failures[0]
+    return Statement(tuple(ordered), statement.goal)
+
+
+def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> Proof:
+    """The proof of the statement, from proofs of its goal and of the goal's definedness."""
+    if not statement.assumptions:
+        return Proof(statement, theorem, goal_defined)
+    premise = conjunction(statement.assumptions)
+    last = kernel.discharge(goal_defined, premise)
+    wanted = defined(statement.term)
+    parts = [last if p is last.conclusion else automation.solve([], p) for p in (wanted.args if wanted.op == "and" else (wanted,))]
+    whole = parts[0] if len(parts) == 1 else kernel.conjoin(tuple(parts))
+    return Proof(statement, kernel.discharge(theorem, premise), whole)
+
+
+def is_satisfiable(assumptions: Sequence[Term]) -> bool:
+    """Whether a point was found. Raises `Settled` if there is provably none."""
+    region = Statement(tuple(assumptions), FALSE)
+    if not assumptions or any(look(region, p) == "refuted" for p in sampler_for(region).draws(24)):
+        return True
+    try:
+        with clock.limit(clock.remaining() / 3):
+            absurd = search.prove(assumed(assumptions), FALSE)
+    except Stuck as stuck:
+        return stuck.false or refuting.from_hints(region, "refuted", stuck.hints) is not None
+    except clock.OutOfTime:
+        return False
+    raise Settled(finished(region, absurd, kernel.conjoin(())))
+
+
+def _establish(statement: Statement, steps: Sequence[Term]) -> tuple[Proof, bool]:
+    statement = in_defined_order(statement)
+    facts = assumed(statement.assumptions)
+    condition = defined(statement.goal)
+    if condition is not TRUE:
+        _seek(statement, "undefined", 10)
+    try:
+        with clock.limit(clock.remaining() / 2):
+            goal_defined = automation.solve(facts, condition)
+    except (Stuck, clock.OutOfTime) as failure:
+        _seek(statement, "undefined", 200, failure if isinstance(failure, Stuck) else None)
+        _seek(statement, "refuted", 200)
+        raise Stuck(condition) from None
+    _seek(statement, "refuted", 30)
+    satisfiable = is_satisfiable(statement.assumptions)
+    for step in steps:
+        automation.solve(facts, defined(step))
+        facts.append(prove_goal(facts, step))
+    try:
+        theorem = prove_goal(facts, statement.goal, Depth.EASY)
+    except Stuck as stuck:
+        _seek(statement, "refuted", 120, stuck)
+        try:
+            theorem = prove_goal(facts, statement.goal)
+        except Stuck as still:
+            _seek(statement, "refuted", 1500, still)
+            raise
+    return finished(statement, theorem, goal_defined), satisfiable
+
+
+def settled(evidence: Evidence, certify: bool) -> Result:
+    """The result for a witness, or for assumptions that cannot hold."""
+    result = Result(
+        verdict=Verdict.CONTRADICTORY,
+        read_as=str(evidence.statement),
+        reason="the assumptions cannot all hold",
+        _certificate=writing.certificate(evidence) if certify else None,
+    )
+    if isinstance(evidence, PointWitness):
+        witness, reason = refuting.show_point(evidence.point), refuting.explain(evidence)
+    elif isinstance(evidence, ModelWitness):
+        witness, reason = countermodels.show_model(evidence.model), countermodels.explain(evidence)
+    else:
+        return result
+    return replace(result, verdict=Verdict(evidence.verdict), reason=reason, witness=witness)
+
+
+def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = ()) -> Result:
+    """`steps` are intermediate statements, each proved and then used."""
+    try:
+        proof, satisfiable = _establish(statement, steps)
+        result = Result(
+            verdict=Verdict.PROVED,
+            read_as=str(proof.statement),
+            notes=() if satisfiable else (NO_POINT,),
+            steps=(as_step("qed", proof.theorem, statement.goal, certify),),
+            _certificate=writing.certificate(proof) if certify else None,
+        )
+    except Settled as found:
+        result = replace(settled(found.evidence, certify), read_as=str(statement))
+    except (Stuck, clock.OutOfTime) as failure:
+        result = undecided(str(statement), failure, statement.goal)
+    return replace(result, _formula=statement.goal, _assumptions=statement.assumptions)

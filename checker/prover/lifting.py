@@ -1,0 +1,171 @@
+"""Carrying pointwise facts through E and sum, and reducing a goal about them to a pointwise one."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from checker import kernel
+from checker.kernel import RuleError, Theorem
+from checker.kernel.averaging import term_count
+from checker.prover import polynomials, shelf
+from checker.prover.normal_form import RANGES, Normaliser, domain, is_average, rank
+from checker.prover.polynomials import Polynomial
+from checker.prover.shapes import ascending, is_numeric_comparison, one_sided, outer_terms
+from checker.prover.tactics import Facts, Stuck, detach, fresh, instance, parts_of, together, truth
+from checker.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Lambda,
+    Term,
+    apply,
+    body_at,
+    implies,
+    is_indicator,
+    range_guard,
+    variable,
+    variables,
+)
+
+Solve = Callable[[Facts, Term], Theorem]  # further facts, and a goal
+
+
+def weak_inequalities(fact: Theorem) -> Iterator[Theorem]:
+    """What the fact says in the forms that can be lifted."""
+    p = fact.conclusion
+    if p.op == "eq" and is_numeric_comparison(p):
+        yield fact
+    elif is_numeric_comparison(p) and p.op != "ne":
+        leaves = [arg for side in p.args for arg in (side.args if side.op in ("abs", "min", "max") else (side,))]
+        names = [variable(f"x{k}") for k in range(len(leaves))]
+        unused = iter(names)
+        sides = [apply(s.op, *(next(unused) for _ in s.args)) if s.op in ("abs", "min", "max") else next(unused) for s in p.args]
+        shape = apply(p.op, *sides)
+        for part in one_sided(shape):
+            weak = part.args[0] <= part.args[1]
+            if weak is shape:
+                yield fact
+            else:
+                law = kernel.instantiate(truth(implies(shape, weak)), tuple(zip(names, leaves, strict=True)), ())
+                yield kernel.modus_ponens(law, fact)
+
+
+def lifted(fact: Theorem) -> Iterator[Theorem]:
+    """A fact about typical variables, averaged over each of them."""
+    for part in (weak for part in parts_of(fact) for weak in weak_inequalities(part)):
+        with suppress(RuleError):
+            while open_ := [x for x in variables(part.conclusion, *sorted(part.hypotheses, key=lambda h: h.key)) if x in RANGES]:
+                needed = {y for x in open_ for limit in RANGES[x].args[:-1] for y in limit.free}
+                x = max(open_, key=lambda x: (x not in needed, rank(RANGES[x])))
+                part = kernel.lift(part, x, RANGES[x])
+            yield part
+
+
+def _averages(polynomial: Polynomial) -> list[Term]:
+    return list(dict.fromkeys(t for monomial, _ in polynomials.in_order(polynomial) for t, _ in monomial if is_average(t)))
+
+
+def _opened(polynomial: Polynomial, binder: Term, x: Term) -> tuple[Term, Term]:
+    """The polynomial as the average of a term in x, plus a rest."""
+    inside, rest = [], []
+    for monomial, c in polynomials.in_order(polynomial):
+        here = [(t, k) for t, k in monomial if is_average(t) and domain(t) == domain(binder)]
+        if len(here) == 1 and here[0][1] == 1:
+            weight = polynomials.monomial_term(tuple(f for f in monomial if f != here[0]), c)
+            body = body_at(here[0][0], x)
+            inside.append(body if weight is ONE else weight * body)
+        else:
+            rest.append(polynomials.monomial_term(monomial, c))
+    return polynomials.total(inside), polynomials.total(rest)
+
+
+class GoalLifter:
+    """Proves `polynomial <= 0` at a single point, and averages that."""
+
+    def __init__(self, normaliser: Normaliser, solve: Solve, apart: tuple[Term, ...]) -> None:
+        self._normaliser, self._solve, self._apart = normaliser, solve, apart
+        self._tried: set[Term] = set()
+
+    def nonpositive(self, polynomial: Polynomial) -> Theorem | None:
+        key = polynomials.to_term(polynomial)
+        if key in self._tried:
+            return None
+        self._tried.add(key)
+        ranges = {domain(t): t for t in sorted(_averages(polynomial), key=rank)}
+        for binder in list(ranges.values())[:2]:
+            x = fresh("Szj"[rank(binder)], binder.data)
+            inside, rest = _opened(polynomial, binder, x)
+            if inside is ZERO:
+                continue
+            for i in self._apart if binder.op == "sum" else ():
+                with suppress(Stuck):
+                    return self._one_term_apart(binder, Lambda((x,), inside), -rest, i)
+            guard = range_guard(binder, x)
+            scaled = term_count(binder) * inside if binder.op == "sum" and rest is not ZERO else inside
+            with suppress(Stuck):
+                return kernel.lift(self._solve([kernel.assume(guard)] * (guard is not TRUE), scaled <= -rest), x, binder)
+        return None
+
+    def _one_term_apart(self, binder: Term, f: Lambda, bound: Term, i: Term) -> Theorem:
+        lemma = shelf.lemma("one_term_apart")
+        if lemma is None:
+            raise Stuck(binder)
+        law = instance(lemma, f=f, lo=binder.args[0], hi=binder.args[1], i=i, bound=bound)
+        return detach(law, together(self._solve([], p) for p in law.conclusion.args[0].args))
+
+    def lemmas(self, goal: Term, facts: Facts) -> Iterator[list[Theorem]]:
+        """Batches of facts that may settle the goal, the likeliest first."""
+        excesses = [self._excess(part) for part in one_sided(goal) if ascending(part)]
+        known = [self._excess(part) for f in facts for part in one_sided(f.conclusion) if ascending(part)]
+        known = [excess for excess in known if _averages(excess)]
+        for excess in excesses:
+            attempts = (self.nonpositive(rest) for rest in _remainders(excess, known))
+            if found := next(filter(None, attempts), None):
+                yield [found]
+        wanted = [t for term in outer_terms(goal) if is_average(term) for t in _averages(self._normaliser.polynomial(term))]
+        atoms = list(dict.fromkeys([*wanted, *(t for excess in known for t in _averages(excess))]))[:8]
+        for batch in _comparisons(atoms, wanted):
+            if found_all := [fact for excess in batch if (fact := self.nonpositive(excess))]:
+                yield found_all
+        yield [variance for excess in excesses for variance in _variances(excess)]
+
+    def _excess(self, p: Term) -> Polynomial:
+        small, large, _ = ascending(p) or (ZERO, ZERO, False)
+        return self._normaliser.polynomial(small - large)
+
+
+def _remainders(excess: Polynomial, known: list[Polynomial]) -> Iterator[Polynomial]:
+    """What is left to show once a multiple of a known `... <= 0` has been taken away."""
+    yield excess
+    seen = 0
+    for fact in known:
+        for (monomial, c), (other, d) in itertools.product(polynomials.in_order(excess), polynomials.in_order(fact)):
+            ratio = polynomials.merged([*monomial, *((t, -k) for t, k in other)])
+            shared = other and all(k > 0 and not is_average(t) for t, k in ratio)
+            if (shared or not (monomial or other)) and c / d > 0 and seen < 6:
+                seen += 1
+                yield polynomials.plus(excess, polynomials.times({ratio: c / d}, fact), -1)
+    for count in dict.fromkeys((1, 2, len(known))):
+        for chosen in itertools.islice(itertools.combinations(known, count), 6):
+            rest = excess
+            for fact in chosen:
+                rest = polynomials.plus(rest, fact, -1)
+            yield rest
+
+
+def _comparisons(atoms: list[Term], wanted: list[Term]) -> Iterator[list[Polynomial]]:
+    """The signs of averages, that probabilities are at most 1, and the order between averages."""
+    single = [polynomials.plus({}, polynomials.atom(t), -1) for t in atoms]
+    one = polynomials.constant(1)
+    yield single + [polynomials.plus(polynomials.atom(t), one, -1) for t in atoms if t.op == "E" and is_indicator(t.args[-1])]
+    pairs = [(a, b) for a, b in itertools.permutations(atoms, 2) if domain(a) == domain(b) and {a, b} & set(wanted)]
+    yield [polynomials.plus(polynomials.atom(a), polynomials.atom(b), -1) for a, b in pairs[:8]]
+
+
+def _variances(excess: Polynomial) -> Iterator[Theorem]:
+    """A squared mean suggests that a variance is not negative."""
+    for mean in dict.fromkeys(t for monomial in excess for t, k in monomial if t.op == "E" and k == 2):
+        x = fresh("z", mean.data)
+        yield kernel.lift(instance(truth(variable("x") ** 2 >= 0), x=body_at(mean, x) - mean), x, mean)

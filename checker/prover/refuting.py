@@ -1,0 +1,164 @@
+"""From a suspicious point to a confirmed witness, shrunk to the simplest."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+
+from checker import clock
+from checker.evaluation import Undefined, refining
+from checker.intervals.arithmetic import Value, bits
+from checker.intervals.rounding import round_down, round_up
+from checker.kernel.solvers import Hint
+from checker.prover import search
+from checker.prover.refinement import point_near
+from checker.prover.sampling import SIMPLE, Sample, Sampler, as_term, sampler_for
+from checker.prover.screening import Estimator, look
+from checker.prover.shapes import is_numeric_comparison
+from checker.prover.tactics import Stuck
+from checker.statements.statement import Statement, Unconfirmed
+from checker.terms import INTEGER, Term, conjuncts, show, subterms, variables
+from checker.witnesses.points import Point, PointWitness, Root, at_point, evaluator_at, failure, outcome_at
+
+_ROOT_MARGIN = Fraction(1, 10**12)
+
+
+def confirm(statement: Statement, verdict: str, point: Point) -> PointWitness | None:
+    """By intervals if they can tell, and else by a proof."""
+    long_sums = any(term.op == "sum" for term in subterms(statement.term))
+    precisions = (64,) if long_sums else (64, 256, 1024)
+    with suppress(Unconfirmed):
+        with suppress(ArithmeticError):
+            found = refining(lambda p: outcome_at(statement, point, p), precisions)
+            return PointWitness(statement, verdict, point) if found == verdict else None
+        with suppress(Stuck):
+            proof = search.prove([], at_point(point, failure(statement, verdict)))
+            return PointWitness(statement, verdict, point, proof)
+    return None
+
+
+def _complexity(value: Fraction) -> tuple[int, int]:
+    if value in SIMPLE:
+        return 0, SIMPLE.index(value)
+    digits = len(str(Decimal(value.numerator * value.denominator)).strip("-0"))
+    return digits, bits(value)
+
+
+def _simpler(value: Fraction) -> Iterator[Fraction]:
+    yield from SIMPLE
+    if not value:
+        return
+    decade = Decimal(round_down(abs(value), 1)).adjusted()
+    steps = sorted({k for k in (*range(8), *(abs(decade) * j // 8 for j in range(10))) if k <= abs(decade) + 1})
+    for k in steps:
+        yield (1 if value > 0 else -1) * Fraction(10) ** (k if decade >= 0 else -k)
+    yield value.limit_denominator(12)
+    for digits in (1, 2, 3, 4, 6, 9, 13, 20):
+        yield Fraction(Decimal(round_down(value, digits)))
+        yield Fraction(Decimal(round_up(value, digits)))
+
+
+def simpler_values(x: Term, value: Fraction | Term) -> list[Fraction]:
+    """What to try for x in place of the value, the simplest first."""
+    if isinstance(value, Term):
+        return []
+    options = (q for q in dict.fromkeys(_simpler(value)) if x.sort != INTEGER or q.denominator == 1)
+    return [q for q in options if _complexity(q) < _complexity(value)]
+
+
+def _shrunk(statement: Statement, verdict: str, point: Sample, sampler: Sampler) -> Sample:
+    with suppress(clock.OutOfTime), clock.limit(clock.remaining() / 4):
+        for x in [*point, *point]:
+            for value in simpler_values(x, point[x]):
+                trial = sampler.complete({**point, x: value})
+                if trial is not None and trial != point and _suspect(statement, trial) == verdict:
+                    point = trial
+                    break
+    return point
+
+
+def _suspect(statement: Statement, point: Sample) -> str:
+    """As `look`, but taking on trust the equations that were solved for an irrational value."""
+    if any(isinstance(value, Term) for value in point.values()):
+        kept = [p for p in statement.assumptions if p.op != "eq" or look(Statement((), p), point) != "unclear"]
+        statement = Statement(tuple(kept), statement.goal)
+    return look(statement, point)
+
+
+def _from_sample(statement: Statement, verdict: str, point: Sample) -> PointWitness | None:
+    simplest = _shrunk(statement, verdict, point, sampler_for(statement))
+    for candidate in [simplest] + [point] * (simplest != point):
+        if witness := confirm(statement, verdict, {x: as_term(v) for x, v in candidate.items()}):
+            return witness
+    return None
+
+
+def by_sampling(statement: Statement, verdict: str, tries: int, seed: int = 0) -> PointWitness | None:
+    sampler = sampler_for(statement, seed)
+    if tries > 500 and sampler.decades >= 60:
+        sampler.decades = 2000
+    for point in sampler.draws(tries):
+        if _suspect(statement, point) == verdict and (found := _from_sample(statement, verdict, point)):
+            return found
+    return None
+
+
+def from_hints(statement: Statement, verdict: str, hints: Mapping[Term, Hint]) -> PointWitness | None:
+    """Try z3's model: rounded to fractions, and then with its algebraic numbers as they are."""
+    unknowns = variables(statement.term)
+    near: Sample = {**point_near(hints, unknowns)}
+    for point in (near, sampler_for(statement).complete(near)):
+        suspicious = point is not None and _suspect(statement, point) == verdict
+        if point is not None and suspicious and (found := _from_sample(statement, verdict, point)):
+            return found
+    exact: dict[Term, Term | Root] = {x: as_term(value) for x, value in near.items()}
+    for x in unknowns:
+        if x in hints and hints[x].polynomial and x.sort != INTEGER:
+            middle = Fraction(round(hints[x].near / _ROOT_MARGIN)) * _ROOT_MARGIN
+            exact[x] = Root(hints[x].polynomial, middle - _ROOT_MARGIN, middle + _ROOT_MARGIN)
+    return confirm(statement, verdict, exact) if hints else None
+
+
+def show_point(point: Point) -> dict[str, str]:
+    def shown(x: Term, value: Term | Root) -> str:
+        if isinstance(value, Term):
+            return show(value)
+        return f"the root of {show(value.polynomial(x))} near {round_down(value.hi, 10)}"
+
+    return {x.name: shown(x, value) for x, value in point.items()}
+
+
+def show_value(value: Value, digits: int) -> str:
+    """Exactly if that is short, and else the two ends, rounded outward."""
+    try:
+        lo, hi = round_down(value, digits), round_up(value, digits)
+    except ArithmeticError:
+        return "too large or too small to write"
+    if isinstance(value, Fraction) and bits(value) < 40 and lo != hi:
+        return show(as_term(value))
+    return lo if lo == hi else f"in [{lo}, {hi}]"
+
+
+def explain(witness: PointWitness) -> str:
+    """Where the statement fails, with both sides evaluated."""
+    values = ", ".join(f"{name} = {text}" for name, text in show_point(witness.point).items())
+    place = f"at {values}, " if values else ""
+    statement = witness.statement
+    long_sums = any(term.op == "sum" for term in subterms(statement.term))
+    evaluator = evaluator_at(witness.point, 64 if long_sums else 512)
+    for p in (*statement.assumptions, *conjuncts(statement.goal)):
+        try:
+            if evaluator.value(p) is not True and p not in statement.assumptions and witness.verdict == "refuted":
+                if not is_numeric_comparison(p):
+                    return f"{place}{show(p)} is false"
+                left, right = map(evaluator.value, p.args)
+                digits = next((d for d in (6, 12, 24, 48, 96) if show_value(left, d) != show_value(right, d)), 6)
+                digits += 2 * (digits > 6)
+                return f"{place}{show(p)} is false: the left side is {show_value(left, digits)}, and the right side is {show_value(right, digits)}"
+        except Undefined as error:
+            return f"{place}{error}"
+        except ArithmeticError:
+            continue
+    return f"{place}the statement {'is false' if witness.verdict == 'refuted' else 'has no value'}"

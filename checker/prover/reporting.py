@@ -1,0 +1,62 @@
+"""Saying how a goal was proved, or what is left open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from checker import kernel
+from checker.kernel import Theorem
+from checker.prover.tactics import Stuck
+from checker.results import Obligation, Result, Step, Verdict
+from checker.terms import Term, replace, show, variable, variables
+
+SOLVERS = {"arithmetic": "z3", "identity": "sympy", "enclosure": "mpmath"}
+_WORTH_NAMING = ("lift", "linearity", "exchange", "monotone")
+
+
+def readable(*terms: Term) -> list[Term]:
+    """The terms with plain names for the variables that the search made up."""
+    taken = {x.name for term in terms for x in term.free}
+    names = {}
+    for x in variables(*terms):
+        if "#" in x.name:
+            name = x.name.partition("#")[0]
+            while name in taken:
+                name += "'"
+            taken.add(name)
+            names[x] = variable(name, x.sort)
+    return [replace(term, names) for term in terms] if names else list(terms)
+
+
+def as_step(
+    name: str, theorem: Theorem, shown: Term, obligations: bool, known: Iterable[Theorem] = ()
+) -> Step:
+    """The step that the theorem is, beyond the theorems that were known before it."""
+    used = list(kernel.derivation(theorem, known=frozenset(known)))
+    solvers = [solver for rule, solver in SOLVERS.items() if any(t.rule == rule for t in used)]
+    rules = [t.rule for t in used if t.rule in _WORTH_NAMING]
+    rules += [t.arguments[0] for t in used if t.rule in ("axiom", "library")]
+    questions = []
+    for t in used:
+        if obligations and t.rule in SOLVERS:
+            *premises, goal = readable(*(p.conclusion for p in t.premises), t.conclusion)
+            questions.append(Obligation(SOLVERS[t.rule], tuple(premises), goal))
+    return Step(
+        name=name,
+        verdict=Verdict.PROVED,
+        read_as=show(shown),
+        rules=(*solvers, *dict.fromkeys(rules)) or ("logic",),
+        _formula=shown,
+        _obligations=tuple(dict.fromkeys(questions)),
+    )
+
+
+def left_open(failure: BaseException, goal: Term) -> str:
+    open_goal = failure.goal if isinstance(failure, Stuck) else goal
+    text = show(readable(open_goal)[0])
+    cause = "no proof was found" if isinstance(failure, Stuck) else str(failure)
+    return f"{cause}; left open: {text if len(text) < 600 else text[:600] + '...'}"
+
+
+def undecided(read_as: str, failure: BaseException, goal: Term) -> Result:
+    return Result(verdict=Verdict.UNDECIDED, read_as=read_as, reason=left_open(failure, goal))

@@ -1,0 +1,111 @@
+"""The order in which methods are tried on a scalar goal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import IntEnum
+from functools import partial
+
+from checker import kernel
+from checker.kernel import NotDecided, RuleError, Theorem
+from checker.kernel.solvers import Effort
+from checker.prover import graph, induction, splitting
+from checker.prover.calculus import Calculus
+from checker.prover.refinement import Plan, refine, with_standard_facts
+from checker.prover.shapes import conclusions, is_evaluable, outer_terms, relevant
+from checker.prover.tactics import Facts, Stuck, ask, parts_of, together
+from checker.terms import BINDERS, INTEGER, TRUE, Term, variables
+
+_BRIEF, _LONG, _LAST = Effort(150_000, 0.12), Effort(1_500_000, 0.6), Effort(50_000_000, 20)
+_SHUFFLED = ("nlsat", "products", "nlsat-1", "nlsat-2", "nlsat-3")
+
+
+class Depth(IntEnum):
+    """How hard to try."""
+
+    EASY = 0  # a few rounds of lemmas
+    FAIR = 1  # more rounds, and two derivatives
+    FULL = 2  # everything
+
+
+def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int = 3) -> Theorem:
+    """Prove a goal without looking under its quantifiers and expectations, or raise `Stuck`."""
+    facts = relevant([part for fact in facts for part in parts_of(fact)], goal)
+    known = next((fact for fact in facts if fact.conclusion is goal), None)
+    again = partial(prove, depth=depth, derivatives=derivatives)
+    if known is not None:
+        return known
+    if goal is TRUE:
+        return kernel.conjoin(())
+    if not goal.free:
+        with suppress(RuleError):
+            return kernel.enclosure(goal)
+    if goal.op == "and":
+        return together(again(facts, part) for part in goal.args)
+    if goal.op == "implies":
+        premise, rest = goal.args
+        return kernel.discharge(again([*facts, kernel.assume(premise)], rest), premise)
+    if substituted := splitting.by_substitution(facts, goal, again):
+        return substituted
+    stuck = Stuck(goal)
+    for attempt in _attempts(facts, goal, depth, derivatives):
+        try:
+            return attempt()
+        except Stuck as failure:
+            if failure.false and failure.goal is goal:
+                raise
+            stuck = failure if failure.hints and failure.goal is goal else stuck
+    raise stuck
+
+
+def _with_congruence(facts: Facts, goal: Term, method: str, effort: Effort) -> Theorem:
+    try:
+        return ask(with_standard_facts(facts, goal, 32)[0], goal, method, effort)
+    except NotDecided:
+        raise Stuck(goal) from None
+
+
+def _attempts(facts: Facts, goal: Term, depth: Depth, derivatives: int) -> Iterator[Callable[[], Theorem]]:
+    terms = outer_terms(goal, *conclusions(facts))
+    scalar = is_evaluable(goal, *conclusions(facts))
+    opaque = not scalar or any(t.op in BINDERS for t in terms)
+    points = len(graph.points_of(terms, 32))
+    high = any(t.op == "pow" and graph.is_opaque_power(t, 4) != graph.is_opaque_power(t, 256) for t in terms)
+    whole = any(t.sort == INTEGER and t.op != "num" and t.free for t in terms)
+    easy = partial(prove, depth=Depth.EASY)
+    fair = partial(prove, depth=Depth.FAIR, derivatives=derivatives)
+
+    def rounds(*plan: object, pairs: bool = False) -> Callable[[], Theorem]:
+        return partial(refine, facts, goal, Plan(*plan, pairs=pairs))  # type: ignore[arg-type]
+
+    yield rounds(("nlsat", "products"), _BRIEF, 4)
+    if opaque:
+        yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
+    if points > 1:
+        yield rounds(("nlsat", "products"), _BRIEF, 8, pairs=True)
+    if opaque:
+        yield partial(_with_congruence, facts, goal, "smt-inverses", _BRIEF)
+    elif whole or not points:
+        yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
+    if depth == Depth.EASY:
+        return
+    if high and (not points or len(variables(goal)) > 1):
+        yield rounds(("nlsat-low",), _BRIEF, 12)
+    if scalar and depth == Depth.FULL:
+        yield partial(induction.through_bounds, facts, goal, fair)
+        yield partial(induction.on_a_variable, facts, goal, fair)
+    if scalar and points:
+        yield partial(splitting.by_branch, facts, goal, fair)
+    if scalar and points and derivatives:
+        deeper = partial(prove, depth=Depth.FAIR, derivatives=derivatives - 1)
+        yield partial(Calculus(easy, deeper).prove, facts, goal)
+    yield partial(splitting.by_slope, facts, goal, fair)
+    yield rounds(_SHUFFLED, _LONG, 20 if depth == Depth.FAIR else 60)
+    if depth == Depth.FAIR:
+        return
+    if points > 1:
+        yield rounds(_SHUFFLED, _LONG, 30, pairs=True)
+    yield partial(_with_congruence, facts, goal, "smt", _LONG)
+    yield rounds(("nlsat-inverses", "products"), _LONG, 30)
+    yield rounds(("nlsat-high" if high else "nlsat",), _LAST, 200)

@@ -1,0 +1,120 @@
+"""Reducing a goal to simpler ones: by substitution, by cases, and by slope and intercept."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from checker import kernel
+from checker.kernel import Theorem
+from checker.prover.calculus import Prove
+from checker.prover.polynomials import linear_in, solve_for
+from checker.prover.sampling import counterexample
+from checker.prover.shapes import ascending, conclusions, is_evaluable, one_sided, outer_terms
+from checker.prover.tactics import (
+    Facts,
+    Stuck,
+    by_cases,
+    detach,
+    fresh,
+    rewritten,
+    rewritten_from,
+    routine,
+    together,
+)
+from checker.terms import (
+    ZERO,
+    Term,
+    conjunction,
+    equal,
+    implies,
+    negation,
+    replace,
+    substitute,
+    variables,
+)
+
+_FUNCTIONS = ("exp", "log", "log2", "sqrt", "pow", "sum", "floor", "ceil")
+
+
+def by_substitution(facts: Facts, goal: Term, prove: Prove) -> Theorem | None:
+    """Get rid of a variable that an equation gives. z3 does so too, but not inside exp or log."""
+    inside = [t for t in outer_terms(goal, *conclusions(facts)) if t.op in _FUNCTIONS]
+    if not any(t.op != "pow" or t.args[1].op != "num" or t.args[1].data % 1 for t in inside):
+        return None
+    for fact in facts:
+        p = fact.conclusion
+        if p.op != "eq" or not p.args[0].sort.is_number or not is_evaluable(p):
+            continue
+        if any(t.op == "sum" for t in outer_terms(p)):
+            continue
+        for x in sorted(variables(p), key=lambda x: x not in p.args):
+            line = solve_for(p, x)
+            if line is None or line[0].op != "num" or not x.sort.accepts(line[1].sort):
+                continue
+            wanted = equal(x, line[1])
+            equation = fact if p is wanted else routine([fact], wanted, ("smt-inverses", "nlsat"))
+            others = [rewritten(equation, other) for other in facts if other is not fact]
+            try:
+                return rewritten_from(equation, goal, prove(others, substitute(goal, {x: line[1]})))
+            except Stuck as failure:
+                raise Stuck(goal, failure.hints, false=failure.false) from None
+    return None
+
+
+def from_parts(goal: Term, parts: list[Theorem]) -> Theorem:
+    """The goal from `one_sided(goal)`, with its leaves as plain unknowns so that z3 is quick."""
+    if len(parts) == 1 and parts[0].conclusion is goal:
+        return parts[0]
+    leaves = [side for p in conclusions(parts) if ascending(p) for side in p.args]
+    leaves = [t.args[0] if t.op == "neg" else t for t in leaves]
+    names = {leaf: fresh("side") for leaf in dict.fromkeys(leaves) if leaf.op != "num"}
+    try:
+        law = routine([], replace(implies(conjunction(conclusions(parts)), goal), names))
+    except Stuck:
+        return routine(parts, goal)
+    return detach(kernel.instantiate(law, tuple((x, leaf) for leaf, x in names.items()), ()), together(parts))
+
+
+def by_branch(facts: Facts, goal: Term, prove: Prove) -> Theorem:
+    """Take apart an equation or an abs, min, max or if, since calculus cannot see through them."""
+    if len(parts := one_sided(goal)) > 1:
+        return from_parts(goal, [prove(facts, part) for part in parts])
+    node = next((t for t in outer_terms(goal) if t.op in ("abs", "min", "max", "if")), None)
+    if node is None:
+        raise Stuck(goal)
+    first, last = node.args[0], node.args[-1]
+    if node.op == "abs":
+        condition, values = first >= 0, (first, -first)
+    elif node.op == "if":
+        condition, values = first, (node.args[1], last)
+    else:
+        condition, values = first <= last if node.op == "min" else first >= last, (first, last)
+    branches = []
+    for case, value in zip((condition, negation(condition)), values, strict=True):
+        known = kernel.assume(case)
+        equation = routine([known], equal(node, value), ("congruence", "smt-inverses"))
+        others = [*(rewritten(equation, fact) for fact in facts), known]
+        branches.append(rewritten_from(equation, goal, prove(others, replace(goal, {node: value}))))
+    return by_cases(condition, goal, *branches)
+
+
+def by_slope(facts: Facts, goal: Term, prove: Prove) -> Theorem:
+    """A goal that is linear in some x >= 0 holds if its slope and its intercept do."""
+    sides, assumptions = ascending(goal), conclusions(facts)
+    if sides is None or not is_evaluable(goal, *assumptions) or len(variables(goal)) < 3:
+        raise Stuck(goal)
+    for x in variables(goal):
+        slope, rest = linear_in(sides[1] - sides[0], x) or (ZERO, ZERO)
+        parts = [x >= 0, slope >= 0, rest > 0 if sides[2] else rest >= 0]
+        if slope is ZERO or any(counterexample(assumptions, part) for part in parts):
+            continue
+        with suppress(Stuck):
+            apart = [fact for fact in facts if x not in fact.conclusion.free]
+            known = [prove(facts, parts[0]), *(prove(apart, part) for part in parts[1:])]
+            a, b = fresh("slope"), fresh("rest")
+            shape = [x >= 0, a >= 0, b > 0 if sides[2] else b >= 0]
+            total = a * x + b > 0 if sides[2] else a * x + b >= 0
+            law = routine([], implies(conjunction(shape), total), ("nlsat",))
+            line = detach(kernel.instantiate(law, ((a, slope), (b, rest)), ()), *known)
+            return routine([line], goal, ("smt-inverses", "nlsat"))
+    raise Stuck(goal)

@@ -1,0 +1,1 @@
+"""The proof language, and the library that is written in it."""

@@ -1,0 +1,54 @@
+"""Proving the library from its sources, and writing the manifest: python -m checker.scripts.building"""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from checker import limits
+from checker.jobs import Watch
+from checker.kernel import Theorem
+from checker.kernel.manifest import MANIFEST, PROOFS
+from checker.kernel.theorem import VERSION
+from checker.prover import shelf
+from checker.scripts.checking import Checked, check_text
+from checker.terms.encoding import TermTable
+
+# A file may use those before it. Any other file in the folder comes last.
+ORDER = ("analysis", "sums", "concentration", "mcdiarmid", "stability", "second_moment")
+
+
+def source_files() -> list[str]:
+    stems = sorted(path.stem for path in PROOFS.glob("*.proof"))
+    return [f"{stem}.proof" for stem in dict.fromkeys((*ORDER, *stems)) if stem in stems]
+
+
+def prove_library(seconds: float = limits.DEFAULT_SECONDS) -> Iterator[tuple[str, Checked]]:
+    """Every theorem from the axioms alone: the manifest is not consulted."""
+    known: dict[str, Theorem] = {}
+    with shelf.using(known.get):
+        for file in source_files():
+            text = (PROOFS / file).read_text(encoding="utf-8")
+            for checked in check_text(text, Watch(seconds), known):
+                yield file, checked
+
+
+def manifest_text(proved: list[tuple[str, Checked]]) -> str:
+    rows = []
+    for file, (result, script, proof) in proved:
+        if script is None or proof is None:
+            raise ValueError(f"{file}:{result.line} is {result.verdict}: {result.reason}")
+        table = TermTable()
+        table.add(proof.statement.term)
+        row: dict[str, Any] = {"file": file, "source": script.source}
+        row |= {"cited": sorted(citation.name for citation in proof.citations), "terms": table.rows}
+        rows.append(f"{json.dumps(script.name)}: {json.dumps(row, separators=(',', ':'))}")
+    theorems = ",\n".join(rows)
+    return f'{{"kernel": {VERSION}, "theorems": {{\n{theorems}\n}}}}\n'
+
+
+if __name__ == "__main__":
+    sys.setrecursionlimit(20_000)
+    MANIFEST.write_text(manifest_text(list(prove_library())), encoding="utf-8")
