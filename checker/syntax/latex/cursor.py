@@ -16,6 +16,9 @@ class Unreadable(Exception):
         super().__init__(cause, remedy, offset)
         self.cause, self.remedy, self.offset = cause, remedy, offset
 
+    def __str__(self) -> str:
+        return f"{self.cause}; {self.remedy}"
+
 
 class Fork(NamedTuple):
     question: str

@@ -43,13 +43,13 @@ def read_tokens(tokens: Tokens, notation: Notation) -> Term:
     return _reading(tokens, notation, Choices())
 
 
-def unusual_readings(tokens: Tokens, notation: Notation) -> list[Term]:
+def unusual_readings(tokens: Tokens, notation: Notation, binary_log: bool = True) -> list[Term]:
     """What a readable formula says if its author breaks with a convention."""
     choices = Choices()
     usual = _reading(tokens, notation, choices)
     forks = range(min(len(choices.forks), _MOST_FORKS))
     attempts = [Choices(frozenset({number})) for number in forks] + [Choices(frozenset(forks))]
-    if any(token.text == "\\log" for token in flattened(tokens)):
+    if binary_log and any(token.text == "\\log" for token in flattened(tokens)):
         attempts.append(Choices(binary_log=True))
     found = []
     for attempt in attempts:

@@ -1,0 +1,260 @@
+"""The conditions that a text puts on its symbols: "let t > 0", "for all x in [0, 1]", "set c = 2".
+
+A condition is `given` at a step if the author surely means it to hold there. Every other
+comparison is kept too, because one that the author might mean must stop an alarm.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from checker.documents.chains import Chain
+from checker.documents.layout import Layout
+from checker.documents.steps import LocalNotation, Step, Usage, named, names_in, number_in
+from checker.syntax.latex.notation import Notation
+from checker.syntax.latex.symbols import letters_in, lone_symbol
+from checker.syntax.latex.tokens import Tokens, spell, split
+from checker.terms import Term, apply
+
+
+class Kind(Enum):
+    LET = auto()  # holds to the end of the passage; a plain range, to the end of the section
+    ALL = auto()  # "for all": holds to the end of the passage
+    SOME = auto()  # "for some": the same, but the author is free to choose the value
+    IF = auto()  # holds for its sentence and the next, or to the end of a theorem
+    SINCE = auto()  # asserted, and then used in its sentence
+    DEFINES = auto()  # `x = ...`, with no word before it
+    ASSERTED = auto()
+
+
+_NOUN = (
+    r"(?: (?!have|get|obtain|then|holds?|show|prove|us\b|see|we\b|is\b|gives?|yields?)[a-z-]+){0,4}"
+)
+_CUES = {
+    Kind.SOME: rf"(?:for some|there (?:exists?|is|are)){_NOUN}",
+    Kind.ALL: rf"for (?:all|any|every|each){_NOUN}|for|over",
+    Kind.LET: r"(?:let|fix|assum(?:e|ing)|suppos(?:e|ing)|set(?:ting)?|choos(?:e|ing)|tak(?:e|ing)"
+    rf"|pick(?:ing)?|put(?:ting)?|defin(?:e|ing)|given|plug(?:ging)? in){_NOUN}|where|with|here",
+    Kind.IF: r"(?:if|when|whenever|provided|as long as|such that|so long as|s\.t\.|case \w+:?)(?: that)?",
+    Kind.SINCE: r"(?:since|because|as|using|used?|by|from|recall(?:ing)?)(?: the fact)?(?: that)?",
+}
+_CUE = {kind: re.compile(rf"(?<![a-z])(?:{words})$") for kind, words in _CUES.items()}
+_NEW_CASE = re.compile(r"\b(otherwise|else|conversely|case|instead|on the other hand)\b")
+_SETS = {
+    r"R\.bb": ("", False),
+    r"R\.bb [_^] \{ (\+ \+|> 0) \}": ("gt", False),
+    r"R\.bb [_^] \{ (\+|\\ge 0) \}": ("ge", False),
+    r"N\.bb( [_^] \{ [+*] \})?|Z\.bb [_^] \{ (\+|> 0) \}": ("gt", True),
+    r"N\.bb _ \{ 0 \}|Z\.bb _ \{ \\ge 0 \}": ("ge", True),
+    r"Z\.bb": ("", True),
+}
+_MOST_GIVEN = 12
+
+
+class Condition(NamedTuple):
+    step: Step
+    kind: Kind
+    terms: tuple[Term, ...] | None  # None if it could not be read
+    names: frozenset[str]
+    subjects: frozenset[str]  # the symbols that stand alone on one side
+    defines: str | None = None
+    integers: frozenset[str] = frozenset()
+
+    @property
+    def is_range(self) -> bool:
+        """Whether it only compares symbols with numbers."""
+        plain = all(t.op != "eq" and len(t.free) == 1 for t in self.terms or ())
+        return self.terms is not None and plain and self.names == self.subjects
+
+
+def interval(tokens: Tokens, notation: Notation) -> list[tuple[Term | None, bool]] | None:
+    """Each end of an interval, None if it is infinite, and whether it is included."""
+    ends = split(tokens[1:-1], ",")
+    if len(ends) != 2 or tokens[0].text not in "[(" or tokens[-1].text not in "])":
+        return None
+    values = [number_in(end, notation) for end in ends]
+    if any(
+        v is None and not re.fullmatch(r"([-+] )?\\infty", spell(e))
+        for v, e in zip(values, ends, strict=True)
+    ):
+        return None
+    return [(values[0], tokens[0].text == "["), (values[1], tokens[-1].text == "]")]
+
+
+def _membership(x: Term, where: Tokens, notation: Notation) -> tuple[list[Term], bool] | None:
+    for pattern, (sign, whole) in _SETS.items():
+        if re.fullmatch(pattern, spell(where)):
+            return [apply(sign, x, 0)] if sign else [], whole
+    ends = interval(where, notation)
+    if ends is None:
+        return None
+    signs = zip(ends, (("gt", "ge"), ("lt", "le")), strict=True)
+    return [apply(ops[closed], x, end) for (end, closed), ops in signs if end is not None], False
+
+
+def _condition(step: Step, kind: Kind, usage: Usage, whole: bool) -> Condition:
+    link, term = step.link, step.term
+    sides = [symbol.name for side in (link.left, link.right) if (symbol := lone_symbol(side))]
+    listed = [
+        symbol.name for side in step.chain.also if link.first and (symbol := lone_symbol(side))
+    ]
+    subjects, terms = frozenset(sides + listed), None
+    if link.relation.text == "\\in" and lone_symbol(link.left):
+        subjects, notation = frozenset([sides[0], *listed]), LocalNotation(usage, step.offset)
+        found = [_membership(named(name), link.right, notation) for name in sorted(subjects)]
+        if all(found):
+            terms = [p for member in found if member for p in member[0]]
+            whole = whole or any(member and member[1] for member in found)
+    elif term is not None:
+        others = listed if term.op != "eq" and term.args[0].op == "var" else []
+        terms = [term, *(apply(term.op, named(name), term.args[1]) for name in others)]
+    names = subjects | (names_in(*terms) if terms is not None else letters_in(link.tokens))
+    symbol = step.defined_symbol
+    defines = symbol.name if symbol else None
+    if term is not None and defines in names_in(term.args[0]) & names_in(term.args[1]):
+        defines, terms = None, None  # an update, or an equation to be solved
+    if kind == Kind.ASSERTED and defines and (step.formula.display or len(names) > 1):
+        kind = Kind.DEFINES
+    if kind == Kind.ALL and defines:
+        kind = Kind.IF
+    held = tuple(terms) if terms is not None else None
+    return Condition(step, kind, held, names, subjects, defines, subjects if whole else frozenset())
+
+
+def _cue(words: str) -> Kind | None:
+    words = words.lower().rstrip(" :").lstrip("([")
+    return next((kind for kind, cue in _CUE.items() if cue.search(words[-80:])), None)
+
+
+class Conditions:
+    def __init__(
+        self, layout: Layout, usage: Usage, steps: Sequence[Step], of_loss: set[Chain]
+    ) -> None:
+        """The chains `of_loss` speak of the loss function, and so of no symbol for a number."""
+        self._layout = layout
+        self.of: dict[Step, Condition] = {}
+        self._about: dict[str, list[Condition]] = defaultdict(list)
+        last: Condition | None = None
+        for step, following in zip(steps, [*steps[1:], None], strict=False):
+            words = step.chain.lead or layout.before(step.formula)
+            after = layout.after(step.formula)[:30]
+            whole = bool(
+                re.search(r"integers?$", words) or re.match(r"(be|is) an? (\w+ )?integer", after)
+            )
+            condition = _condition(step, Kind.ASSERTED, usage, whole)
+            kind = self._kind(condition, words, last)
+            if (
+                following
+                and following.formula is step.formula
+                and following.chain.lead in ("implies", "iff")
+            ):
+                kind = Kind.IF
+            last = self.of[step] = _condition(step, kind, usage, whole) if kind else condition
+            for name in () if step.chain in of_loss else last.names:
+                self._about[name].append(last)
+
+    def _kind(self, condition: Condition, words: str, last: Condition | None) -> Kind | None:
+        step = condition.step
+        if last is None or last.step.formula is not step.formula:
+            between = (
+                self._layout.words(last.step.formula.end, step.formula.start)[:60] if last else ""
+            )
+            if kind := _cue(words):
+                return kind
+        elif last.step.chain is step.chain:
+            # In "set t = a = b" only the first link is set. In "if 0 < t < 1" both are.
+            settled = step.link.relation.text == "=" or last.defines or last.kind == Kind.DEFINES
+            return None if settled or last.kind == Kind.ASSERTED else last.kind
+        else:
+            between = step.chain.lead or ","
+            if kind := _cue(step.chain.lead):
+                return kind
+            if last.kind == Kind.ASSERTED and condition.subjects and not step.chain.lead:
+                return (
+                    Kind.IF if step.link.relation.text != "=" and len(condition.names) < 3 else None
+                )
+        if last is None or last.kind in (Kind.ASSERTED, Kind.DEFINES):
+            return None
+        listed = between.strip() == "," and (condition.is_range or condition.defines)
+        return (
+            last.kind
+            if listed or re.fullmatch(r",? ?and( an?)?( [a-z]+){0,2}", between.strip())
+            else None
+        )
+
+    def around(self, name: str, start: int, end: int) -> list[Condition]:
+        found = self._about.get(name, [])
+        first, last = (bisect_left(found, at, key=lambda c: c.step.offset) for at in (start, end))
+        return found[first:last]
+
+    def given(self, step: Step, names: frozenset[str]) -> list[Condition]:
+        """What is surely assumed, at this step, of these symbols and those that define them."""
+        section, found = self._layout.section(step.offset), dict[Step, Condition]()
+        waiting, seen = sorted(names), set(names)
+        while waiting and len(found) < _MOST_GIVEN:
+            name = waiting.pop(0)
+            near = self.around(name, section.start, self._layout.sentence(step.offset).end)
+            for condition in self._current(name, [c for c in near[-40:] if self._holds(c, step)]):
+                if condition.defines == name or (
+                    not condition.defines and name in condition.subjects
+                ):
+                    waiting += sorted(condition.names - seen)
+                    seen |= condition.names
+                if condition.names <= seen:
+                    found[condition.step] = condition
+        return sorted(found.values(), key=lambda condition: condition.step.offset)
+
+    def _current(self, name: str, conditions: list[Condition]) -> list[Condition]:
+        """Introducing a symbol again ends what was said of it before."""
+        start = 0
+        for condition in conditions:
+            again = condition.kind in (Kind.ALL, Kind.SOME) and name in condition.subjects
+            if condition.defines == name:
+                start = condition.step.offset
+            elif again:
+                start = max(start, self._layout.sentence(condition.step.offset).start)
+        return [c for c in conditions if c.step.offset >= start and c.terms is not None]
+
+    def is_standing(self, condition: Condition) -> bool:
+        """Whether it may outlast its passage, as one in a theorem or a proof does not."""
+        block = self._layout.block(condition.step.offset)
+        return block is None or block.name.startswith(("assum", "def", "set"))
+
+    def _holds(self, condition: Condition, step: Step) -> bool:
+        layout, offset, kind = self._layout, condition.step.offset, condition.kind
+        if kind == Kind.ASSERTED or condition.step.chain is step.chain:
+            return False
+        sentence, block = layout.sentence(step.offset), layout.block(offset)
+        if kind == Kind.SINCE:
+            sides = condition.terms[0].args if condition.terms else ()
+            return sentence.holds(offset) and any(side.op in ("var", "num") for side in sides)
+        if offset > step.offset:
+            between = layout.words(step.formula.end, condition.step.formula.start)
+            return kind != Kind.DEFINES and not re.search(
+                r"[;。]|\b(then|so|hence|while|but)\b", between
+            )
+        if not layout.passage(step.offset).holds(offset):
+            return kind == Kind.LET and condition.is_range and self.is_standing(condition)
+        if _NEW_CASE.search(layout.words(condition.step.formula.end, step.formula.start)):
+            return (
+                kind != Kind.IF
+                and (condition.is_range or kind == Kind.DEFINES)
+                and _is_sign(condition)
+            )
+        recent = offset >= layout.sentence(max(sentence.start - 1, 0)).start
+        return (
+            kind != Kind.IF or recent or (block is not None and not block.name.startswith("proof"))
+        )
+
+
+def _is_sign(condition: Condition) -> bool:
+    """Whether it is no case of an argument by cases: a definition, or `x > 0`."""
+    terms = condition.terms or ()
+    return condition.kind == Kind.DEFINES or all(
+        t.op == "gt" and t.args[1].data == 0 for t in terms
+    )

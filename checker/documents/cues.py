@@ -1,0 +1,53 @@
+"""Words which warn that a formula is not simply asserted for all values of its symbols."""
+
+from __future__ import annotations
+
+import re
+
+from checker.documents.layout import Layout
+from checker.documents.steps import Step
+from checker.syntax.latex.tokens import flattened
+
+# The formula is denied, hoped for or loosely meant.
+_NOT_ASSERTED = (
+    r"contradict\w*|absurd|impossible|mistake\w*|wrong\w*|incorrect\w*|false|erroneous\w*|typo"
+    r"|pitfall|cannot|never|fails?|(?:does|do|is|are|need) ?n[o']t|whether|conjectur\w*|hope|wish"
+    r"|would|might|naive\w*|tempting|up to|roughly|approximately|informal\w*|heuristic\w*|ignor\w*"
+    r"|neglect\w*|(?:large|small) enough|sufficiently|(?:for|is|are) (?:large|small)|asymptotic\w*"
+    r"|disprove|counterexample|assumptions?|conditions?"
+)
+# A link may be an equation to solve, or rest on something said elsewhere, or not be about reals.
+CONTEXT = re.compile(
+    rf"\b(?:{_NOT_ASSERTED}|choice|chosen|hypotheses|(?:by|inductive|induction) hypothesis|appendix"
+    r"|ref|above|earlier|previous|want|need|suffices?|enough|requires?|ensures?|guarantees?"
+    r"|solv\w*|solution|roots? of|satisf\w*|so that|such that|iff|only if|equivalent\w*|unless"
+    r"|until|equating|balanc\w*|optim\w*|minimi\w*|maximi\w*|conjugate|mod|modulo|substitut\w*"
+    r"|plug\w*|by definition|w\.?l\.?o\.?g|generality|matri(?:x|ces)|vectors?|operators?"
+    r"|ordinals?|cardinals?|field|plus|minus|times)\b|\(\d+(?:\.\d+)?\)|\?"
+)
+# A counterexample to the general bound shows nothing about a particular kind of algorithm.
+MORE_THAN_STABILITY = re.compile(
+    rf"\b(?:{_NOT_ASSERTED}|convex\w*|lipschitz|smooth\w*|reali[sz]ab\w*|bernstein|variance|erm"
+    r"|sgd|minimi[sz]\w*|regulari[sz]\w*|gradient|there (?:exists?|is|are)|lower bound|privacy"
+    r"|(?:universal|absolute|numerical|some|to) constants?|private|dependent|mixing|interpolat\w*"
+    r"|fixed (?:hypothesis|rule|predictor|classifier)|bootstrap\w*|\w*bagging"
+    r"|in addition|additionally|moreover|furthermore|further|also)\b"
+)
+_COMMON = re.compile(r"\b(the|let|we|for|then|is|and|by|with|have|so|that|thus|hence|if)\b")
+_EXPLAINS = re.compile(r"\b(this|here|where|last|first|second|step|inequality|equality)\b")
+
+
+def in_english(words: str) -> bool:
+    """Whether cues could have been seen. A formula with no prose around it hides none."""
+    foreign = len(re.findall(r"[^\W\d_a-z]", words))
+    return foreign < 6 and (bool(_COMMON.search(words)) or len(re.findall(r"\w\w+", words)) < 4)
+
+
+def words_around(layout: Layout, step: Step) -> str:
+    """The sentence, the one before it in the passage, and any after it that explains."""
+    sentence, passage = layout.sentence(step.offset), layout.passage(step.offset)
+    start = max(layout.sentence(max(sentence.start - 1, 0)).start, passage.start)
+    following = layout.words(*layout.sentence(sentence.end))
+    explanation = following if _EXPLAINS.search(following) else ""
+    notes = " ".join(t.text for t in (*step.link.notes, *flattened(step.link.relation.inner)))
+    return f"{layout.words(start, sentence.end)} {explanation} {notes.lower()}"

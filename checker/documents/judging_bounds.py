@@ -1,0 +1,71 @@
+"""The verdict on a bound on the gap. It runs in a worker, because it calls the prover."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from fractions import Fraction
+
+from checker import clock
+from checker.documents.jobs import ClaimJob, Reading
+from checker.documents.judging_links import survey
+from checker.errors import InputError
+from checker.jobs import Watch
+from checker.results import Result, Verdict
+from checker.stability.reading import make_claim
+from checker.stability.verdicts import decide_claim
+from checker.statements.claims import Claim
+from checker.statements.symbols import GAP, PROBABILITY, RISK, TRAINING_RISK
+from checker.terms import ZERO, Term, indicator, make, show, subterms
+
+_SHARE = Fraction(1, 4)  # of the time limit, for a bound that can only be proved or skipped
+_ALARMS = (Verdict.REFUTED, Verdict.UNSUPPORTED)
+
+
+def _claim(reading: Reading) -> Claim:
+    return make_claim(reading.formula, reading.assumptions, reading.stability, reading.loss)
+
+
+def _without_gap(claim: Claim) -> Term:
+    """What the formula says of a rule whose loss is constant."""
+    done = {GAP: ZERO, RISK: claim.loss[0], TRAINING_RISK: claim.loss[0]}
+    for node in subterms(claim.formula):
+        args = tuple(done[arg] for arg in node.args)
+        if node.op == "app":
+            done[node] = indicator(args[0]) if node.data == PROBABILITY else args[0]
+        elif node not in done:
+            done[node] = make(node.op, args, node.data)
+    return done[claim.formula]
+
+
+def judge(job: ClaimJob, watch: Watch) -> Result:
+    try:
+        claim, *others = map(_claim, job.readings)
+    except InputError as error:
+        verdict = Verdict.INVALID if job.pinned else Verdict.SKIPPED
+        return job.site.result(verdict, str(error), show(job.readings[0].formula))
+
+    def skipped(reason: str) -> Result:
+        verdict = Verdict.UNDECIDED if job.pinned else Verdict.SKIPPED
+        return job.site.result(verdict, reason, str(claim))
+
+    with watch.stage("claim"), clock.limit(watch.seconds * (_SHARE if job.doubt else 1)):
+        seen = survey(claim.region, _without_gap(claim), 24)
+        if seen["refuted"] > seen["holds"] and not job.pinned:
+            return skipped("it is a lower bound, so it speaks of a particular algorithm")
+        result = decide_claim(claim, watch.certify, advise=not job.doubt)
+    if result.proved or (job.pinned and result.verdict not in _ALARMS):
+        return result
+    if job.doubt:
+        return skipped(f"it was not proved from stability alone, but {job.doubt}")
+    if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY):
+        return skipped(f"as read, {result.reason}")
+    for number, other in enumerate(others if result.verdict in _ALARMS else ()):
+        with watch.stage(f"reading {number}"):
+            found = decide_claim(other, watch.certify, advise=False)
+        if found.verdict == Verdict.CONTRADICTORY:
+            continue
+        if found.verdict not in _ALARMS:
+            return skipped(f"it fails as read, but is {found.verdict} if it means {other}")
+        if result.refuted and not found.refuted:
+            result = replace(found, notes=(*found.notes, f"it is refuted if it means {claim}"))
+    return result

@@ -1,0 +1,154 @@
+"""The verdict on a link. It runs in a worker, because it calls the prover."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from checker import clock
+from checker.documents.jobs import LinkJob
+from checker.jobs import Watch
+from checker.prover.inequality import decide
+from checker.prover.sampling import sampler_for
+from checker.prover.screening import look
+from checker.results import Result, Verdict
+from checker.statements.definedness import defined
+from checker.statements.statement import Statement
+from checker.terms import ONE, Term, apply, conjuncts, integer_literal, show, variables
+
+# A paper has hundreds of links, so one that nobody pinned gets a part of the time limit.
+_SHARE, _SHARE_FOR_ADVICE = 0.2, 0.05
+_WHEREVER = "assumed: each expression in it has a value"
+
+
+def survey(assumptions: Sequence[Term], goal: Term, points: int = 16) -> Counter[str]:
+    """How often it `holds` or is `refuted` at seeded points. This decides nothing."""
+    statement = Statement(tuple(assumptions), goal)
+    return Counter(look(statement, point) for point in sampler_for(statement).draws(points))
+
+
+def _seems_true(assumptions: Sequence[Term], goal: Term, points: int = 16) -> bool:
+    seen = survey(assumptions, goal, points)
+    return not seen["refuted"] and bool(seen["holds"] or seen["unclear"])
+
+
+def _decided(assumptions: Sequence[Term], goal: Term, certify: bool, strict: bool) -> Result:
+    """Unless `strict`, an author is taken to mean a formula only where it has a value."""
+    result = decide(Statement(tuple(assumptions), goal), certify)
+    if strict or result.verdict != Verdict.UNDEFINED:
+        return result
+    needed = [p for term in (*assumptions, goal) for p in conjuncts(defined(term))]
+    result = decide(Statement(tuple(dict.fromkeys((*needed, *assumptions))), goal), certify)
+    return replace(result, notes=(*result.notes, _WHEREVER))
+
+
+def judge(job: LinkJob, watch: Watch) -> Result:
+    seconds = watch.seconds * (1 if job.pinned else _SHARE)
+    with watch.stage("link"), clock.limit(seconds):
+        assumptions = job.assumptions
+        general = [p for p in assumptions if p.op != "eq"]
+        if len(general) < len(assumptions) and _seems_true(general, job.goal):
+            assumptions = tuple(general)  # the value of a symbol is beside the point
+        result = None
+        if job.pinned or not job.doubt or not survey(assumptions, job.goal)["refuted"]:
+            result = _decided(assumptions, job.goal, watch.certify, job.pinned)
+    if result is not None and (result.proved or result.verdict == Verdict.UNDECIDED):
+        return result
+    doubt = job.doubt
+    if result is not None and not result.refuted:
+        if job.pinned:
+            return result
+        return job.site.result(Verdict.SKIPPED, f"as read, {result.reason}", result.read_as)
+    if result is not None and not doubt:
+        with watch.stage("other readings"), clock.limit(seconds):
+            doubt = _excuse(job)
+        if not doubt:
+            return result
+    reason = f"it does not hold for all values, but {doubt}"
+    try:
+        with watch.stage("advice"), clock.limit(watch.seconds * _SHARE_FOR_ADVICE):
+            reason += _advice(job)
+    except clock.OutOfTime:
+        pass
+    verdict = Verdict.UNDECIDED if job.pinned else Verdict.SKIPPED
+    return job.site.result(verdict, reason, str(Statement(job.assumptions, job.goal)))
+
+
+def _excuse(job: LinkJob) -> str | None:
+    """A reason not to blame the author for a link that is false as read."""
+    for other in job.other_readings:
+        if not _fails(job, other) or not decide(Statement(job.assumptions, other)).refuted:
+            return f"it may mean {show(other)}"
+    together = tuple(p for _, terms in job.rivals for p in terms)
+    for where, terms in (*job.rivals, ("the conditions near it", together)):
+        if terms and _seems_true((*job.assumptions, *terms), job.goal, 40):
+            return f"it may rest on {where}"
+    return (
+        None
+        if _fails(job, job.goal)
+        else "it holds for some usual values, which the text may assume"
+    )
+
+
+def _fails(job: LinkJob, goal: Term) -> bool:
+    """Whether no ordinary assumption, such as a large sample, would rescue it."""
+    if job.usual is None:
+        return True
+    seen = survey((*job.assumptions, *job.usual), goal, 80)
+    if goal.op == "eq":
+        return seen["refuted"] > 2 * (seen["holds"] + seen["unclear"])
+    return seen["refuted"] > 0 and not seen["holds"]
+
+
+def _advice(job: LinkJob) -> str:
+    """Assumptions under which the link is proved, in the form of a pin."""
+    for extra in _candidates(job):
+        assumptions = (*job.assumptions, *extra)
+        if (
+            _seems_true(assumptions, job.goal)
+            and _decided(assumptions, job.goal, False, False).proved
+        ):
+            return f"; it is proved with `boundcheck: assume {', '.join(map(show, extra))}`"
+    return "; say what it rests on with `boundcheck: assume ...`"
+
+
+def _candidates(job: LinkJob) -> Iterator[list[Term]]:
+    goal = job.goal
+    symbols = variables(goal)
+    bounded = {x for p in job.assumptions for x in p.free}
+    positive = [x > 0 for x in symbols if x not in bounded]
+    if positive:
+        yield positive
+    if (simpler := _cancelled(goal)) is not goal:
+        yield [*positive, simpler]
+    if goal.op != "eq" and len(symbols) <= 4:
+        for x, bound in itertools.product(symbols, ("ge", "le")):
+            yield [*(p for p in positive if bound == "le" or x not in p.free), apply(bound, x, ONE)]
+
+
+def _factors(term: Term) -> Counter[Term]:
+    if term.op in ("mul", "div"):
+        found = _factors(term.args[0])
+        (found.update if term.op == "mul" else found.subtract)(_factors(term.args[1]))
+        return found
+    if term.op == "pow" and (power := integer_literal(term.args[1])) is not None:
+        return Counter({base: count * power for base, count in _factors(term.args[0]).items()})
+    return Counter({} if term is ONE else {term: 1})
+
+
+def _cancelled(goal: Term) -> Term:
+    """`eta^2*K <= eta` comes down to `eta*K <= 1`."""
+    left, right = map(_factors, goal.args)
+    if not any(factor.free for factor in left.keys() & right.keys()):
+        return goal
+    left.subtract(right)
+    sides = []
+    for powers in (+left, -left):
+        factors = [base if count == 1 else base**count for base, count in powers.items()]
+        side = factors[0] if factors else ONE
+        for factor in factors[1:]:
+            side *= factor
+        sides.append(side)
+    return apply(goal.op, *sides)
