@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checker.documents import markup
-from checker.documents.attachments import Attachments
-from checker.documents.bounds import NotAClaim, bound_job
-from checker.documents.chains import COMPARISONS, hides_comparison
-from checker.documents.expansion import expand
-from checker.documents.layout import Formula, Span
-from checker.documents.links import link_job
-from checker.documents.paper import Paper, Site
-from checker.documents.sources import ARCHIVE_SUFFIXES, Archive, Files, Folder, Source
-from checker.documents.steps import Step
+from checker.documents.checks.bounds import NotAClaim, bound_job
+from checker.documents.checks.links import link_job
+from checker.documents.reading.attachments import Attachments
+from checker.documents.reading.chains import COMPARISONS, hides_comparison
+from checker.documents.reading.layout import Formula, Span
+from checker.documents.reading.paper import Paper, Site
+from checker.documents.reading.steps import Step
+from checker.documents.sources import markup
+from checker.documents.sources.expansion import expand
+from checker.documents.sources.files import ARCHIVE_SUFFIXES, Archive, Files, Folder, Source
 from checker.documents.text import read_text
 from checker.jobs import Job
 from checker.results import Result, Verdict
@@ -86,7 +86,7 @@ def _item(paper: Paper, step: Step, pins: Attachments) -> Item:
     pinned = pins.is_pinned(step)
     if step in pins.ignored or paper.pins.at(step.offset).ignoring:
         return paper.site(step).result(Verdict.SKIPPED, "a pin says to ignore it")
-    if step in paper.risks.definitions or step.chain in paper.evidence.chains:
+    if paper.is_setting(step):
         return paper.site(step).result(Verdict.SKIPPED, "it was read as part of the setting")
     try:
         if job := bound_job(paper, step, pinned):

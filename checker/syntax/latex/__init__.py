@@ -7,8 +7,10 @@ import re
 from checker.errors import InputError
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.notation import Notation
+from checker.syntax.latex.operators import NAMED
 from checker.syntax.latex.readings import read_tokens
-from checker.syntax.latex.tokens import Token, Tokens, outermost, split, tokenise
+from checker.syntax.latex.scanner import tokenise
+from checker.syntax.latex.tokens import Token, Tokens, nesting, outermost, split
 from checker.syntax.vocabulary import Vocabulary
 from checker.terms import Term
 
@@ -43,10 +45,16 @@ def _without_delimiters(text: str) -> str:
 def _statement(tokens: list[Token]) -> list[Token]:
     """The tokens without the layout of a display, or the stop that ends its sentence."""
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
-        if token.text in ("\\\\", "\\quad") and after.kind in ("letter", "number", "group"):
-            if before.kind in ("letter", "number", "group") or before.text == ")":
-                cause = "this may be a product, or the start of another formula"
-                raise Unreadable(cause, "put \\cdot or a comma here", token.start)
+        ended = before.kind != "sign" or nesting(before) < 0
+        begins = after.kind != "sign" or nesting(after) > 0 or after.text in NAMED
+        if (
+            token.text in ("\\\\", "\\quad")
+            and ended
+            and begins
+            and "prose" not in (before.kind, after.kind)
+        ):
+            cause = "this may be a product, or the start of another formula"
+            raise Unreadable(cause, "put \\cdot or a comma here", token.start)
     tokens = [token for token in tokens if token.text not in _LAYOUT]
     if tokens and tokens[-1].text in (".", ",", ";"):
         tokens.pop()

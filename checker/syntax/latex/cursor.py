@@ -58,7 +58,8 @@ _ADVICE = {
     ),
     "\\sup": ("a supremum is not a formula in numbers", "give it a name"),
     "\\top": ("a transpose is not a formula in numbers", "give the product a name"),
-    ",": ("a comma is out of place", "write decimals with a point, and 1000 without a comma"),
+    ",": ("a list or a set is not a number", "write a decimal with a point, and 1000 as it is"),
+    "\\to": ("a map or a limit is not a formula in numbers", "give its value a name"),
 }
 
 

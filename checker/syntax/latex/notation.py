@@ -24,7 +24,7 @@ def usual_risk(symbol: Symbol, applied: bool) -> Term | None:
     lowered = re.sub(r"[ .{}]", "", symbol.subscript) or symbol.label
     if symbol.primes or (symbol.subscript and symbol.label) or symbol.font in ("bb", "frak"):
         return None
-    if symbol.letter in ("gen", "gap") or (lowered == "gen" and symbol.letter != "R"):
+    if symbol.letter.lower() in ("gen", "gap") or (lowered == "gen" and symbol.letter != "R"):
         return GAP
     if symbol.letter == "G" and not symbol.font + symbol.accent:
         return GAP if not lowered or _SAMPLE.fullmatch(lowered) else None

@@ -55,9 +55,8 @@ def _arguments(parser: Parser) -> list[Term]:
 
 def _fraction(parser: Parser, _head: Token) -> Term:
     above, below = parser.next(), parser.next()
-    if all(re.match(r"d\b", spell(part.inner)) for part in (above, below)) and below.inner[1:2]:
-        if below.inner[1].kind == "letter":
-            raise InputError("this may be a derivative, or a fraction in d", "cancel or rename d")
+    if re.match(r"d\b", spell(above.inner)) and re.match(r"d [A-Za-z]", spell(below.inner)):
+        raise InputError("this may be a derivative, or a fraction in d", "cancel or rename d")
     return parser.read(above) / parser.read(below)
 
 
@@ -118,7 +117,7 @@ def _elementary(parser: Parser, head: Token) -> Term:
 
 
 def _bare_argument(parser: Parser) -> Term:
-    """`\\log 2n` is log(2n), and `\\log n \\log m` a product. `\\log n\\beta` is neither for sure."""
+    """`\\log 2n` is log(2n), and `\\log n \\log m` a product. `\\log n\\beta` may be either."""
     start, first = parser.position, parser.peek()
     argument = parser.factor()
     while parser.at_factor():
@@ -220,9 +219,9 @@ def applied(parser: Parser, function: Function, subscript: str, power: Token | N
     if function == MEAN and parser.peek().text not in ("(", "[", "\\{", "{"):
         return call(MEAN, parser.factor())
     arguments = _arguments(parser)
-    if function == MEAN and parser.peek().text == "^":
-        if parser.choices.answer("what the power is of", None, parser.peek()):
-            return call(MEAN, parser.raised(arguments[0], parser.script("^")))
+    raised = function == MEAN and parser.peek().text == "^"
+    if raised and parser.choices.answer("what the power is of", None, parser.peek()):
+        return call(MEAN, parser.raised(arguments[0], parser.script("^")))
     return parser.raised(call(function, *arguments), parser.script("^"))
 
 

@@ -147,7 +147,7 @@ class Parser(Cursor):
         )
 
     def denominator(self, settled: bool = True) -> Term:
-        """Papers mean 1/(2n) by `1/2n`. They do not agree on `1/2 x`, `1/2(a+b)` or `1/n\\log n`."""
+        """Papers mean 1/(2n) by `1/2n`. They differ on `1/2 x`, `1/2(a+b)` and `1/n\\log n`."""
         first = self.peek()
         closed = first.kind not in ("number", "letter")
         term = self._signed(self.factor)

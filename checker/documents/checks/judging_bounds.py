@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from checker import clock
-from checker.documents.jobs import ClaimJob, Reading
-from checker.documents.judging_links import survey
+from checker.documents.checks.jobs import ClaimJob, Reading
+from checker.documents.checks.judging_links import survey
 from checker.errors import InputError
 from checker.jobs import Watch
 from checker.results import Result, Verdict
 from checker.stability.reading import make_claim
 from checker.stability.verdicts import decide_claim
 from checker.statements.claims import Claim
-from checker.statements.symbols import GAP, PROBABILITY, RISK, TRAINING_RISK
+from checker.statements.symbols import (
+    BETA,
+    DELTA,
+    GAP,
+    MEAN,
+    PROBABILITY,
+    RANDOM,
+    RISK,
+    TRAINING_RISK,
+    M,
+    N,
+)
 from checker.terms import ZERO, Term, indicator, make, show, subterms
 
 _SHARE = Fraction(1, 4)  # of the time limit, for a bound that can only be proved or skipped
@@ -37,6 +49,21 @@ def _without_gap(claim: Claim) -> Term:
     return done[claim.formula]
 
 
+def _in_general(reading: Reading, certify: bool) -> Result | None:
+    """The proof of the bound without the values that the text has given to n, beta or delta."""
+    kept = tuple(p for p in reading.assumptions if p.op != "eq")
+    if len(kept) == len(reading.assumptions) or not reading.formula.free - {
+        *RANDOM,
+        PROBABILITY,
+        MEAN,
+    } <= {N, BETA, DELTA, M}:
+        return None
+    with clock.limit(clock.remaining() / 3), suppress(clock.OutOfTime):
+        result = decide_claim(_claim(reading._replace(assumptions=kept)), certify, advise=False)
+        return result if result.proved else None
+    return None
+
+
 def judge(job: ClaimJob, watch: Watch) -> Result:
     try:
         claim, *others = map(_claim, job.readings)
@@ -52,6 +79,8 @@ def judge(job: ClaimJob, watch: Watch) -> Result:
         seen = survey(claim.region, _without_gap(claim), 24)
         if seen["refuted"] > seen["holds"] and not job.pinned:
             return skipped("it is a lower bound, so it speaks of a particular algorithm")
+        if (general := _in_general(job.readings[0], watch.certify)) is not None:
+            return general
         result = decide_claim(claim, watch.certify, advise=not job.doubt)
     if result.proved or (job.pinned and result.verdict not in _ALARMS):
         return result

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from checker.documents.chains import Chain, Link, chains_in
-from checker.documents.layout import NEARBY, Formula, Layout
+from checker.documents.reading.chains import Chain, Link, chains_in
+from checker.documents.reading.layout import NEARBY, Formula, Layout
 from checker.errors import InputError
 from checker.syntax.latex import signs
 from checker.syntax.latex.cursor import Unreadable

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from checker.documents.layout import Layout
-from checker.documents.steps import Step
+from checker.documents.reading.layout import Layout
+from checker.documents.reading.steps import Step
 from checker.syntax.latex.tokens import flattened
 
 # The formula is denied, hoped for or loosely meant.
@@ -31,9 +31,11 @@ MORE_THAN_STABILITY = re.compile(
     r"|sgd|minimi[sz]\w*|regulari[sz]\w*|gradient|there (?:exists?|is|are)|lower bound|privacy"
     r"|(?:universal|absolute|numerical|some|to) constants?|private|dependent|mixing|interpolat\w*"
     r"|fixed (?:hypothesis|rule|predictor|classifier)|bootstrap\w*|\w*bagging"
-    r"|in addition|additionally|moreover|furthermore|further|also)\b"
+    r"|(?:if|assume|suppose),? (?:in addition|additionally|moreover|further\w*|also))\b"
 )
-_COMMON = re.compile(r"\b(the|let|we|for|then|is|and|by|with|have|so|that|thus|hence|if)\b")
+_COMMON = re.compile(
+    r"\b(the|let|we|for|then|is|and|by|with|have|that|thus|hence|if|now|of|over|are|this|from)\b"
+)
 _EXPLAINS = re.compile(r"\b(this|here|where|last|first|second|step|inequality|equality)\b")
 
 
@@ -45,8 +47,7 @@ def in_english(words: str) -> bool:
 
 def words_around(layout: Layout, step: Step) -> str:
     """The sentence, the one before it in the passage, and any after it that explains."""
-    sentence, passage = layout.sentence(step.offset), layout.passage(step.offset)
-    start = max(layout.sentence(max(sentence.start - 1, 0)).start, passage.start)
+    sentence, start = layout.sentence(step.offset), layout.sentence_before(step.offset).start
     following = layout.words(*layout.sentence(sentence.end))
     explanation = following if _EXPLAINS.search(following) else ""
     notes = " ".join(t.text for t in (*step.link.notes, *flattened(step.link.relation.inner)))

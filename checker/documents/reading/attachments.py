@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from checker.documents.chains import hides_comparison
-from checker.documents.conditions import Kind
-from checker.documents.layout import NEARBY, Formula, Span
-from checker.documents.paper import Paper
-from checker.documents.pins import Pin
-from checker.documents.steps import Step
+from checker.documents.reading.chains import hides_comparison
+from checker.documents.reading.conditions import Kind
+from checker.documents.reading.layout import NEARBY, Formula, Span
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.pins import Pin
+from checker.documents.reading.steps import Step
 from checker.errors import InputError
 
 
@@ -34,7 +34,7 @@ class Attachments:
 
     def is_pinned(self, step: Step) -> bool:
         """The side conditions and the definitions in a pinned display are still only that."""
-        if step.formula not in self.formulas or self._is_setting(step):
+        if step.formula not in self.formulas or self._paper.is_setting(step):
             return False
         condition, first = self._paper.conditions.of[step], self._steps[step.formula][0]
         beside = step.chain is not first.chain and condition.kind != Kind.ASSERTED
@@ -43,9 +43,6 @@ class Attachments:
 
     def _assumed_names(self, step: Step) -> set[str]:
         return {x.name for _, p in self._paper.pins.at(step.offset).assumptions for x in p.free}
-
-    def _is_setting(self, step: Step) -> bool:
-        return step.chain in self._paper.evidence.chains or step in self._paper.risks.definitions
 
     def _target(self, pin: Pin) -> Formula | None:
         """The formula that holds the pin or follows at once, or else the next that it bears on."""
@@ -60,7 +57,7 @@ class Attachments:
         return next((formula for formula in ahead if self._asserts(formula, pin.names)), None)
 
     def _asserts(self, formula: Formula, names: frozenset[str]) -> bool:
-        steps = [step for step in self._steps.get(formula, ()) if not self._is_setting(step)]
+        steps = [step for step in self._steps.get(formula, ()) if not self._paper.is_setting(step)]
         conditions = [self._paper.conditions.of[step] for step in steps]
         asserted = [c for c in conditions if c.kind == Kind.ASSERTED and not c.is_range]
         return any(not names or names & c.names for c in asserted) or hides_comparison(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from checker.documents.conditions import Kind
-from checker.documents.paper import Paper
-from checker.documents.steps import Step, names_in
+from checker.documents.reading.conditions import Kind
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.steps import Step, names_in
 from checker.terms import Term, show
 
 

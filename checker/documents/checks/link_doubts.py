@@ -9,12 +9,12 @@ import functools
 import re
 from collections.abc import Iterator
 
-from checker.documents.conditions import Condition, Kind
-from checker.documents.cues import CONTEXT, in_english, words_around
-from checker.documents.layout import Span
-from checker.documents.paper import Paper
-from checker.documents.premises import Premises
-from checker.documents.steps import Step, named, names_in
+from checker.documents.checks.cues import CONTEXT, in_english, words_around
+from checker.documents.reading.conditions import Condition, Kind
+from checker.documents.reading.layout import Span
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.premises import Premises
+from checker.documents.reading.steps import Step, named, names_in
 from checker.syntax.latex.tokens import flattened, spell
 from checker.terms import Term, substitute
 
@@ -62,7 +62,7 @@ class Doubts:
         rounded = any(t.kind == "number" and "." in t.text for t in flattened(link.tokens))
         if goal.op == "ne" or (rounded and goal.op == "eq"):
             yield "it may be meant approximately, or as a condition"
-        if len(link.left) <= 2 and len(link.right) <= 2:
+        if not any(side.args for side in self.written.args):
             yield "it may be a condition"
         if goal.op == "eq" and (left != right or any(x.op == "var" for x in self.written.args)):
             yield "it may be an equation that fixes one of its symbols"

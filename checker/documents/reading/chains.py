@@ -182,6 +182,12 @@ def chains_in(tokens: Tokens) -> list[Chain]:
     return [chain for chain in chains if chain.cuts]
 
 
+def head_of(tokens: Tokens) -> Tokens:
+    """What stands before the first relation or stop: the n of `n \\ge 1`."""
+    cuts = (k for k, token in outermost(tokens) if token.text in (*_RELATIONS, ".", ","))
+    return tokens[: next(cuts, len(tokens))]
+
+
 def hides_comparison(tokens: Tokens) -> bool:
     """Whether a bracket or a brace that is never closed keeps a comparison from being seen."""
     unclosed = sum(map(nesting, tokens)) > 0 or any(

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from checker.documents.conditions import Condition, Kind
-from checker.documents.cues import MORE_THAN_STABILITY, in_english, words_around
-from checker.documents.premises import Premises
-from checker.documents.risks import is_bare
-from checker.documents.setting import Role, Setting
-from checker.documents.steps import Step, names_in
+from checker.documents.checks.cues import MORE_THAN_STABILITY, in_english, words_around
+from checker.documents.reading.conditions import Condition, Kind
+from checker.documents.reading.premises import Premises
+from checker.documents.reading.risks import is_bare
+from checker.documents.reading.setting import Setting
+from checker.documents.reading.stabilities import Role
+from checker.documents.reading.steps import Step, names_in
 from checker.statements.symbols import BIG_O
 from checker.terms import Term
 

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
-from checker.documents.conditions import Kind
-from checker.documents.jobs import LinkJob
-from checker.documents.link_doubts import Doubts
-from checker.documents.paper import Paper
-from checker.documents.premises import Premises
-from checker.documents.setting import Role, Setting
-from checker.documents.steps import (
+from checker.documents.checks.jobs import LinkJob
+from checker.documents.checks.link_doubts import Doubts
+from checker.documents.reading.conditions import Condition, Kind
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.premises import Premises
+from checker.documents.reading.setting import Setting
+from checker.documents.reading.stabilities import Role
+from checker.documents.reading.steps import (
     LocalNotation,
     Step,
     named,
@@ -19,10 +21,12 @@ from checker.documents.steps import (
     with_integers,
 )
 from checker.results import Result, Verdict
+from checker.statements.statement import Statement
 from checker.syntax.latex.readings import unusual_readings
 from checker.terms import INTEGER, ONE, ZERO, Term, show, variables
 
 _MOST_RIVALS = 6
+_COUNTER = re.compile(r"[dijklmnpqrstDKNT](_|$)")  # letters that often stand for whole numbers
 
 
 class _Roles:
@@ -32,9 +36,10 @@ class _Roles:
         self.facts: list[Term] = []
         self.usual: list[Term] = []
         self.integers: set[str] = set()
+        self.certain: set[str] = set()  # the evidence is near enough to rest an alarm on
         self.described: list[str] = []
         self._setting = setting
-        if n := self._take(setting.size(), "the sample size"):
+        if n := self._take(setting.size(), "the sample size", lasting=True):
             self.integers.add(n.name)
             self.facts.append(n >= 1)
             self.usual.append(n >= 10)
@@ -52,9 +57,13 @@ class _Roles:
             ):
                 self.facts.append(top > 0)
 
-    def _take(self, role: Role | None, part: str) -> Term | None:
+    def _take(self, role: Role | None, part: str, lasting: bool = False) -> Term | None:
         setting = self._setting
-        if role is None or role.name not in setting.names or not setting.is_near(role.offset):
+        if role is None or role.name not in setting.names:
+            return None
+        if setting.is_near(role.offset):
+            self.certain.add(role.name)
+        elif not lasting:
             return None
         where = setting.paper.where(role.offset, setting.offset)
         self.described.append(f"{role.name} is {part} ({where})")
@@ -63,13 +72,29 @@ class _Roles:
 
 def _no_claim(paper: Paper, step: Step, goal: Term, premises: Premises) -> str | None:
     """Why the link states nothing that could be checked, if it does not."""
-    assumed = paper.conditions.of[step].kind not in (Kind.ASSERTED, Kind.SINCE, Kind.DEFINES)
-    if assumed or step.link.relation.text in (":=", "=:"):
+    condition = paper.conditions.of[step]
+    assumed = condition.kind not in (Kind.ASSERTED, Kind.SINCE, Kind.DEFINES)
+    if assumed or step.link.relation.text in (":=", "=:") or goal in premises.terms:
         return "it is a condition or a definition"
+    bearing = [p for p in premises.terms if p.op == "eq" or goal.op != "eq"]
     for side, other in (goal.args, goal.args[::-1]):
-        if side.op == "var" and side.name not in names_in(other, *premises.terms):
+        if side.op == "var" and side.name not in names_in(other, *bearing):
             return f"it defines {side.name}, or rests on what {side.name} is"
     return None
+
+
+def _left_unsaid(goal: Term, assumptions: list[Term], premises: Premises) -> list[Term]:
+    """The link with what goes without saying: k is whole, and the d of `n >= d` is positive."""
+    ranged = {
+        name for c in premises.given if c.step.link.relation.text == "\\in" for name in c.subjects
+    }
+    for p in assumptions:
+        small, large = p.args[:: -1 if p.op in ("gt", "ge") else 1]
+        if p.op == "eq" or not small.free:
+            ranged |= names_in(small, large)
+    positive = [named(name) > 0 for name in sorted(names_in(goal) - ranged)]
+    whole = [name for name in names_in(goal) if _COUNTER.match(name)]
+    return with_integers([goal, *assumptions, *positive], whole)
 
 
 def link_job(paper: Paper, step: Step, goal: Term, pinned: bool) -> LinkJob | Result:
@@ -77,7 +102,7 @@ def link_job(paper: Paper, step: Step, goal: Term, pinned: bool) -> LinkJob | Re
     if not pinned and (reason := _no_claim(paper, step, goal, premises)):
         return paper.site(step).result(Verdict.SKIPPED, reason, show(goal))
     roles = _Roles(Setting(paper, step.offset, names_in(goal, *premises.terms)))
-    doubts = Doubts(paper, step, goal, premises, names_in(*roles.facts))
+    doubts = Doubts(paper, step, goal, premises, frozenset(roles.certain))
     doubt = doubts.undeclared() if pinned else doubts.first()
     assumptions = roles.facts + premises.terms
     # A sum up to n is written for a whole n that is at least 1.
@@ -85,21 +110,30 @@ def link_job(paper: Paper, step: Step, goal: Term, pinned: bool) -> LinkJob | Re
     assumptions += [named(name) >= 1 for name in limits if name not in names_in(*assumptions)]
 
     def sorted_as(terms: Iterable[Term]) -> tuple[Term, ...]:
-        whole = {*roles.integers, *premises.integers, *limits}
-        return tuple(dict.fromkeys(with_integers(terms, whole)))
+        return tuple(with_integers(terms, {*roles.integers, *premises.integers, *limits}))
 
-    rivals = [] if pinned or doubt else [c for c in doubts.rivals if c.terms][:_MOST_RIVALS]
-    notation = LocalNotation(paper.usage, step.offset)
+    def statement(terms: Iterable[Term]) -> Statement:
+        first, *rest = sorted_as(terms)
+        return Statement(tuple(dict.fromkeys(rest)), first)
+
+    readings: list[list[Term]] = []
+    rivals: list[Condition] = []
+    if not doubt:
+        notation = LocalNotation(paper.usage, step.offset)
+        others = unusual_readings(plain_relation(step.link), notation)
+        readings = [[other, *assumptions] for other in others]
+    if not doubt and not pinned:
+        readings.append(_left_unsaid(goal, assumptions, premises))
+        rivals = [c for c in doubts.rivals if c.terms][:_MOST_RIVALS]
+    read = statement([goal, *assumptions])
     return LinkJob(
         site=paper.site(step),
-        goal=sorted_as([goal])[0],
-        assumptions=sorted_as(assumptions),
+        goal=read.goal,
+        assumptions=read.assumptions,
         setting=(*roles.described, *premises.described()),
         pinned=pinned,
         doubt=doubt,
-        other_readings=()
-        if doubt
-        else sorted_as(unusual_readings(plain_relation(step.link), notation)),
+        other_readings=tuple(other for other in map(statement, readings) if other != read),
         usual=None if pinned or doubts.self_contained else sorted_as(roles.usual),
         rivals=tuple(
             (paper.where(c.step.offset, step.offset), sorted_as(c.terms or ())) for c in rivals

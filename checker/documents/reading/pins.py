@@ -8,12 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from checker.documents.expansion import Place
-from checker.documents.layout import Formula, Layout, Span
-from checker.documents.steps import applied_symbol, names_in
+from checker.documents.reading.layout import Formula, Layout, Span
+from checker.documents.reading.steps import applied_symbol, names_in
+from checker.documents.sources.expansion import Place
 from checker.errors import InputError
 from checker.syntax import Vocabulary, read_statements, read_terms
-from checker.syntax.latex.tokens import split, tokenise
+from checker.syntax.latex.scanner import tokenise
+from checker.syntax.latex.tokens import split
 from checker.terms import Term, conjuncts
 
 ROLES = ("n", "beta", "delta", "M", "R", "Rhat", "G")
@@ -108,10 +109,11 @@ class Pins:
         self._layout = layout
         self._offsets, self._states = [-1], [Pinned()]
         self.pins: list[Pin] = []
+        self.places: dict[int, Place] = {}  # of the pins, by their offsets
         self.broken: list[tuple[Pin, InputError]] = []
         for offset, place, text in comments:
             word, rest = (*text.split(maxsplit=1), "", "")[:2]
-            pin = Pin(offset, place, text, word.lower())
+            pin, self.places[offset] = Pin(offset, place, text, word.lower()), place
             try:
                 state = _applied(self.at(offset), pin.word, rest.strip(), offset)
             except InputError as error:

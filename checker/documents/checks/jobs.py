@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from checker.documents.paper import Site
+from checker.documents.reading.paper import Site
 from checker.jobs import Watch
 from checker.results import Result, Verdict
+from checker.statements.statement import Statement
 from checker.terms import Term, show
 
 
@@ -34,7 +35,7 @@ class ClaimJob:
     doubt: str | None  # why a failure would not be the author's
 
     def run(self, watch: Watch) -> Iterator[Result]:
-        from checker.documents.judging_bounds import judge
+        from checker.documents.checks.judging_bounds import judge
 
         yield _placed(judge(self, watch), self.site, self.setting)
 
@@ -52,12 +53,12 @@ class LinkJob:
     setting: tuple[str, ...]
     pinned: bool
     doubt: str | None
-    other_readings: tuple[Term, ...]
+    other_readings: tuple[Statement, ...]  # an alarm needs all of them to fail too
     usual: tuple[Term, ...] | None  # an alarm needs failure all over this region, if there is one
     rivals: tuple[tuple[str, tuple[Term, ...]], ...]  # conditions elsewhere, with their lines
 
     def run(self, watch: Watch) -> Iterator[Result]:
-        from checker.documents.judging_links import judge
+        from checker.documents.checks.judging_links import judge
 
         yield _placed(judge(self, watch), self.site, self.setting)
 

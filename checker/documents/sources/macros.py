@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from checker.documents.stream import Piece, Stream, joined
+from checker.documents.sources.stream import Piece, Stream, joined
 
 
 class Parameter(NamedTuple):
@@ -52,7 +52,9 @@ Definitions: TypeAlias = Iterator[tuple[str, Macro | None]]
 Known: TypeAlias = Mapping[str, Macro | None]
 
 _PROGRAM = re.compile(r"\\(\w*@|if(?!f$)|If[A-Z]|expandafter|csname|futurelet|the$|mathchoice)")
-_MATH = re.compile(r"\\begin\{(equation|align|eqnarray|gather|multline|displaymath)|\\\[|\$")
+_DISPLAY = r"\{(equation|align|eqnarray|gather|multline|displaymath)"
+_OPENS_MATH = re.compile(rf"\\begin{_DISPLAY}|\\\[|\$")
+_CLOSES_MATH = re.compile(rf"\\end{_DISPLAY}|\\\]|\$")
 
 
 def _texts(pieces: list[Piece]) -> tuple[str, ...]:
@@ -128,11 +130,7 @@ def _environment(stream: Stream, _known: Known) -> Definitions:
     """Only one that sets a formula is expanded: the others are wanted for their names."""
     name, parameters = _name(stream), _counted(stream)
     opening, closing = stream.argument(), stream.argument()
-    if (
-        _MATH.search(joined(opening))
-        and _MATH.search(joined(closing).replace("end", "begin"))
-        or ("\\]" in _texts(closing))
-    ):
+    if _OPENS_MATH.search(joined(opening)) and _CLOSES_MATH.search(joined(closing)):
         yield f"\\begin{{{name}}}", _macro(opening, parameters)
         yield f"\\end{{{name}}}", _macro(closing, [])
 

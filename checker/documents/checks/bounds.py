@@ -5,15 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from checker.documents.bound_doubts import doubts_about, rivals_of
-from checker.documents.conditions import Kind
-from checker.documents.evidence import Range
-from checker.documents.jobs import ClaimJob, Reading
-from checker.documents.paper import Paper
-from checker.documents.premises import Premises
-from checker.documents.risks import RiskNotation, is_bare, speaks_of_gap
-from checker.documents.setting import Role, Setting, StabilityRead
-from checker.documents.steps import Step, named, names_in, with_integers
+from checker.documents.checks.bound_doubts import doubts_about, rivals_of
+from checker.documents.checks.jobs import ClaimJob, Reading
+from checker.documents.reading.conditions import Kind
+from checker.documents.reading.losses import Range
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.premises import Premises
+from checker.documents.reading.risks import RiskNotation, is_bare, speaks_of_gap
+from checker.documents.reading.setting import Setting
+from checker.documents.reading.stabilities import Role, Stability
+from checker.documents.reading.steps import Step, named, names_in, with_integers
 from checker.statements import symbols
 from checker.statements.symbols import BETA, BIG_O, DELTA, MEAN, PROBABILITY, RANDOM, M, N
 from checker.syntax.latex.cursor import Unreadable
@@ -36,7 +37,7 @@ def bound_job(paper: Paper, step: Step, pinned: bool) -> ClaimJob | None:
     if not link.left or not link.right or link.relation.text in (":=", "=:"):
         return None
     risks = {said.value: named(role) for role, said in roles.items() if role in _RANDOM_NAMES}
-    notation = RiskNotation(paper.risks, step.offset, risks, paper.evidence.stability.keys())
+    notation = RiskNotation(paper.risks, step.offset, risks, paper.stabilities.mentions)
     try:
         term = read_tokens(link.tokens, notation)
     except Unreadable:
@@ -48,7 +49,19 @@ def bound_job(paper: Paper, step: Step, pinned: bool) -> ClaimJob | None:
     assumed = paper.conditions.of[step].kind in (Kind.LET, Kind.IF) and not pinned
     if term.op not in ORDERINGS or assumed:
         raise NotAClaim("it is an identity, a definition or a condition, and no bound")
+    if notation.rule in _quantified(paper, step):
+        raise NotAClaim("it is about every rule in a class, not about the one that was learned")
     return _Bound(paper, step, term, notation, pinned).job()
+
+
+def _quantified(paper: Paper, step: Step) -> set[str]:
+    """The letters after "for all" in the step's sentence."""
+    layout, found = paper.layout, set[str]()
+    for formula in layout.within(layout.sentence(step.offset)):
+        found.update(re.findall(r"\\forall (\w+)", formula.spelling))
+        if re.search(r"\b(all|any|every|each)( hypothes[ie]s)?$", layout.before(formula)):
+            found.update(token.text for token in formula.tokens[:1])
+    return found - {"A", "S"}
 
 
 class _Bound:
@@ -99,16 +112,16 @@ class _Bound:
             self.roles[role.name] = symbol
             self._say(f"{role.name} is {part}", role.offset)
 
-    def _stability(self) -> StabilityRead:
+    def _stability(self) -> Stability:
         paper, setting, offset = self.paper, self.setting, self.step.offset
         found = setting.stability(elsewhere=True)
         if found is None:
-            rival = paper.evidence.has_other_meaning("beta", -1, offset)
+            rival = paper.stabilities.has_other_meaning("beta", -1, offset)
             spoken_of = self.pinned or "stab" in paper.layout.words(*paper.layout.section(offset))
             if "beta" not in setting.names or rival or not spoken_of:
                 advice = "pin one with `symbols beta = ...`"
                 raise NotAClaim(f"no symbol in it was read as a uniform stability; {advice}")
-            found = setting.described(Role("beta", None))
+            found = paper.stabilities.described(Role("beta", None), offset)
             self.doubts.append("the text does not say that beta is the stability")
         if found.notion.name != "uniform":
             notion = f"{found.notion.name}, {paper.where(found.notion.offset, offset)}"
@@ -131,7 +144,7 @@ class _Bound:
             used = [role for role in (*written, chance, *usual) if role and role.name in self.own]
             self._cast(next(iter(used), None), DELTA, part)
             return None
-        if stated := setting.confidence():
+        if stated := setting.confidence:
             if not self.paper.layout.sentence(self.step.offset).holds(stated.offset):
                 self.doubts.append("its probability is not stated in its own sentence")
             self._cast(chance, DELTA, part)
@@ -151,10 +164,10 @@ class _Bound:
         if not ranges and tops == ["B"]:
             self.doubts.append("the range of the loss was not read")
         likeliest = (
-            ranges[0] if ranges else Range(0, ZERO, named(tops[0]) if len(tops) == 1 else ONE)
+            ranges[0] if ranges else Range(None, ZERO, named(tops[0]) if len(tops) == 1 else ONE)
         )
         shown = f"loss in [{show(likeliest.lo)}, {show(likeliest.hi)}]"
-        self._say(shown, likeliest.offset if ranges else None)
+        self._say(shown, likeliest.offset)
         return ranges or [likeliest]
 
     def _describe_risks(self) -> None:

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from checker.documents.markup import PIN_CLOSE, PIN_OPEN
-from checker.documents.sources import Source
+from checker.documents.sources.files import Source
+from checker.documents.sources.markup import PIN_CLOSE, PIN_OPEN
 
 _PIECE = re.compile(
     r"(?P<hidden>\\begin\{(?P<kind>comment|[vV]erbatim\*?|lstlisting|minted|filecontents\*?)\}"

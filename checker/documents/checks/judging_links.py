@@ -5,10 +5,11 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from checker import clock
-from checker.documents.jobs import LinkJob
+from checker.documents.checks.jobs import LinkJob
 from checker.jobs import Watch
 from checker.prover.inequality import decide
 from checker.prover.sampling import sampler_for
@@ -19,7 +20,7 @@ from checker.statements.statement import Statement
 from checker.terms import ONE, Term, apply, conjuncts, integer_literal, show, variables
 
 # A paper has hundreds of links, so one that nobody pinned gets a part of the time limit.
-_SHARE, _SHARE_FOR_ADVICE = 0.2, 0.05
+_SHARE, _ADVICE_SHARE = 0.2, 0.05
 _WHEREVER = "assumed: each expression in it has a value"
 
 
@@ -44,21 +45,27 @@ def _decided(assumptions: Sequence[Term], goal: Term, certify: bool, strict: boo
     return replace(result, notes=(*result.notes, _WHEREVER))
 
 
+def _attempt(job: LinkJob, certify: bool) -> Result | None:
+    """The prover's verdict; None if the link plainly fails, and that could raise no alarm."""
+    goal = job.goal
+    # Conditions on other symbols, and particular values, only slow the prover down.
+    direct = [p for p in job.assumptions if p.op != "eq" and p.free <= goal.free]
+    if len(direct) < len(job.assumptions) and _seems_true(direct, goal):
+        with clock.limit(clock.remaining() / 2), suppress(clock.OutOfTime):
+            if (result := _decided(direct, goal, certify, job.pinned)).proved:
+                return result
+    if job.doubt and not job.pinned and survey(job.assumptions, goal)["refuted"]:
+        return None
+    return _decided(job.assumptions, goal, certify, job.pinned)
+
+
 def judge(job: LinkJob, watch: Watch) -> Result:
     seconds = watch.seconds * (1 if job.pinned else _SHARE)
     with watch.stage("link"), clock.limit(seconds):
-        assumptions = job.assumptions
-        general = [p for p in assumptions if p.op != "eq"]
-        if len(general) < len(assumptions) and _seems_true(general, job.goal):
-            assumptions = tuple(general)  # the value of a symbol is beside the point
-        result = None
-        if job.pinned or not job.doubt or not survey(assumptions, job.goal)["refuted"]:
-            result = _decided(assumptions, job.goal, watch.certify, job.pinned)
-    if result is not None and (result.proved or result.verdict == Verdict.UNDECIDED):
-        return result
+        result = _attempt(job, watch.certify)
     doubt = job.doubt
     if result is not None and not result.refuted:
-        if job.pinned:
+        if job.pinned or result.verdict in (Verdict.PROVED, Verdict.UNDECIDED):
             return result
         return job.site.result(Verdict.SKIPPED, f"as read, {result.reason}", result.read_as)
     if result is not None and not doubt:
@@ -66,40 +73,42 @@ def judge(job: LinkJob, watch: Watch) -> Result:
             doubt = _excuse(job)
         if not doubt:
             return result
-    reason = f"it does not hold for all values, but {doubt}"
-    try:
-        with watch.stage("advice"), clock.limit(watch.seconds * _SHARE_FOR_ADVICE):
-            reason += _advice(job)
-    except clock.OutOfTime:
-        pass
+    reason = f"it fails for some values, but {doubt}"
+    with (
+        suppress(clock.OutOfTime),
+        watch.stage("advice"),
+        clock.limit(watch.seconds * _ADVICE_SHARE),
+    ):
+        reason += _advice(job)
     verdict = Verdict.UNDECIDED if job.pinned else Verdict.SKIPPED
     return job.site.result(verdict, reason, str(Statement(job.assumptions, job.goal)))
 
 
 def _excuse(job: LinkJob) -> str | None:
     """A reason not to blame the author for a link that is false as read."""
-    for other in job.other_readings:
-        if not _fails(job, other) or not decide(Statement(job.assumptions, other)).refuted:
-            return f"it may mean {show(other)}"
     together = tuple(p for _, terms in job.rivals for p in terms)
     for where, terms in (*job.rivals, ("the conditions near it", together)):
         if terms and _seems_true((*job.assumptions, *terms), job.goal, 40):
             return f"it may rest on {where}"
-    return (
-        None
-        if _fails(job, job.goal)
-        else "it holds for some usual values, which the text may assume"
-    )
+    if _is_rescued(job, job.assumptions, job.goal):
+        return "it holds for some usual values, which the text may assume"
+    for other in job.other_readings:
+        verdict = decide(other).verdict
+        undefined = verdict == Verdict.UNDEFINED and not _seems_true(*other, 80)
+        fails = undefined or verdict == Verdict.REFUTED
+        if verdict != Verdict.CONTRADICTORY and (not fails or _is_rescued(job, *other)):
+            return f"it may mean {other}"
+    return None
 
 
-def _fails(job: LinkJob, goal: Term) -> bool:
-    """Whether no ordinary assumption, such as a large sample, would rescue it."""
+def _is_rescued(job: LinkJob, assumptions: Sequence[Term], goal: Term) -> bool:
+    """Whether an ordinary assumption, such as a large sample, might make it true."""
     if job.usual is None:
-        return True
-    seen = survey((*job.assumptions, *job.usual), goal, 80)
+        return False
+    seen = survey((*assumptions, *(p for p in job.usual if p.free <= goal.free)), goal, 80)
     if goal.op == "eq":
-        return seen["refuted"] > 2 * (seen["holds"] + seen["unclear"])
-    return seen["refuted"] > 0 and not seen["holds"]
+        return seen["refuted"] <= 2 * (seen["holds"] + seen["unclear"])
+    return not seen["refuted"] or bool(seen["holds"])
 
 
 def _advice(job: LinkJob) -> str:
@@ -141,9 +150,10 @@ def _factors(term: Term) -> Counter[Term]:
 def _cancelled(goal: Term) -> Term:
     """`eta^2*K <= eta` comes down to `eta*K <= 1`."""
     left, right = map(_factors, goal.args)
-    if not any(factor.free for factor in left.keys() & right.keys()):
-        return goal
+    shared = any(factor.free for factor in left.keys() & right.keys())
     left.subtract(right)
+    if not shared or any(factor.args for factor, count in left.items() if count):
+        return goal
     sides = []
     for powers in (+left, -left):
         factors = [base if count == 1 else base**count for base, count in powers.items()]

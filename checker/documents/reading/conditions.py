@@ -13,9 +13,9 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from checker.documents.chains import Chain
-from checker.documents.layout import Layout
-from checker.documents.steps import LocalNotation, Step, Usage, named, names_in, number_in
+from checker.documents.reading.chains import Chain
+from checker.documents.reading.layout import Layout
+from checker.documents.reading.steps import LocalNotation, Step, Usage, named, names_in, number_in
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.symbols import letters_in, lone_symbol
 from checker.syntax.latex.tokens import Tokens, spell, split
@@ -32,16 +32,15 @@ class Kind(Enum):
     ASSERTED = auto()
 
 
-_NOUN = (
-    r"(?: (?!have|get|obtain|then|holds?|show|prove|us\b|see|we\b|is\b|gives?|yields?)[a-z-]+){0,4}"
-)
+_VERBS = r"have|get|obtain|then|holds?|show|prove|us|see|we|is|gives?|yields?|note"
+_NOUN = rf"(?: (?!(?:{_VERBS})\b)[a-z-]+){{0,4}}"
 _CUES = {
     Kind.SOME: rf"(?:for some|there (?:exists?|is|are)){_NOUN}",
-    Kind.ALL: rf"for (?:all|any|every|each){_NOUN}|for|over",
+    Kind.ALL: rf"for (?:all|any|every|each){_NOUN}|for(?: real| integers?| positive)*",
     Kind.LET: r"(?:let|fix|assum(?:e|ing)|suppos(?:e|ing)|set(?:ting)?|choos(?:e|ing)|tak(?:e|ing)"
     rf"|pick(?:ing)?|put(?:ting)?|defin(?:e|ing)|given|plug(?:ging)? in){_NOUN}|where|with|here",
-    Kind.IF: r"(?:if|when|whenever|provided|as long as|such that|so long as|s\.t\.|case \w+:?)(?: that)?",
-    Kind.SINCE: r"(?:since|because|as|using|used?|by|from|recall(?:ing)?)(?: the fact)?(?: that)?",
+    Kind.IF: r"(?:if|when|whenever|provided|(?:as|so) long as|such that|s\.t\.|case \w+)(?: that)?",
+    Kind.SINCE: r"(?:since|because|as|using|use[ds]?|by|from|recall\w*)(?: the fact)?(?: that)?",
 }
 _CUE = {kind: re.compile(rf"(?<![a-z])(?:{words})$") for kind, words in _CUES.items()}
 _NEW_CASE = re.compile(r"\b(otherwise|else|conversely|case|instead|on the other hand)\b")
@@ -68,7 +67,7 @@ class Condition(NamedTuple):
     @property
     def is_range(self) -> bool:
         """Whether it only compares symbols with numbers."""
-        plain = all(t.op != "eq" and len(t.free) == 1 for t in self.terms or ())
+        plain = all(t.op != "eq" and not all(x.free for x in t.args) for t in self.terms or ())
         return self.terms is not None and plain and self.names == self.subjects
 
 
@@ -246,10 +245,8 @@ class Conditions:
                 and (condition.is_range or kind == Kind.DEFINES)
                 and _is_sign(condition)
             )
-        recent = offset >= layout.sentence(max(sentence.start - 1, 0)).start
-        return (
-            kind != Kind.IF or recent or (block is not None and not block.name.startswith("proof"))
-        )
+        recent = offset >= layout.sentence_before(step.offset).start
+        return kind != Kind.IF or recent or (block is not None and not block.is_proof)
 
 
 def _is_sign(condition: Condition) -> bool:

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
-from checker.documents.layout import NEARBY, Formula, Layout
-from checker.documents.steps import LocalNotation, Step, Usage, applied_symbol, number_in
+from checker.documents.reading.layout import NEARBY, Formula, Layout
+from checker.documents.reading.steps import LocalNotation, Step, Usage, applied_symbol, number_in
 from checker.statements.symbols import BIG_O, GAP, MEAN, RANDOM, RISK, TRAINING_RISK
 from checker.syntax.latex.notation import usual_risk
 from checker.syntax.latex.symbols import Symbol, lone_symbol
@@ -128,6 +128,7 @@ class RiskNotation(LocalNotation):
 
     def risk(self, symbol: Symbol, applied: bool) -> Term | None:
         meaning = self._risks.meaning(symbol.name, self.offset)
+        term: Term | None
         if symbol.name in self._pinned:
             term, meaning = self._pinned[symbol.name], None
         elif meaning is not None:

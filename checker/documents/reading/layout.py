@@ -5,12 +5,14 @@ from __future__ import annotations
 import functools
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 from checker import limits
 from checker.syntax.latex import signs
-from checker.syntax.latex.tokens import Token, spell, tokenise
+from checker.syntax.latex.scanner import tokenise
+from checker.syntax.latex.tokens import Token, spell
 
 NEARBY = 8_000  # characters: how far a symbol is taken to keep its meaning, within a section
 _PARAGRAPH, _PROOF = 1_500, 6_000  # the most of each that is read as the context of a formula
@@ -64,6 +66,27 @@ class Block(NamedTuple):
     name: str
     span: Span
 
+    @property
+    def is_proof(self) -> bool:
+        return self.name.startswith("proof")
+
+
+class _Placed(Protocol):
+    @property
+    def offset(self) -> int: ...
+
+
+_P = TypeVar("_P", bound=_Placed)
+
+
+def by_nearness(found: Iterable[_P], passage: Span, offset: int) -> list[_P]:
+    """Those in the passage, then those before it, then those after; the nearest first."""
+
+    def distance(item: _P) -> tuple[bool, bool, int]:
+        return not passage.holds(item.offset), item.offset > offset, abs(item.offset - offset)
+
+    return sorted(found, key=distance)
+
 
 class Layout:
     def __init__(self, text: str) -> None:
@@ -71,6 +94,7 @@ class Layout:
         self.formulas: list[Formula] = []
         self.strays: list[tuple[Span, str]] = []  # mathematics that is in no formula, and why
         self._blocks: list[Block] = []
+        self._words_beside: dict[Formula, tuple[str, str]] = {}
         self._sections, self._paragraphs = [0], [0]
         self._scan()
         self.prose = self._masked()
@@ -85,22 +109,38 @@ class Layout:
         return re.sub(" +", " ", prose).lower()
 
     def before(self, formula: Formula) -> str:
-        start = max(self.sentence(formula.start).start, formula.start - 400)
-        return self.words(start, formula.start).strip()
+        """The last words before the formula in its sentence."""
+        return self._beside(formula)[0]
 
     def after(self, formula: Formula) -> str:
-        end = min(self.sentence(formula.start).end, formula.end + 200)
-        return self.words(formula.end, end).strip()
+        return self._beside(formula)[1]
+
+    def _beside(self, formula: Formula) -> tuple[str, str]:
+        if formula not in self._words_beside:
+            start, end = self.sentence(formula.start)
+            before = self.words(max(start, formula.start - 400), formula.start).strip()[-160:]
+            after = self.words(formula.end, min(end, formula.end + 200)).strip()
+            self._words_beside[formula] = before, after
+        return self._words_beside[formula]
 
     def sentence(self, offset: int) -> Span:
         return self._between(self._sentences, offset, _PARAGRAPH)
+
+    def sentence_before(self, offset: int) -> Span:
+        """The previous sentence of the passage, or this one if there is none."""
+        start = self.sentence(offset).start
+        return self.sentence(max(start - 1, self.passage(offset).start))
+
+    def preceding(self, formula: Formula) -> Formula:
+        position = bisect_left(self.formulas, formula.start, key=lambda f: f.start)
+        return self.formulas[max(position - 1, 0)]
 
     def section(self, offset: int) -> Span:
         return self._between(self._sections, offset, NEARBY)
 
     def governs(self, earlier: int, offset: int) -> bool:
         """Whether a place is in the same section as the offset, or before the first section."""
-        return bisect_right(self._sections, earlier) in (1, bisect_right(self._sections, offset))
+        return bisect_left(self._sections, earlier) in (0, 1, bisect_right(self._sections, offset))
 
     def block(self, offset: int) -> Block | None:
         last = bisect_right(self._blocks, offset, key=lambda block: block.span.start)
@@ -113,7 +153,7 @@ class Layout:
         if block is None:
             return self._between(self._paragraphs, offset, _PARAGRAPH)
         start = block.span.start
-        if block.name.startswith("proof"):
+        if block.is_proof:
             gap = self.text[max(start - 200, 0) : start]
             statement = (
                 self.block(start - len(gap) + gap.rfind("\\end{")) if "\\end{" in gap else None

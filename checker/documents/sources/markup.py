@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from checker.documents.sources import Source
+from checker.documents.sources.files import Source
 from checker.errors import InputError
 
 # Around the text of a pin, which in Markdown need not run to the end of its line.

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from checker import limits
-from checker.documents.macros import DEFINERS, Macro
-from checker.documents.markup import PIN_OPEN
-from checker.documents.sources import Files, Outside, Source
-from checker.documents.stream import Piece, Stream, Unclosed, joined, pieces_of
+from checker.documents.sources.files import Files, Outside, Source
+from checker.documents.sources.macros import DEFINERS, Macro
+from checker.documents.sources.markup import PIN_OPEN
+from checker.documents.sources.stream import Piece, Stream, Unclosed, joined, pieces_of
 from checker.errors import InputError
 from checker.syntax.latex import signs
 
@@ -24,6 +24,8 @@ _PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclas
 # TeX gives these a macro whole: `\frac\a\b` is a quotient even if \a stands for several symbols.
 _TAKE_WHOLE = {"\\sqrt": 1, "\\binom": 2} | {f"\\{kind}frac": 2 for kind in ("", "d", "t", "nice")}
 _TAKE_WHOLE |= dict.fromkeys(signs.ACCENTS, 1)
+_GREEK = frozenset(f"\\{name}" for name in signs.GREEK)
+_WORD = re.compile(r"\\[A-Za-z]+")
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse|toggle|bool|def(?!ined)|undef|str|blank)[a-zA-Z@]*")
 
 
@@ -102,7 +104,9 @@ class _Expander:
         if text[0] == PIN_OPEN:
             self.result.pins.append((self.size, place, text[1:-1]))
             return
-        if self.output and text[0].isalpha() and re.fullmatch(r"\\[A-Za-z]+", self.output[-1]):
+        last = self.output[-1] if self.output else " "
+        # What has gone from between them must not join `\beta` and `n`, or `$` and `$`.
+        if last[-1] == text[0] == "$" or (text[0].isalpha() and _WORD.fullmatch(last)):
             text = f" {text}"
         if not self.result.places or self.result.places[-1] != place:
             self.result.starts.append(self.size)
@@ -255,6 +259,3 @@ class _Expander:
         elif required or source.name not in self.packages:
             self._open(source, piece.files)
         return None
-
-
-_GREEK = frozenset(f"\\{name}" for name in signs.GREEK)

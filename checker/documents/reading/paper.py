@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from checker.documents.conditions import Conditions
-from checker.documents.evidence import Evidence
-from checker.documents.expansion import Expanded
-from checker.documents.layout import Layout, Span
-from checker.documents.pins import Pins
-from checker.documents.risks import Risks
-from checker.documents.steps import LocalNotation, Step, Usage, number_in, steps_in
+from checker.documents.reading import phrases
+from checker.documents.reading.chains import head_of
+from checker.documents.reading.conditions import Conditions
+from checker.documents.reading.layout import Layout, Span
+from checker.documents.reading.losses import Losses
+from checker.documents.reading.pins import Pins
+from checker.documents.reading.risks import Risks
+from checker.documents.reading.stabilities import Stabilities
+from checker.documents.reading.steps import Step, Usage, steps_in
+from checker.documents.sources.expansion import Expanded
 from checker.results import Result, Verdict
-from checker.syntax.latex.tokens import flattened, tokenise
-from checker.terms import Term
+from checker.syntax.latex.symbols import lone_symbol
+from checker.syntax.latex.tokens import flattened
 
 _SHOWN = 200
+_SAMPLE = re.compile(  # meets the spelling of a formula
+    r"\b[SD]\S* (?:= [(\\{]+ .*\\dots , .*?_ \{ (\w) \}|= .*_ \{ i = 1 \} \^ \{ (\w) \}"
+    r"|\\(?:sim|in) .*\^ \{ (\w) \}$)|^[zZ] _ \{ 1 \} , \\dots , [zZ] _ \{ (\w) \}"
+)
 
 
 class Site(NamedTuple):
@@ -43,10 +51,17 @@ class Paper:
         self.layout = layout = Layout(expanded.text)
         self.usage = usage = Usage(layout)
         self.steps = steps = list(steps_in(layout, usage))
-        self.evidence = Evidence(layout, usage, steps)
-        self.conditions = Conditions(layout, usage, steps, self.evidence.chains)
+        self.sizes = _sizes(layout)
+        self.stabilities = Stabilities(layout, usage, steps)
+        self.losses = Losses(layout, usage, steps)
+        self._of_loss = self.stabilities.definitions | self.losses.chains
+        self.conditions = Conditions(layout, usage, steps, self._of_loss)
         self.risks = Risks(layout, usage, steps)
         self.pins = Pins(layout, expanded.pins)
+
+    def is_setting(self, step: Step) -> bool:
+        """Whether the step defines the stability, a risk, or the range of the loss."""
+        return step.chain in self._of_loss or step in self.risks.definitions
 
     def site(self, step: Step) -> Site:
         """A later link of a chain is at its own relation, not at the side that it shares."""
@@ -66,17 +81,26 @@ class Paper:
         text = " ".join(
             self.expanded.text[span.start : min(span.end, span.start + 4 * _SHOWN)].split()
         )
+        text = text.replace("\\ensuremath", "")
+        text = "{" * (text.count("}") - text.count("{")) + text  # it began inside a macro
         return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
 
     def where(self, offset: int | None, seen_from: int) -> str:
         """`line 12`, with the file if it is another; `assumed` if there is no evidence."""
         if offset is None:
             return "assumed"
-        pinned = next((pin.place for pin in self.pins.pins if pin.offset == offset), None)
-        file, line = pinned or self.expanded.place(offset)
+        file, line = self.pins.places.get(offset) or self.expanded.place(offset)
         return f"line {line}" if file == self.expanded.place(seen_from).file else f"{file}:{line}"
 
-    def typed_number(self, text: str) -> Term | None:
-        """A number in the prose, such as 0.95 or 95%."""
-        tokens = tokenise(text.rstrip(".").replace("\\", "").replace("%", "\\%"))
-        return number_in(tokens, LocalNotation(self.usage, 0))
+
+def _sizes(layout: Layout) -> dict[str, list[int]]:
+    """Where each symbol is said to be the sample size, or is written as the size of a sample."""
+    found: dict[str, list[int]] = {}
+    for formula in layout.formulas:
+        if sample := _SAMPLE.search(formula.spelling[:300]):
+            found.setdefault(next(filter(None, sample.groups())), []).append(formula.start)
+        symbol = lone_symbol(head_of(formula.tokens))
+        before, after = layout.before(formula), layout.after(formula)
+        if symbol and (phrases.AFTER_SIZE.match(after) or phrases.BEFORE_SIZE.search(before)):
+            found.setdefault(symbol.name, []).append(formula.start)
+    return found

@@ -1,0 +1,138 @@
+"""The range in which the text says that the loss lies."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.documents.reading import phrases
+from checker.documents.reading.chains import Chain, head_of
+from checker.documents.reading.conditions import interval
+from checker.documents.reading.layout import NEARBY, Formula, Layout, by_nearness
+from checker.documents.reading.steps import (
+    LocalNotation,
+    Step,
+    Usage,
+    applied_symbol,
+    names_in,
+    number_in,
+)
+from checker.syntax.latex.scanner import tokenise
+from checker.syntax.latex.tokens import Tokens, spell
+from checker.terms import ONE, ZERO, Term
+
+_HALF_LINE = re.compile(r"R\.bb [_^] \{ (\+|\\ge 0) \}|\[ 0 , (\+ )?\\infty [)\]]")
+_MOST_RANGES = 3
+
+
+class Range(NamedTuple):
+    offset: int | None  # None if it is assumed
+    lo: Term
+    hi: Term
+
+
+class _Statement(NamedTuple):
+    offset: int
+    lo: Term
+    hi: Term
+    absolute: bool = False  # said as abs(loss) <= hi
+
+
+class Losses:
+    def __init__(self, layout: Layout, usage: Usage, steps: Sequence[Step]) -> None:
+        self._layout, self._usage = layout, usage
+        self._found: list[_Statement] = []
+        self._nonnegative = [m.start() for m in phrases.NONNEGATIVE_LOSS.finditer(layout.prose)]
+        self.chains: set[Chain] = set()  # those that state a range
+        for formula in layout.formulas:
+            self._read_prose(formula)
+        for step in steps:
+            count = len(self._found)
+            self._read_link(step)
+            if len(self._found) > count:
+                self.chains.add(step.chain)
+        for match in phrases.TYPED_RANGE.finditer(layout.prose):
+            self._add_interval(match.start(1), tokenise(match[1]))
+
+    def ranges(self, offset: int, names: frozenset[str]) -> list[Range]:
+        """The plausible ranges for a formula in these symbols, the likeliest first."""
+        passage = self._layout.passage(offset)
+        found = by_nearness(self._found, passage, offset)
+        local = [r for r in found if passage.holds(r.offset)]
+        fitting = [r for r in local or found if not names.isdisjoint(names_in(r.lo, r.hi))]
+        nonnegative = any(at < passage.end for at in self._nonnegative)
+        distinct: dict[tuple[Term, Term], Range] = {}
+        for at, lo, hi, absolute in fitting or local or found:
+            lo = ZERO if absolute and nonnegative else lo
+            distinct.setdefault((lo, hi), Range(at, lo, hi))
+        likeliest = list(distinct.values())[:_MOST_RANGES]
+        if found and not (fitting or local or 0 < offset - found[0].offset < NEARBY):
+            likeliest.append(Range(None, ZERO, ONE))  # the one far away may be of another loss
+        return likeliest
+
+    def _number(self, tokens: Tokens, offset: int) -> Term | None:
+        return number_in(tokens, LocalNotation(self._usage, offset))
+
+    def _read_prose(self, formula: Formula) -> None:
+        before, after = self._layout.before(formula), self._layout.after(formula)
+        offset = formula.start
+        if phrases.BEFORE_RANGE.search(before) or phrases.AFTER_RANGE.match(after):
+            self._add_interval(offset, formula.tokens)
+        bound, between = (
+            phrases.BEFORE_BOUND.search(before),
+            phrases.BEFORE_UPPER_END.search(before),
+        )
+        if not (bound or between or phrases.AFTER_BOUND.match(after)):
+            return
+        hi = self._number(head_of(formula.tokens), offset)
+        lo = self._number(self._layout.preceding(formula).tokens, offset) if between else ZERO
+        signed = bool(bound and "absolute" in bound["how"]) or after.startswith("in absolute")
+        if hi is not None and lo is not None:
+            self._found.append(_Statement(offset, -hi if signed else lo, hi, signed))
+
+    def _is_loss(self, tokens: Tokens, step: Step) -> bool:
+        applied = applied_symbol(tokens)
+        if applied is None or applied.symbol.letter not in ("ell", "l", "L", "c", "V", "f"):
+            return False
+        symbol, argument = applied
+        if symbol.letter == "ell" and (
+            argument or self._usage.near("function", symbol.name, step.offset)
+        ):
+            return True
+        words = self._layout.words(step.formula.start - 100, step.formula.start + 1)
+        mentioned = re.search(rf"{phrases.LOSS}(?! \$$)", words.strip())
+        two_arguments = any(token.text in (",", ";") for token in argument or ())
+        from_zero = symbol.letter == "ell" and step.chain.tokens[0].text == "0"
+        return from_zero or (bool(mentioned) and (two_arguments or argument is None))
+
+    def _read_link(self, step: Step) -> None:
+        left, relation, right = step.link.left, step.link.relation.text, step.link.right
+        while len(left) > 3 and left[0].text in ("\\sup", "\\max") and left[1].text == "_":
+            left = left[3:]
+        in_bars = "".join(token.text for token in (*left[:1], *left[-1:])) in (
+            "||",
+            "\\lvert\\rvert",
+        )
+        typed = len(left) > 1 and left[1].text == ":"
+        typed = typed and (left[0].text == "ell" or self._is_loss(left[:1], step))
+        if (relation == "\\to" and typed) or (relation == "\\in" and self._is_loss(left, step)):
+            self._add_interval(step.offset, right)
+            if _HALF_LINE.fullmatch(spell(right)):
+                self._nonnegative.append(step.offset)
+        elif relation in ("\\le", "<") and self._is_loss(left[1:-1] if in_bars else left, step):
+            below = next((k.left for k in step.chain.links() if k.right == step.link.left), None)
+            lo = self._number(below, step.offset) if below and not in_bars else ZERO
+            hi = self._number(right, step.offset)
+            # A bound with operations in it is more likely a step in some argument.
+            if hi is not None and lo is not None and all(token.kind != "sign" for token in right):
+                self._found.append(_Statement(step.offset, -hi if in_bars else lo, hi, in_bars))
+
+    def _add_interval(self, offset: int, tokens: Tokens) -> None:
+        tokens = tokens[:-1] if tokens and tokens[-1].text in (".", ",", ";") else tokens
+        ends = interval(tokens, LocalNotation(self._usage, offset))
+        lo, hi = (end for end, _ in ends) if ends else (None, None)
+        if spell(tokens) == "\\{ 0 , 1 \\}":
+            lo, hi = ZERO, ONE
+        if lo is not None and hi is not None:
+            self._found.append(_Statement(offset, lo, hi))
