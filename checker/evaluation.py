@@ -162,7 +162,9 @@ class Evaluator:
             inner = self.at(i, indices)
             inner.precision = precision
             try:
-                total = arithmetic.multiply(Fraction(last - first + 1), inner.value(body), precision)
+                total = arithmetic.multiply(
+                    Fraction(last - first + 1), inner.value(body), precision
+                )
                 _, _, exponent, length = arithmetic.enclose(
                     arithmetic.subtract(total, total, precision), precision
                 ).hi

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
@@ -113,6 +114,7 @@ class Result:
     _formula: Term | None = None  # the conclusion, with the author's definitions left folded
     _assumptions: tuple[Term, ...] = ()
     _definitions: tuple[Term, ...] = ()  # each as an equation
+    _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
     _certificate: dict[str, Any] | None = None
 
     @property
@@ -134,6 +136,10 @@ class Result:
 
     def __bool__(self) -> NoReturn:
         raise TypeError(f"this result is {self.verdict}: test .proved, .refuted or .verdict")
+
+    def _repr_html_(self) -> str:
+        # Looked up by name, since the reports stand above this module.
+        return str(importlib.import_module("checker.reports").notebook_html(self))
 
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.read_as}>"

@@ -49,7 +49,9 @@ def check_format(document: Any) -> None:
     if type(version) is not int or version < 1:
         raise Rejected("format: this is not a boundcheck certificate")
     if version > FORMAT:
-        raise Rejected(f"format: version {version} is newer than this program, which reads {FORMAT}")
+        raise Rejected(
+            f"format: version {version} is newer than this program, which reads {FORMAT}"
+        )
 
 
 def _earlier(items: list[_T], number: Any) -> _T:
@@ -114,7 +116,13 @@ class _Reader:
         data = self.body["claim"]
         lo, hi = map(self.term, data["loss"])
         assumptions = tuple(map(self.term, data["assumptions"]))
-        claim = Claim(self.term(data["formula"]), assumptions, Stability(data["stability"]), (lo, hi), data["algorithm"])
+        claim = Claim(
+            self.term(data["formula"]),
+            assumptions,
+            Stability(data["stability"]),
+            (lo, hi),
+            data["algorithm"],
+        )
         if str(claim) != data["reads"]:
             raise Unconfirmed(f"the claim in the terms is {claim}")
         return claim
@@ -134,7 +142,9 @@ class _Reader:
             {decode_sort(sort): int(size) for sort, size in data["sets"]},
             {self.term(x): _finite(value) for x, value in data["values"]},
             {
-                decode_function(function): {tuple(map(_finite, key)): _finite(v) for key, v in table}
+                decode_function(function): {
+                    tuple(map(_finite, key)): _finite(v) for key, v in table
+                }
                 for function, table in data["tables"]
             },
         )

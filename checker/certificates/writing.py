@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -17,26 +18,34 @@ from checker.witnesses.points import Point, PointWitness, Root
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, lemmas: Mapping[Theorem, str]) -> None:
+        self._lemmas = lemmas
         self.terms = TermTable()
         self.steps: list[list[Any]] = []
         self._numbers: dict[Theorem, int] = {}
         self._rows: dict[str, int] = {}
 
     def theorem(self, root: Theorem) -> int:
-        for theorem in kernel.derivation(root, known=frozenset(self._numbers)):
+        for theorem in kernel.derivation(root, known=frozenset({*self._numbers, *self._lemmas})):
             name = "lemma" if theorem.rule == "library" else theorem.rule
-            row = [name, *map(self._argument, theorem.arguments)]
-            self._numbers[theorem] = self._rows.setdefault(repr(row), len(self.steps))
-            if self._numbers[theorem] == len(self.steps):
-                self.steps.append(row)
-        return self._numbers[root]
+            self._numbers[theorem] = self._step([name, *map(self._argument, theorem.arguments)])
+        return int(self._argument(root))
+
+    def _step(self, row: list[Any]) -> int:
+        number = self._rows.setdefault(repr(row), len(self.steps))
+        if number == len(self.steps):
+            self.steps.append(row)
+        return number
 
     def _argument(self, value: Any) -> Any:
         if isinstance(value, tuple):
             return [self._argument(item) for item in value]
         if isinstance(value, Theorem):
-            return self._numbers[value]
+            return (
+                self._step(["lemma", self._lemmas[value]])
+                if value in self._lemmas
+                else self._numbers[value]
+            )
         return self.terms.add(value) if isinstance(value, Term) else value
 
     def claim(self, claim: Claim) -> dict[str, Any]:
@@ -62,7 +71,10 @@ class _Writer:
             "sets": [[encode_sort(sort), size] for sort, size in model.sizes.items()],
             "values": [[self.terms.add(x), _finite(v)] for x, v in model.values.items()],
             "tables": [
-                [encode_function(f), [[list(map(_finite, key)), _finite(v)] for key, v in table.items()]]
+                [
+                    encode_function(f),
+                    [[list(map(_finite, key)), _finite(v)] for key, v in table.items()],
+                ]
                 for f, table in model.tables.items()
             ],
         }
@@ -76,9 +88,9 @@ def _finite(value: Any) -> Any:
     return str(value) if isinstance(value, Fraction) else value
 
 
-def certificate(evidence: Evidence) -> dict[str, Any]:
-    """The library's theorems appear as `lemma` steps; the caller adds their proofs."""
-    writer, statement = _Writer(), evidence.statement
+def certificate(evidence: Evidence, lemmas: Mapping[Theorem, str] | None = None) -> dict[str, Any]:
+    """The library's theorems appear as `lemma` steps; `checker.bundling` adds their proofs."""
+    writer, statement = _Writer(lemmas or {}), evidence.statement
     body: dict[str, Any] = {
         "format": FORMAT,
         "verdict": verdict_of(evidence),
@@ -97,7 +109,12 @@ def certificate(evidence: Evidence) -> dict[str, Any]:
         body["at_point"] = writer.theorem(evidence.theorem)
     if isinstance(evidence, MemoriserWitness):
         bias, penalty, points, mirrored = evidence.rule
-        body["memoriser"] = {"bias": str(bias), "penalty": str(penalty), "points": str(points), "mirrored": mirrored}
+        body["memoriser"] = {
+            "bias": str(bias),
+            "penalty": str(penalty),
+            "points": str(points),
+            "mirrored": mirrored,
+        }
     if isinstance(evidence, ModelWitness):
         body["model"] = writer.model(evidence.model)
     return body | {"terms": writer.terms.rows, "steps": writer.steps}

@@ -77,7 +77,9 @@ def _log_end(x: Float, precision: int, direction: str) -> Float:
     if x == libmp.fone:
         return (0, 0, 0, 0)
     guess = libmp.mpf_log(x, precision + 8)
-    slack = libmp.from_man_exp(-1 if direction == DOWN else 1, max(guess[2] + guess[3], 0) - precision)
+    slack = libmp.from_man_exp(
+        -1 if direction == DOWN else 1, max(guess[2] + guess[3], 0) - precision
+    )
     end: Float = libmp.mpf_add(guess, slack, precision + 8, direction)
     back = _exp_at(end, precision + 8)
     if libmp.mpf_le(back.hi, x) if direction == DOWN else libmp.mpf_ge(back.lo, x):

@@ -183,7 +183,7 @@ class Problem:
         text = f"({relation} {a} {b})"
         nonzero = left.nonzero + right.nonzero
         if not nonzero:
-            if self._encoding.reals_only and p.args[0].sort == p.args[1].sort == INTEGER:
+            if p.args[0].sort == p.args[1].sort == INTEGER:
                 self._assert(f"(or (<= (+ {a} 1.0) {b}) (= {a} {b}) (<= (+ {b} 1.0) {a}))")
             return text
         flips = [f"(< {d} 0.0)" for d, power in bottom.items() if power % 2]

@@ -26,7 +26,7 @@ METHODS = {
     "nlsat-2": Method(Encoding(True, True, 32), _NLSAT, 2),
     "nlsat-3": Method(Encoding(True, True, 32), _NLSAT, 3),
     "nlsat-inverses": Method(Encoding(True, False, 32), ("qfnra-nlsat",)),
-    "nlsat-low": Method(Encoding(True, True, 4), _NLSAT),
+    "nlsat-low": Method(Encoding(True, True, 2), _NLSAT),
     "nlsat-high": Method(Encoding(True, True, 256), _NLSAT),
     "products": Method(Encoding(True, True, 32), ("simplify", "solve-eqs", "smt")),
     "smt": Method(Encoding(False, True, 32), _CORE),

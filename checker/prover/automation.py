@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from checker import clock, kernel
 from checker.evaluation import Evaluator
-from checker.kernel import RuleError, Theorem
+from checker.kernel import NotDecided, RuleError, Theorem
 from checker.prover import lifting, samples, search, shelf
 from checker.prover.matching import Instantiator, Pattern, in_sight, is_quantified
 from checker.prover.normal_form import RANGES, Normaliser, is_average
 from checker.prover.search import Depth
 from checker.prover.shapes import conclusions, is_evaluable, is_numeric_comparison, outer_terms
-from checker.prover.tactics import Facts, Stuck, detach, fresh, instance, parts_of, together
+from checker.prover.tactics import Facts, Stuck, ask, detach, fresh, instance, parts_of, together
 from checker.terms import BOOL, TRUE, Term, apply, body_at, integer_literal, subterms, variables
 
 _MAX_NESTING = 4
@@ -40,7 +40,9 @@ class Opened(NamedTuple):
         layers = []
         while goal.op in ("all", "implies"):
             quantifier = goal.op == "all"
-            layers.append(fresh(_NAMES.get(goal.data.kind, "x"), goal.data) if quantifier else goal.args[0])
+            layers.append(
+                fresh(_NAMES.get(goal.data.kind, "x"), goal.data) if quantifier else goal.args[0]
+            )
             goal = body_at(goal, layers[-1]) if quantifier else goal.args[1]
         return cls(layers, goal)
 
@@ -54,7 +56,9 @@ class Opened(NamedTuple):
 
     def close(self, theorem: Theorem) -> Theorem:
         for layer in reversed(self.layers):
-            theorem = (kernel.discharge if layer.sort == BOOL else kernel.generalise)(theorem, layer)
+            theorem = (kernel.discharge if layer.sort == BOOL else kernel.generalise)(
+                theorem, layer
+            )
         return theorem
 
 
@@ -78,16 +82,27 @@ def solve(
         return together(solve(facts, part, depth, moves, nesting) for part in goal.args)
     if goal.op == "eq" and goal.args[0].sort.kind == "sample":
         left, right = goal.args
-        law = samples.sample_axiom("equal_coordinates", left.sort.element, S=left, T=right, n=apply("size", left))
+        law = samples.sample_axiom(
+            "equal_coordinates", left.sort.element, S=left, T=right, n=apply("size", left)
+        )
         with suppress(Stuck):
-            return detach(law, solve(facts, law.conclusion.args[0], Depth.EASY, moves, nesting + 1)) if nesting < _MAX_NESTING else search.prove(facts, goal, Depth.EASY)
+            return (
+                detach(law, solve(facts, law.conclusion.args[0], Depth.EASY, moves, nesting + 1))
+                if nesting < _MAX_NESTING
+                else search.prove(facts, goal, Depth.EASY)
+            )
     return _Problem(facts, goal, moves, nesting).solve(depth)
 
 
 class _Problem:
     def __init__(self, facts: Facts, goal: Term, moves: Moves, nesting: int) -> None:
         self.given, self.goal, self.moves, self.nesting = facts, goal, moves, nesting
-        self.ground = [fact for fact in facts if not is_quantified(fact.conclusion)]
+        inside = set(outer_terms(goal))  # a quantifier that the goal mentions is used as a whole
+        self.ground = [
+            fact
+            for fact in facts
+            if not is_quantified(p := fact.conclusion) or p in inside or p.args[-1] in inside
+        ]
         self.normaliser, self.instantiator = Normaliser(self.ground), Instantiator(self.ground)
 
     def solve(self, depth: Depth) -> Theorem:
@@ -103,7 +118,12 @@ class _Problem:
                     raise
         if quick := self._add_moves():
             return quick
-        self._add_instances()
+        if averages:
+            with suppress(NotDecided):  # often the averages need not be looked into at all
+                return ask(
+                    [*self.ground, *self._instances(plain=True)], goal, "products", search.GLANCE
+                )
+        self.ground += self._instances(plain=False)
         try:
             return self._by_arithmetic(Depth.EASY if averages else depth)
         except Stuck:
@@ -114,7 +134,9 @@ class _Problem:
                 return self._by_lifting(effort)
             if effort < depth and is_evaluable(goal):
                 with suppress(Stuck):
-                    return search.prove([f for f in self.given if is_evaluable(f.conclusion)], goal, depth)
+                    return search.prove(
+                        [f for f in self.given if is_evaluable(f.conclusion)], goal, depth
+                    )
         return self._by_arithmetic(depth)
 
     def _normal(self, *terms: Term) -> list[Theorem]:
@@ -122,11 +144,15 @@ class _Problem:
 
     def _by_arithmetic(self, depth: Depth) -> Theorem:
         terms = [self.goal, *conclusions(self.ground)]
-        return search.prove([*self.ground, *self._normal(*terms), *samples.entry_facts(*terms)], self.goal, depth)
+        return search.prove(
+            [*self.ground, *self._normal(*terms), *samples.entry_facts(*terms)], self.goal, depth
+        )
 
     def _by_lifting(self, depth: Depth) -> Theorem:
         def pointwise(extra: Facts, goal: Term) -> Theorem:
-            return solve([*self.given, *extra], goal, depth, Moves(split=self.moves.split), self.nesting + 1)
+            return solve(
+                [*self.given, *extra], goal, depth, Moves(split=self.moves.split), self.nesting + 1
+            )
 
         lifter = lifting.GoalLifter(self.normaliser, pointwise, self.moves.split)
         batches = lifter.lemmas(self.goal, list(self.ground))
@@ -146,45 +172,72 @@ class _Problem:
             for law in samples.swaps(term, i):
                 if law.conclusion.args[1] is self.goal:
                     return detach(law, solve(self.ground, law.conclusion.args[0], Depth.EASY))
-        forms = [e.conclusion.args[1] if e else t for t, e in self.normaliser.equations(self.goal).items()]
+        forms = [
+            e.conclusion.args[1] if e else t
+            for t, e in self.normaliser.equations(self.goal).items()
+        ]
         simple = [t for t in outer_terms(*forms) if is_average(t)]
         laws = [law for i in self.moves.swap for t in simple for law in samples.swaps(t, i)]
         if split := shelf.lemma("split_sum"):
-            leaves_out = any(t.op in ("if", "sum") for s in written if s.op == "sum" for t in subterms(s.args[-1]))
-            for i, total in ((i, t) for i in self.moves.split for t in simple if t.op == "sum" and leaves_out):
-                laws.append(instance(split, f=samples.as_function(total), lo=total.args[0], hi=total.args[1], i=i))
+            leaves_out = any(
+                t.op in ("if", "sum")
+                for s in written
+                if s.op == "sum"
+                for t in subterms(s.args[-1])
+            )
+            for i, total in (
+                (i, t) for i in self.moves.split for t in simple if t.op == "sum" and leaves_out
+            ):
+                laws.append(
+                    instance(
+                        split, f=samples.as_function(total), lo=total.args[0], hi=total.args[1], i=i
+                    )
+                )
         self.ground += [self.instantiator.at(law) for law in laws]
         return None
 
-    def _add_instances(self) -> None:
-        quantified = [(f, Pattern.of(f.conclusion)) for f in self.given if is_quantified(f.conclusion)]
-        terms = [self.goal, *conclusions(self.ground)]
+    def _instances(self, *, plain: bool) -> list[Theorem]:
+        """Of the quantified facts. Unless `plain`, those inside averages are lifted out of them."""
+        quantified = [
+            (f, Pattern.of(f.conclusion)) for f in self.given if is_quantified(f.conclusion)
+        ]
+        terms = [self.goal] if plain else [self.goal, *conclusions(self.ground)]
         spares = [x for x in variables(*terms) if "#" in x.name] + variables(*terms)
         done: set[tuple[Term, tuple[Term, ...]]] = set()
-        for _ in range(2 if len(quantified) > 1 else len(quantified)):
-            forms = self.normaliser.equations(*terms)
-            targets = in_sight(*terms, *(e.conclusion.args[1] for e in forms.values() if e))
+        found: list[Theorem] = []
+        for _ in range(min(len(quantified), 1 if plain else 2)):
+            forms = [] if plain else conclusions(self._normal(*terms))
+            targets = in_sight(*terms, *(equation.args[1] for equation in forms))
             spares = list(dict.fromkeys([*spares, *(t for t in targets if t in RANGES)]))
-            new: list[Theorem] = []
+            start = len(found)
             for fact, pattern in quantified:
                 for values in pattern.matches(targets, spares):
-                    if (fact.conclusion, values) not in done:
+                    inside = any(x in RANGES for x in variables(*values))
+                    if (fact.conclusion, values) not in done and not (inside and plain):
                         done.add((fact.conclusion, values))
-                        found = self.instantiator.at(fact, values)
-                        typical = any(x in RANGES for x in variables(*values))
-                        new += lifting.lifted(found) if typical else parts_of(found)
-            self.ground += new
-            terms = conclusions(new)
+                        result = self.instantiator.at(fact, values)
+                        found += lifting.lifted(result) if inside else parts_of(result)
+            terms = conclusions(found[start:])
+        return found
 
 
 def looks_like_identity(goal: Term) -> bool:
     """Whether the two sides are rational expressions that agree at a random point."""
-    if goal.op != "eq" or not is_numeric_comparison(goal) or not goal.free or goal.args[0] is goal.args[1]:
+    if (
+        goal.op != "eq"
+        or not is_numeric_comparison(goal)
+        or not goal.free
+        or goal.args[0] is goal.args[1]
+    ):
         return False
     rng, point = random.Random(0), {}
     for t in outer_terms(goal.args[0] - goal.args[1]):
         power = integer_literal(t.args[1]) if t.op == "pow" else None
-        if t.sort.is_number and t.op not in ("num", "add", "sub", "neg", "mul", "div") and power is None:
+        if (
+            t.sort.is_number
+            and t.op not in ("num", "add", "sub", "neg", "mul", "div")
+            and power is None
+        ):
             point[t] = Fraction(rng.randint(1, 10**6), 10**3 + 9)
     try:
         return Evaluator(point, 64).value(goal) is True

@@ -12,27 +12,34 @@ from checker.kernel.calculus import derivative
 from checker.prover.graph import is_opaque_power
 from checker.prover.polynomials import linear_in, solve_for
 from checker.prover.sampling import Sample, Sampler, counterexample
-from checker.prover.screening import estimate, look
+from checker.prover.screening import estimate
 from checker.prover.shapes import ascending, conclusions, is_numeric_comparison, outer_terms
-from checker.prover.tactics import Facts, Stuck, by_cases, detach, fresh, instance, parts_of, routine, together
-from checker.statements.definedness import defined
-from checker.statements.statement import Statement
+from checker.prover.tactics import (
+    Facts,
+    Stuck,
+    by_cases,
+    detach,
+    fresh,
+    instance,
+    parts_of,
+    routine,
+    together,
+)
 from checker.terms import (
     BOOL,
     ONE,
     ZERO,
     SortError,
     Term,
-    absolute,
     apply,
     body_at,
     conjunction,
     equal,
-    implies,
-    variable,
     exp,
+    implies,
     negation,
     replace,
+    variable,
     variables,
 )
 
@@ -69,7 +76,9 @@ class Calculus:
                 return self._with(facts, goal, *option)
         raise Stuck(goal)
 
-    def _with(self, facts: Facts, goal: Term, x: Term, g: Term, factor: Term, anchor: Term) -> Theorem:
+    def _with(
+        self, facts: Facts, goal: Term, x: Term, g: Term, factor: Term, anchor: Term
+    ) -> Theorem:
         """The goal is factor*g >= 0. On each side of the anchor, g keeps one sign."""
         strict = goal.op in ("lt", "gt")
         assumptions, plans = conclusions(facts), []
@@ -86,7 +95,11 @@ class Calculus:
             plans.append((signed, side))
         known = []
         for plan in plans:
-            known.append(plan if isinstance(plan, Theorem) else self._side(facts, goal, x, anchor, *plan, strict))
+            known.append(
+                plan
+                if isinstance(plan, Theorem)
+                else self._side(facts, goal, x, anchor, *plan, strict)
+            )
         at_anchor = equal(x, anchor)
         there = kernel.assume(at_anchor)
         try:
@@ -116,12 +129,20 @@ class Calculus:
         rising = replace(g if rightward else -g, {x: t})
         law = kernel.monotone(rising, t, *side.args, "lt" if strict else "le")
         _, continuous, smooth = law.conclusion.args[0].args
-        conditions = [self._throughout(local, p, x, anchor) for p in (continuous, smooth)]
+        conditions = [self._throughout(local, p, x) for p in (continuous, smooth)]
         moved = detach(law, local[-1], *conditions)
         sign = _sign_from(moved, begins, g, start, rightward)
         return kernel.discharge(self.easy([*local, sign], goal), side)
 
-    def _throughout(self, facts: Facts, claim: Term, x: Term, anchor: Term) -> Theorem:
+    def rises(self, facts: Facts, f: Term, t: Term, a: Term, b: Term) -> Theorem:
+        """f(a) <= f(b), for ends that do not mention t."""
+        law = kernel.monotone(f, t, a, b, "le")
+        ordered, *conditions = law.conclusion.args[0].args
+        return detach(
+            law, self.easy(facts, ordered), *(self._throughout(facts, p, t) for p in conditions)
+        )
+
+    def _throughout(self, facts: Facts, claim: Term, x: Term) -> Theorem:
         """A claim about every point between the anchor and x, from what such points inherit."""
         t = fresh("t")
         guard, body = body_at(claim, t).args
@@ -181,13 +202,17 @@ def _forms(f: Term, x: Term) -> Iterator[tuple[Term, Term]]:
     yield f, ONE
 
 
-def _anchors(g: Term, x: Term, assumptions: list[Term], points: list[Sample]) -> Iterator[tuple[Term, bool]]:
+def _anchors(
+    g: Term, x: Term, assumptions: list[Term], points: list[Sample]
+) -> Iterator[tuple[Term, bool]]:
     """Values of x at which g is defined, each with whether g is away from zero there."""
     edges = [line[1] for p in assumptions if is_numeric_comparison(p) and (line := solve_for(p, x))]
     others = [y for y in variables(g) if y is not x]
     roots = []
     for atom in outer_terms(g):
-        if atom.op in ("exp", "log") and (line := solve_for(equal(atom.args[0], int(atom.op == "log")), x)):
+        if atom.op in ("exp", "log") and (
+            line := solve_for(equal(atom.args[0], int(atom.op == "log")), x)
+        ):
             roots.append(line[1])
     seen: set[tuple[Fraction | None, ...]] = set()
     for anchor in dict.fromkeys([ZERO, ONE, *others, *edges, *roots]):
@@ -200,6 +225,8 @@ def _anchors(g: Term, x: Term, assumptions: list[Term], points: list[Sample]) ->
         if place in seen or not values or None in values:
             continue
         seen.add(place)
-        vanishes = sum(abs(value or 0) < _TINY for value in values) >= len(values) - len(values) // 3
+        vanishes = (
+            sum(abs(value or 0) < _TINY for value in values) >= len(values) - len(values) // 3
+        )
         if vanishes or anchor in edges:
             yield anchor, not vanishes

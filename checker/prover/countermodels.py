@@ -18,10 +18,9 @@ from checker.intervals.arithmetic import Imprecise, lower
 from checker.kernel import NotDecided
 from checker.kernel.solvers import Effort
 from checker.prover import polynomials, refuting, search
-from checker.prover.automation import Opened
 from checker.prover.reporting import readable
 from checker.prover.sampling import Sampler
-from checker.prover.shapes import is_evaluable, is_numeric_comparison, one_sided
+from checker.prover.shapes import is_evaluable, is_numeric_comparison
 from checker.prover.tactics import Stuck, ask, assumed
 from checker.statements.definedness import defined
 from checker.statements.statement import Statement, Unconfirmed
@@ -37,7 +36,6 @@ from checker.terms import (
     Term,
     body_at,
     conjunction,
-    conjuncts,
     functions_in,
     make,
     number,
@@ -48,7 +46,6 @@ from checker.terms import (
     variable,
     variables,
 )
-from checker.terms.printing import quantifier_range
 from checker.witnesses.models import FiniteLaw, FiniteSample, Model, ModelEvaluator, ModelWitness
 from checker.witnesses.points import PointWitness
 
@@ -67,7 +64,9 @@ class _Grounding:
 
     def term(self, term: Term, at: ModelEvaluator) -> Term:
         clock.remaining()
-        if not any(x in self.open or (isinstance(x, Function) and x.result == REAL) for x in term.free):
+        if not any(
+            x in self.open or (isinstance(x, Function) and x.result == REAL) for x in term.free
+        ):
             value = at.value(term)
             return (TRUE if value else FALSE) if term.sort == BOOL else number(lower(value))
         if term.op == "var":
@@ -78,16 +77,24 @@ class _Grounding:
         if term.op in BINDERS:
             return self._binder(term, at)
         if term.op in ("implies", "if") and (test := self.term(term.args[0], at)) in (TRUE, FALSE):
-            return self.term(term.args[1 if test is TRUE else 2], at) if test is TRUE or term.op == "if" else TRUE
+            return (
+                self.term(term.args[1 if test is TRUE else 2], at)
+                if test is TRUE or term.op == "if"
+                else TRUE
+            )
         return make(term.op, tuple(self.term(arg, at) for arg in term.args), term.data)
 
     def _binder(self, term: Term, at: ModelEvaluator) -> Term:
         x = unused_variable(term.data, term, *at.point)
         body = body_at(term, x)
         if term.op == "all":
-            return conjunction(dict.fromkeys(self.term(body, at.at(x, v)) for v in at.range_of(x, body)))
+            return conjunction(
+                dict.fromkeys(self.term(body, at.at(x, v)) for v in at.range_of(x, body))
+            )
         if term.op == "E":
-            return polynomials.total(p * self.term(body, at.at(x, z)) for z, p in at.value(term.args[0]).outcomes)
+            return polynomials.total(
+                p * self.term(body, at.at(x, z)) for z, p in at.value(term.args[0]).outcomes
+            )
         if term.op != "sum":
             raise Imprecise("only sums, expectations and quantifiers are written out")
         indices = range(at.integer(term.args[0]), at.integer(term.args[1]) + 1)
@@ -113,20 +120,27 @@ def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
     curved = {x for t in nodes if t.op in ("exp", "log", "log2", "sqrt") for x in t.free}
     reals = [x for x in unknowns if x.sort == REAL]
     scalar = [p for p in statement.assumptions if is_evaluable(p)]
-    choices = sorted(itertools.islice(itertools.product((1, 2, 3, 0, -1), repeat=len(integers)), 625), key=lambda c: sum(k if k > 0 else 4 - k for k in c))
+    choices = sorted(
+        itertools.islice(itertools.product((1, 2, 3, 0, -1), repeat=len(integers)), 625),
+        key=lambda c: sum(k if k > 0 else 4 - k for k in c),
+    )
     for choice in choices:
         whole = dict(zip(integers, map(Fraction, choice), strict=True))
         fixed = [make("eq", (x, number(v))) for x, v in whole.items()]
         points = Sampler([*scalar, *fixed], [*integers, *reals]).draws(12)
         for point in itertools.islice(points, 3 if curved.intersection(reals) else 1):
             for weights in _WEIGHTS if sets else _WEIGHTS[:1]:
-                values: dict[Term, Any] = {x: v for x, v in point.items() if x in curved or x in whole}
+                values: dict[Term, Any] = {
+                    x: v for x, v in point.items() if x in curved or x in whole
+                }
                 for turn, x in enumerate(x for x in unknowns if not x.sort.is_number):
                     size = int(next(iter(whole.values()), 1))
                     if x.sort.kind == "law":
                         values[x] = _law(weights, turn)
                     else:
-                        values[x] = turn % 2 if x.sort.kind == "set" else FiniteSample(size, (0,) * size)
+                        values[x] = (
+                            turn % 2 if x.sort.kind == "set" else FiniteSample(size, (0,) * size)
+                        )
                 laws = [f for f in functions_in(statement.term) if f.result.kind == "law"]
                 tables = {f: {(Fraction(i),): _law(weights, i) for i in range(1, 4)} for f in laws}
                 model = Model(dict.fromkeys(sorted(sets), len(weights)), values, dict(tables))
@@ -191,8 +205,12 @@ def show_model(model: Model) -> dict[str, str]:
     shown = {sort.name: f"{{{', '.join(_LETTERS[:size])}}}" for sort, size in model.sizes.items()}
     shown |= {x.name: _shown(value) for x, value in model.values.items()}
     for function, table in model.tables.items():
-        entries = sorted(f"({', '.join(map(_shown, key))}) = {_shown(v)}" for key, v in table.items() if v)
-        shown[function.name] = "; ".join([*entries, "0 elsewhere"] if function.result == REAL else entries)
+        entries = sorted(
+            f"({', '.join(map(_shown, key))}) = {_shown(v)}" for key, v in table.items() if v
+        )
+        shown[function.name] = "; ".join(
+            [*entries, "0 elsewhere"] if function.result == REAL else entries
+        )
     return shown
 
 
@@ -206,7 +224,9 @@ def explain(witness: ModelWitness) -> str:
             value = next(v for v in at.range_of(x, body) if not at.at(x, v).holds(body))
             return failure(body, at.at(x, value), [*place, _shown(value)])
         if p.op in ("implies", "and"):
-            return failure(next(q for q in p.args[p.op == "implies" :] if not at.holds(q)), at, place)
+            return failure(
+                next(q for q in p.args[p.op == "implies" :] if not at.holds(q)), at, place
+            )
         where = f" at ({', '.join(place)})" if place else ""
         if not is_numeric_comparison(p):
             return f"it is false{where}"

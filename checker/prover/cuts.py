@@ -43,9 +43,9 @@ def _short(value: Value) -> Fraction:
 
 
 class Cuts:
-    def __init__(self, points: list[GraphPoint], *, pairs: bool) -> None:
+    def __init__(self, points: list[GraphPoint], degree: int, *, pairs: bool) -> None:
         self.points, self.pairs = points, pairs
-        self.laws, rows = graph.combinations(points)
+        self.laws, rows = graph.combinations(points, degree)
         varying = [k for k, point in enumerate(points) if point.atom.free]
         self._singles = [((k, 1),) for k in varying]
         self._rows = [row for row in rows if any(k in varying for k, _ in row)]
@@ -62,7 +62,9 @@ class Cuts:
         self._values: dict[int, tuple[Fraction, Fraction, Fraction]] = {}
         self._noise = Fraction(0)
 
-    def bound(self, name: str, combination: Combination, shift: Fraction = Fraction(0), digits: int = 0) -> Theorem | None:
+    def bound(
+        self, name: str, combination: Combination, shift: Fraction = Fraction(0), digits: int = 0
+    ) -> Theorem | None:
         """The library's bound of that name, at the combination moved left by `shift`."""
         key, lemma = (name, combination, shift, digits), shelf.lemma(name)
         if lemma is None or key in self._used:
@@ -100,7 +102,9 @@ class Cuts:
                     self._values[index] = u, v, u - _short(elementary.log(v, PRECISION))
             except ArithmeticError:
                 continue
-        return max((abs(reading.excess) for reading in self._violated(self._singles)), default=Fraction(0))
+        return max(
+            (abs(reading.excess) for reading in self._violated(self._singles)), default=Fraction(0)
+        )
 
     def _violated(self, pool: list[Combination]) -> list[_Reading]:
         """Each combination that is off the graph, turned so that exp(x) > y."""
@@ -115,7 +119,10 @@ class Cuts:
             x, y = Fraction(0), Fraction(1)
             for index, k in turned:
                 x, y = x + k * self._values[index][0], y * self._values[index][1] ** k
-            x, y = (x if abs(x) > self._noise else 0 * x), (y if abs(y - 1) > self._noise else y / y)
+            x, y = (
+                (x if abs(x) > self._noise else 0 * x),
+                (y if abs(y - 1) > self._noise else y / y),
+            )
             found.append(_Reading(turned, x, y, abs(excess)))
         return found
 
@@ -125,6 +132,7 @@ class Cuts:
         kinds = [self._signs(simple + self._differences + self._sums)]
         if self.pairs:
             kinds += [self._signs(self._triples), self._tangents(simple + self._differences)]
+            kinds += [self._moved_tangents(self._differences)]
         kinds += [self._approximations(self._singles + (self._rows if self.pairs else []))]
         for kind in kinds:
             if found := list(itertools.islice(filter(None, kind), _AT_ONCE)):
@@ -140,6 +148,14 @@ class Cuts:
         for combination, x, y, _ in self._violated(pool):
             if 1 + x >= y:
                 yield self.bound(TAYLOR[0], combination)
+
+    def _moved_tangents(self, pool: list[Combination]) -> Iterator[Theorem | None]:
+        """The tangent where one atom's argument is about e or 1/e times the other's."""
+        for combination, x, y, _ in self._violated(pool):
+            shift = Fraction(1 if x > 0 else -1)
+            step, scale = self._anchor(TAYLOR[0], shift, 3)
+            if 1 + x + step >= y * scale:
+                yield self.bound(TAYLOR[0], combination, shift, 3)
 
     def _approximations(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         readings = sorted(self._violated(pool), key=lambda reading: -reading.excess)
@@ -170,12 +186,18 @@ class Cuts:
                 return
         name = family[min(1 + count // 4, 3)]
         for digits in range(1, 30):
-            shift = _simple(y, digits) if logarithmic else Fraction(round(x * 4 ** (digits - 1)), 4 ** (digits - 1))
+            shift = (
+                _simple(y, digits)
+                if logarithmic
+                else Fraction(round(x * 4 ** (digits - 1)), 4 ** (digits - 1))
+            )
             if not shift or abs(x) > 600:
                 continue
             places = 3 + len(str(int(1 / excess)))  # z3 is slow on long numbers
             step, scale = self._anchor(name, shift, places)
-            if _rules_out(name, x + step, y * scale) and (lemma := self.bound(name, combination, shift, places)):
+            if _rules_out(name, x + step, y * scale) and (
+                lemma := self.bound(name, combination, shift, places)
+            ):
                 yield lemma
                 return
 

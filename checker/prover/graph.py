@@ -20,7 +20,6 @@ from checker.prover.tactics import detach, instance, reflexive
 from checker.terms import TRUE, Term, exp, integer_literal, log, number
 
 Combination: TypeAlias = tuple[tuple[int, int], ...]  # (which point, how many times)
-_MAX_WEIGHT = 40  # of a combination; its degree for z3
 
 
 class GraphPoint(NamedTuple):
@@ -158,10 +157,10 @@ def _eliminate(
     return rows
 
 
-def _whole(weights: dict[int, Fraction]) -> Combination:
+def _whole(weights: dict[int, Fraction], degree: int) -> Combination:
     scale = math.lcm(*(weight.denominator for weight in weights.values()))
     combination = tuple((k, int(w * scale)) for k, w in sorted(weights.items()) if w)
-    return combination if sum(abs(count) for _, count in combination) <= _MAX_WEIGHT else ()
+    return combination if max(abs(count) for _, count in combination) <= degree else ()
 
 
 def missing_constants(points: list[GraphPoint]) -> list[Term]:
@@ -177,9 +176,21 @@ def missing_constants(points: list[GraphPoint]) -> list[Term]:
     return found
 
 
-def combinations(points: list[GraphPoint]) -> tuple[list[Combination], list[Combination]]:
+def roots(points: list[GraphPoint], atoms: list[Term]) -> list[Term]:
+    """log(r) beside log(r^10), and log(sqrt(x)) beside log(x): their tangents grow more slowly."""
+    logs = [point.v for point in points if point.atom.op == "log" and point.v.free]
+    bases = [v.args[0] for v in logs if v.op == "pow"]
+    radicals = [t for t in atoms if t.op == "sqrt" and t.args[0] in logs]
+    return [log(term) for term in (*bases, *radicals)]
+
+
+def combinations(
+    points: list[GraphPoint], degree: int
+) -> tuple[list[Combination], list[Combination]]:
     """Those in which everything cancels (the laws), and those in which something does."""
-    rows = [(v, _whole(w)) for v, w in _eliminate(points, constants=True) if len(w) > 1 or not v]
+    rows = [
+        (v, _whole(w, degree)) for v, w in _eliminate(points, constants=True) if len(w) > 1 or not v
+    ]
     return [c for v, c in rows if c and not v], [c for v, c in rows if c and v]
 
 

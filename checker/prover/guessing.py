@@ -14,7 +14,9 @@ _BINARY = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 _BINARY |= {"div": operator.truediv, "pow": operator.pow, "neg": operator.neg}
 
 
-def _guess(body: Term, k: Term, result_in: Term, find: Callable[[Any, Any, Any], Any]) -> Term | None:
+def _guess(
+    body: Term, k: Term, result_in: Term, find: Callable[[Any, Any, Any], Any]
+) -> Term | None:
     import sympy
 
     symbols = {x: sympy.Symbol(f"x{j}", positive=True) for j, x in enumerate(variables(body, k))}

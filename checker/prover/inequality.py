@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from checker import clock, kernel
 from checker.certificates import Evidence, writing
-from checker.kernel import RuleError, Theorem
+from checker.kernel import Theorem
 from checker.prover import automation, countermodels, refuting, search
 from checker.prover.automation import prove_goal
 from checker.prover.reporting import as_step, undecided
@@ -16,7 +15,7 @@ from checker.prover.sampling import sampler_for
 from checker.prover.screening import look
 from checker.prover.search import Depth
 from checker.prover.shapes import is_evaluable
-from checker.prover.tactics import Facts, Stuck, assumed, detach, routine
+from checker.prover.tactics import Stuck, assumed
 from checker.results import Result, Verdict
 from checker.statements.definedness import defined
 from checker.statements.statement import Proof, Statement
@@ -35,13 +34,17 @@ class Settled(Exception):
 
 
 def _seek(statement: Statement, verdict: str, tries: int, stuck: Stuck | None = None) -> None:
-    witness = refuting.from_hints(statement, verdict, stuck.hints) if stuck and stuck.hints else None
+    witness = (
+        refuting.from_hints(statement, verdict, stuck.hints) if stuck and stuck.hints else None
+    )
     witness = witness or refuting.by_sampling(statement, verdict, tries, seed=tries)
     if witness is not None:
         raise Settled(witness)
 
 
-def in_defined_order(statement: Statement, domains: Mapping[Function, Lambda] | None = None) -> Statement:
+def in_defined_order(
+    statement: Statement, domains: Mapping[Function, Lambda] | None = None
+) -> Statement:
     """The same statement, with each assumption defined where the earlier ones hold."""
     waiting = [p for assumption in statement.assumptions for p in conjuncts(assumption)]
     ordered: list[Term] = []
@@ -71,7 +74,10 @@ def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> P
     premise = conjunction(statement.assumptions)
     last = kernel.discharge(goal_defined, premise)
     wanted = defined(statement.term)
-    parts = [last if p is last.conclusion else automation.solve([], p) for p in (wanted.args if wanted.op == "and" else (wanted,))]
+    parts = [
+        last if p is last.conclusion else automation.solve([], p)
+        for p in (wanted.args if wanted.op == "and" else (wanted,))
+    ]
     whole = parts[0] if len(parts) == 1 else kernel.conjoin(tuple(parts))
     return Proof(statement, kernel.discharge(theorem, premise), whole)
 

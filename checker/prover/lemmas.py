@@ -73,7 +73,11 @@ def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterato
         if any(other.op == "abs" for other in others) or base.op in ("neg", "num"):
             yield from _from_library("abs_of_power", x=base, k=k)
     for other in others:
-        if is_opaque_power(other, degree) and other.args[0] is base and other.args[1].sort == INTEGER:
+        if (
+            is_opaque_power(other, degree)
+            and other.args[0] is base
+            and other.args[1].sort == INTEGER
+        ):
             step = constant_value(k - other.args[1])
             if step in (1, -1):
                 high, low = (k, other.args[1]) if step == 1 else (other.args[1], k)

@@ -38,17 +38,28 @@ def weak_inequalities(fact: Theorem) -> Iterator[Theorem]:
     if p.op == "eq" and is_numeric_comparison(p):
         yield fact
     elif is_numeric_comparison(p) and p.op != "ne":
-        leaves = [arg for side in p.args for arg in (side.args if side.op in ("abs", "min", "max") else (side,))]
+        leaves = [
+            arg
+            for side in p.args
+            for arg in (side.args if side.op in ("abs", "min", "max") else (side,))
+        ]
         names = [variable(f"x{k}") for k in range(len(leaves))]
         unused = iter(names)
-        sides = [apply(s.op, *(next(unused) for _ in s.args)) if s.op in ("abs", "min", "max") else next(unused) for s in p.args]
+        sides = [
+            apply(s.op, *(next(unused) for _ in s.args))
+            if s.op in ("abs", "min", "max")
+            else next(unused)
+            for s in p.args
+        ]
         shape = apply(p.op, *sides)
         for part in one_sided(shape):
             weak = part.args[0] <= part.args[1]
             if weak is shape:
                 yield fact
             else:
-                law = kernel.instantiate(truth(implies(shape, weak)), tuple(zip(names, leaves, strict=True)), ())
+                law = kernel.instantiate(
+                    truth(implies(shape, weak)), tuple(zip(names, leaves, strict=True)), ()
+                )
                 yield kernel.modus_ponens(law, fact)
 
 
@@ -56,7 +67,11 @@ def lifted(fact: Theorem) -> Iterator[Theorem]:
     """A fact about typical variables, averaged over each of them."""
     for part in (weak for part in parts_of(fact) for weak in weak_inequalities(part)):
         with suppress(RuleError):
-            while open_ := [x for x in variables(part.conclusion, *sorted(part.hypotheses, key=lambda h: h.key)) if x in RANGES]:
+            while open_ := [
+                x
+                for x in variables(part.conclusion, *sorted(part.hypotheses, key=lambda h: h.key))
+                if x in RANGES
+            ]:
                 needed = {y for x in open_ for limit in RANGES[x].args[:-1] for y in limit.free}
                 x = max(open_, key=lambda x: (x not in needed, rank(RANGES[x])))
                 part = kernel.lift(part, x, RANGES[x])
@@ -64,7 +79,14 @@ def lifted(fact: Theorem) -> Iterator[Theorem]:
 
 
 def _averages(polynomial: Polynomial) -> list[Term]:
-    return list(dict.fromkeys(t for monomial, _ in polynomials.in_order(polynomial) for t, _ in monomial if is_average(t)))
+    return list(
+        dict.fromkeys(
+            t
+            for monomial, _ in polynomials.in_order(polynomial)
+            for t, _ in monomial
+            if is_average(t)
+        )
+    )
 
 
 def _opened(polynomial: Polynomial, binder: Term, x: Term) -> tuple[Term, Term]:
@@ -103,9 +125,15 @@ class GoalLifter:
                 with suppress(Stuck):
                     return self._one_term_apart(binder, Lambda((x,), inside), -rest, i)
             guard = range_guard(binder, x)
-            scaled = term_count(binder) * inside if binder.op == "sum" and rest is not ZERO else inside
+            scaled = (
+                term_count(binder) * inside if binder.op == "sum" and rest is not ZERO else inside
+            )
             with suppress(Stuck):
-                return kernel.lift(self._solve([kernel.assume(guard)] * (guard is not TRUE), scaled <= -rest), x, binder)
+                return kernel.lift(
+                    self._solve([kernel.assume(guard)] * (guard is not TRUE), scaled <= -rest),
+                    x,
+                    binder,
+                )
         return None
 
     def _one_term_apart(self, binder: Term, f: Lambda, bound: Term, i: Term) -> Theorem:
@@ -118,14 +146,24 @@ class GoalLifter:
     def lemmas(self, goal: Term, facts: Facts) -> Iterator[list[Theorem]]:
         """Batches of facts that may settle the goal, the likeliest first."""
         excesses = [self._excess(part) for part in one_sided(goal) if ascending(part)]
-        known = [self._excess(part) for f in facts for part in one_sided(f.conclusion) if ascending(part)]
+        known = [
+            self._excess(part) for f in facts for part in one_sided(f.conclusion) if ascending(part)
+        ]
         known = [excess for excess in known if _averages(excess)]
         for excess in excesses:
-            attempts = (self.nonpositive(rest) for rest in _remainders(excess, known))
+            rests = sorted(_remainders(excess, known), key=_loose_ends)
+            attempts = (self.nonpositive(rest) for rest in rests)
             if found := next(filter(None, attempts), None):
                 yield [found]
-        wanted = [t for term in outer_terms(goal) if is_average(term) for t in _averages(self._normaliser.polynomial(term))]
-        atoms = list(dict.fromkeys([*wanted, *(t for excess in known for t in _averages(excess))]))[:8]
+        wanted = [
+            t
+            for term in outer_terms(goal)
+            if is_average(term)
+            for t in _averages(self._normaliser.polynomial(term))
+        ]
+        atoms = list(dict.fromkeys([*wanted, *(t for excess in known for t in _averages(excess))]))[
+            :8
+        ]
         for batch in _comparisons(atoms, wanted):
             if found_all := [fact for excess in batch if (fact := self.nonpositive(excess))]:
                 yield found_all
@@ -136,12 +174,20 @@ class GoalLifter:
         return self._normaliser.polynomial(small - large)
 
 
+def _loose_ends(polynomial: Polynomial) -> bool:
+    """A probability against a bare number seldom compares at each point; two of them often do."""
+    bare = any(not any(is_average(t) for t, _ in monomial) for monomial in polynomial)
+    return bare and any(is_indicator(t.args[-1]) for t in _averages(polynomial))
+
+
 def _remainders(excess: Polynomial, known: list[Polynomial]) -> Iterator[Polynomial]:
     """What is left to show once a multiple of a known `... <= 0` has been taken away."""
     yield excess
     seen = 0
     for fact in known:
-        for (monomial, c), (other, d) in itertools.product(polynomials.in_order(excess), polynomials.in_order(fact)):
+        for (monomial, c), (other, d) in itertools.product(
+            polynomials.in_order(excess), polynomials.in_order(fact)
+        ):
             ratio = polynomials.merged([*monomial, *((t, -k) for t, k in other)])
             shared = other and all(k > 0 and not is_average(t) for t, k in ratio)
             if (shared or not (monomial or other)) and c / d > 0 and seen < 6:
@@ -159,13 +205,25 @@ def _comparisons(atoms: list[Term], wanted: list[Term]) -> Iterator[list[Polynom
     """The signs of averages, that probabilities are at most 1, and the order between averages."""
     single = [polynomials.plus({}, polynomials.atom(t), -1) for t in atoms]
     one = polynomials.constant(1)
-    yield single + [polynomials.plus(polynomials.atom(t), one, -1) for t in atoms if t.op == "E" and is_indicator(t.args[-1])]
-    pairs = [(a, b) for a, b in itertools.permutations(atoms, 2) if domain(a) == domain(b) and {a, b} & set(wanted)]
+    yield single + [
+        polynomials.plus(polynomials.atom(t), one, -1)
+        for t in atoms
+        if t.op == "E" and is_indicator(t.args[-1])
+    ]
+    pairs = [
+        (a, b)
+        for a, b in itertools.permutations(atoms, 2)
+        if domain(a) == domain(b) and {a, b} & set(wanted)
+    ]
     yield [polynomials.plus(polynomials.atom(a), polynomials.atom(b), -1) for a, b in pairs[:8]]
 
 
 def _variances(excess: Polynomial) -> Iterator[Theorem]:
     """A squared mean suggests that a variance is not negative."""
-    for mean in dict.fromkeys(t for monomial in excess for t, k in monomial if t.op == "E" and k == 2):
+    for mean in dict.fromkeys(
+        t for monomial in excess for t, k in monomial if t.op == "E" and k == 2
+    ):
         x = fresh("z", mean.data)
-        yield kernel.lift(instance(truth(variable("x") ** 2 >= 0), x=body_at(mean, x) - mean), x, mean)
+        yield kernel.lift(
+            instance(truth(variable("x") ** 2 >= 0), x=body_at(mean, x) - mean), x, mean
+        )

@@ -88,7 +88,9 @@ class Pattern(NamedTuple):
     def _filled(self, match: Match, spares: list[Term]) -> Iterator[tuple[Term, ...]]:
         options = []
         for hole in self.holes:
-            fitting = [t for t in spares if t.sort == hole.sort][: 4 if hole in self.body.free else 1]
+            fitting = [t for t in spares if t.sort == hole.sort][
+                : 4 if hole in self.body.free else 1
+            ]
             options.append([match[hole]] if hole in match else fitting or [fresh("any", hole.sort)])
         return itertools.product(*options)
 
@@ -103,7 +105,9 @@ class Instantiator:
     def guard(self, p: Term) -> Theorem | None:
         if p not in self._known:
             typical_guards = guards_of(p)
-            given = [part for g in typical_guards for part in (g, *parts_of(g)) if part.conclusion is p]
+            given = [
+                part for g in typical_guards for part in (g, *parts_of(g)) if part.conclusion is p
+            ]
             parts = [self._known.get(part) for part in p.args] if p.op == "and" else [None]
             if given:
                 self._known[p] = given[0]

@@ -122,7 +122,9 @@ class Normaliser:
         groups: dict[Monomial, Polynomial] = {}
         for monomial, c in polynomials.in_order(polynomials.expand(flat, cancel=False)):
             varying = sorted((f for f in monomial if x in f[0].free), key=lambda f: _order(f[0], x))
-            groups.setdefault(tuple(varying), {})[tuple(f for f in monomial if f not in varying)] = c
+            groups.setdefault(tuple(varying), {})[
+                tuple(f for f in monomial if f not in varying)
+            ] = c
         parts = []
         for factors, coefficient in groups.items():
             scale, product = polynomials.to_term(coefficient), polynomials.monomial_term(factors)
@@ -132,7 +134,9 @@ class Normaliser:
         pointwise = _chain(inner, regrouped)
         lifted = pointwise and kernel.lift(pointwise, x, binder)
         spread = kernel.linearity(_right(lifted, binder))
-        moves: dict[Term, Theorem | None] = {t: None for t in outer_terms(_right(spread, binder)) if is_average(t)}
+        moves: dict[Term, Theorem | None] = {
+            t: None for t in outer_terms(_right(spread, binder)) if is_average(t)
+        }
         for factors in filter(None, groups) if reorder else ():
             simple = bind(binder.op, x, *binder.args[:-1], polynomials.monomial_term(factors))
             moves[simple] = self._reordered(simple, x, factors)
@@ -152,7 +156,9 @@ class Normaliser:
             y, weight = fresh("y", inner.data), polynomials.monomial_term(rest)
             joined = bind(inner.op, y, *inner.args[:-1], weight * body_at(inner, y))
             moved = routine([], equal(whole, weight * inner), ("ring",))
-            absorbed = kernel.lift(transitive(moved, symmetric(kernel.linearity(joined))), x, simple)
+            absorbed = kernel.lift(
+                transitive(moved, symmetric(kernel.linearity(joined))), x, simple
+            )
         turned = kernel.exchange(_right(absorbed, simple))
         other = _right(turned, simple)
         if rank(inner) < rank(simple):

@@ -54,7 +54,9 @@ def with_standard_facts(facts: Facts, goal: Term, degree: int) -> tuple[list[The
 
 def _constants(atoms: Iterable[Term], degree: int) -> list[Term]:
     closed = (t for t in atoms if not t.free and t.op in lemmas.CONSTANT_OPS)
-    return list(dict.fromkeys(t for t in closed if t.op != "pow" or graph.is_opaque_power(t, degree)))
+    return list(
+        dict.fromkeys(t for t in closed if t.op != "pow" or graph.is_opaque_power(t, degree))
+    )
 
 
 def _enclosures(constants: list[Term], digits: int) -> list[Theorem]:
@@ -76,7 +78,8 @@ def refine(facts: Facts, goal: Term, plan: Plan) -> Theorem:
     known, atoms = with_standard_facts(facts, goal, degree)
     points = graph.points_of(atoms, degree)
     extra = graph.missing_constants(points) if len(points) > 1 else []
-    cuts = Cuts(graph.points_of([*atoms, *extra], degree), pairs=plan.pairs)
+    extra += graph.roots(points, atoms) if plan.pairs else []
+    cuts = Cuts(graph.points_of([*atoms, *extra], degree), min(degree, 16), pairs=plan.pairs)
     known += cuts.law_lemmas()
     constants = _constants([*atoms, *(point.atom for point in cuts.points)], degree)
     digits = list(_DIGITS if constants else ())

@@ -12,29 +12,37 @@ from checker.evaluation import Undefined, refining
 from checker.intervals.arithmetic import Value, bits
 from checker.intervals.rounding import round_down, round_up
 from checker.kernel.solvers import Hint
-from checker.prover import search
+from checker.prover import automation, search
 from checker.prover.refinement import point_near
 from checker.prover.sampling import SIMPLE, Sample, Sampler, as_term, sampler_for
-from checker.prover.screening import Estimator, look
-from checker.prover.shapes import is_numeric_comparison
-from checker.prover.tactics import Stuck
+from checker.prover.screening import look
+from checker.prover.shapes import has_sums, is_numeric_comparison
+from checker.prover.tactics import Stuck, assumed
 from checker.statements.statement import Statement, Unconfirmed
-from checker.terms import INTEGER, Term, conjuncts, show, subterms, variables
-from checker.witnesses.points import Point, PointWitness, Root, at_point, evaluator_at, failure, outcome_at
+from checker.terms import FALSE, INTEGER, Term, conjuncts, show, sqrt, variables
+from checker.witnesses.points import (
+    Point,
+    PointWitness,
+    Root,
+    at_point,
+    evaluator_at,
+    failure,
+    outcome_at,
+)
 
 _ROOT_MARGIN = Fraction(1, 10**12)
 
 
 def confirm(statement: Statement, verdict: str, point: Point) -> PointWitness | None:
     """By intervals if they can tell, and else by a proof."""
-    long_sums = any(term.op == "sum" for term in subterms(statement.term))
+    long_sums = has_sums(statement.term)
     precisions = (64,) if long_sums else (64, 256, 1024)
     with suppress(Unconfirmed):
         with suppress(ArithmeticError):
             found = refining(lambda p: outcome_at(statement, point, p), precisions)
             return PointWitness(statement, verdict, point) if found == verdict else None
         with suppress(Stuck):
-            proof = search.prove([], at_point(point, failure(statement, verdict)))
+            proof = automation.solve([], at_point(point, failure(statement, verdict)))
             return PointWitness(statement, verdict, point, proof)
     return None
 
@@ -51,7 +59,9 @@ def _simpler(value: Fraction) -> Iterator[Fraction]:
     if not value:
         return
     decade = Decimal(round_down(abs(value), 1)).adjusted()
-    steps = sorted({k for k in (*range(8), *(abs(decade) * j // 8 for j in range(10))) if k <= abs(decade) + 1})
+    steps = sorted(
+        {k for k in (*range(8), *(abs(decade) * j // 8 for j in range(10))) if k <= abs(decade) + 1}
+    )
     for k in steps:
         yield (1 if value > 0 else -1) * Fraction(10) ** (k if decade >= 0 else -k)
     yield value.limit_denominator(12)
@@ -82,7 +92,11 @@ def _shrunk(statement: Statement, verdict: str, point: Sample, sampler: Sampler)
 def _suspect(statement: Statement, point: Sample) -> str:
     """As `look`, but taking on trust the equations that were solved for an irrational value."""
     if any(isinstance(value, Term) for value in point.values()):
-        kept = [p for p in statement.assumptions if p.op != "eq" or look(Statement((), p), point) != "unclear"]
+        kept = [
+            p
+            for p in statement.assumptions
+            if p.op != "eq" or look(Statement((), p), point) != "unclear"
+        ]
         statement = Statement(tuple(kept), statement.goal)
     return look(statement, point)
 
@@ -95,19 +109,38 @@ def _from_sample(statement: Statement, verdict: str, point: Sample) -> PointWitn
     return None
 
 
-def by_sampling(statement: Statement, verdict: str, tries: int, seed: int = 0) -> PointWitness | None:
+def by_sampling(
+    statement: Statement, verdict: str, tries: int, seed: int = 0
+) -> PointWitness | None:
     sampler = sampler_for(statement, seed)
-    if tries > 500 and sampler.decades >= 60:
+    if has_sums(statement.term):
+        tries = min(tries, 20 + tries // 10)  # each point is slow
+    elif tries > 500:
         sampler.decades = 2000
     for point in sampler.draws(tries):
-        if _suspect(statement, point) == verdict and (found := _from_sample(statement, verdict, point)):
+        if _suspect(statement, point) == verdict and (
+            found := _from_sample(statement, verdict, point)
+        ):
             return found
     return None
 
 
-def from_hints(statement: Statement, verdict: str, hints: Mapping[Term, Hint]) -> PointWitness | None:
+def _with_the_rest(statement: Statement, hints: Mapping[Term, Hint]) -> Mapping[Term, Hint]:
+    """The proof search leaves out the assumptions that share no variable with the goal."""
+    apart = [p for p in statement.assumptions if p.free and p.free.isdisjoint(hints)]
+    try:
+        if apart:
+            search.prove(assumed(apart), FALSE, search.Depth.EASY)
+    except Stuck as stuck:
+        return {**stuck.hints, **hints}
+    return hints
+
+
+def from_hints(
+    statement: Statement, verdict: str, hints: Mapping[Term, Hint]
+) -> PointWitness | None:
     """Try z3's model: rounded to fractions, and then with its algebraic numbers as they are."""
-    unknowns = variables(statement.term)
+    unknowns, hints = variables(statement.term), _with_the_rest(statement, hints)
     near: Sample = {**point_near(hints, unknowns)}
     for point in (near, sampler_for(statement).complete(near)):
         suspicious = point is not None and _suspect(statement, point) == verdict
@@ -125,7 +158,12 @@ def show_point(point: Point) -> dict[str, str]:
     def shown(x: Term, value: Term | Root) -> str:
         if isinstance(value, Term):
             return show(value)
-        return f"the root of {show(value.polynomial(x))} near {round_down(value.hi, 10)}"
+        constant, *middle, leading = value.coefficients
+        if any(middle):
+            return f"the root of {show(value.polynomial(x))} near {round_down(value.hi, 10)}"
+        radicand = as_term(abs(constant / leading))
+        size = sqrt(radicand) if len(middle) == 1 else radicand ** Fraction(1, len(middle) + 1)
+        return show(size if value.hi > 0 else -size)
 
     return {x.name: shown(x, value) for x, value in point.items()}
 
@@ -146,15 +184,22 @@ def explain(witness: PointWitness) -> str:
     values = ", ".join(f"{name} = {text}" for name, text in show_point(witness.point).items())
     place = f"at {values}, " if values else ""
     statement = witness.statement
-    long_sums = any(term.op == "sum" for term in subterms(statement.term))
+    long_sums = has_sums(statement.term)
     evaluator = evaluator_at(witness.point, 64 if long_sums else 512)
     for p in (*statement.assumptions, *conjuncts(statement.goal)):
         try:
-            if evaluator.value(p) is not True and p not in statement.assumptions and witness.verdict == "refuted":
+            if (
+                evaluator.value(p) is not True
+                and p not in statement.assumptions
+                and witness.verdict == "refuted"
+            ):
                 if not is_numeric_comparison(p):
                     return f"{place}{show(p)} is false"
                 left, right = map(evaluator.value, p.args)
-                digits = next((d for d in (6, 12, 24, 48, 96) if show_value(left, d) != show_value(right, d)), 6)
+                digits = next(
+                    (d for d in (6, 12, 24, 48, 96) if show_value(left, d) != show_value(right, d)),
+                    6,
+                )
                 digits += 2 * (digits > 6)
                 return f"{place}{show(p)} is false: the left side is {show_value(left, digits)}, and the right side is {show_value(right, digits)}"
         except Undefined as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checker import kernel
 from checker.kernel import NotDecided, Theorem
 from checker.prover.shapes import conclusions, is_numeric_comparison, outer_terms, without_not
-from checker.prover.tactics import Facts, Stuck, ask, fresh, instance, over_set, routine
+from checker.prover.tactics import Facts, ask, fresh, instance, over_set, routine
 from checker.terms import (
     INTEGER,
     Lambda,

@@ -14,9 +14,9 @@ from checker.intervals.arithmetic import Value, lower, signs, upper
 from checker.intervals.rounding import round_down, round_up
 from checker.prover.polynomials import solve_for
 from checker.prover.screening import Estimator, look
-from checker.prover.shapes import is_numeric_comparison, one_sided, without_not
+from checker.prover.shapes import has_sums, is_numeric_comparison, one_sided, without_not
 from checker.statements.statement import Statement
-from checker.terms import INTEGER, TRUE, Term, conjuncts, number, substitute, subterms, variables
+from checker.terms import INTEGER, TRUE, Term, conjuncts, number, substitute, variables
 
 Sample: TypeAlias = dict[Term, Fraction | Term]
 SIMPLE = [Fraction(q) for q in ("0", "1", "2", "-1", "1/2", "3", "10", "1/10", "-2", "-1/2", "100")]
@@ -36,7 +36,9 @@ def as_term(value: Fraction | Term) -> Term:
 
 
 class Sampler:
-    def __init__(self, assumptions: Sequence[Term], unknowns: Sequence[Term], seed: int = 0) -> None:
+    def __init__(
+        self, assumptions: Sequence[Term], unknowns: Sequence[Term], seed: int = 0
+    ) -> None:
         self.unknowns, self._random = list(unknowns), random.Random(seed)
         self._region = Statement(tuple(assumptions), TRUE)
         self._constraints: dict[Term, list[_Constraint]] = {x: [] for x in unknowns}
@@ -62,7 +64,9 @@ class Sampler:
             present = set(left)
 
             def solvable(x: Term, present: set[Term] = present) -> tuple[bool, bool]:
-                fixed = any(c.relation == "eq" and c.others <= present for c in self._constraints[x])
+                fixed = any(
+                    c.relation == "eq" and c.others <= present for c in self._constraints[x]
+                )
                 stuck = any(y is x and rest and rest <= present for y, rest in self._awkward)
                 return fixed and x.sort != INTEGER, not stuck
 
@@ -131,12 +135,18 @@ class Sampler:
         self, lo: Fraction | None, hi: Fraction | None, closed: tuple[bool, bool], simple: bool
     ) -> Fraction:
         rng = self._random
-        ends = [end for end, usable in zip((lo, hi), closed, strict=True) if usable and end is not None]
+        ends = [
+            end for end, usable in zip((lo, hi), closed, strict=True) if usable and end is not None
+        ]
         inside = [q for q in SIMPLE if (lo is None or lo < q) and (hi is None or q < hi)]
         style = rng.random()
         if (simple or style < 0.25) and (ends or inside):
             return rng.choice(ends + inside[: 4 if simple else None])
         spread = rng.choice((1, 1, 3, 3, 15, self.decades))
+        if hi is None and style > 0.9:
+            return max(lo or 0, 0) + Fraction(10) ** rng.randint(
+                self.decades * 2 // 3, self.decades
+            )
         step = Fraction(rng.randint(10, 99), 10) * Fraction(10) ** rng.randint(-spread, spread - 1)
         if lo is not None and hi is not None:
             share = Fraction(rng.randint(1, 999), 1000) if style < 0.6 else min(step, 1 / step) / 2
@@ -154,9 +164,11 @@ def _inward(value: Value, *, up: bool) -> Fraction:
 
 
 def sampler_for(statement: Statement, seed: int = 0) -> Sampler:
-    sampler = Sampler(statement.assumptions, variables(*statement.assumptions, statement.goal), seed)
-    if any(term.op == "sum" for term in subterms(statement.term)):
-        sampler.decades = 15  # beyond that a sum cannot be estimated
+    sampler = Sampler(
+        statement.assumptions, variables(*statement.assumptions, statement.goal), seed
+    )
+    if has_sums(statement.term):
+        sampler.decades = 12  # beyond that a sum cannot be estimated
     return sampler
 
 

@@ -15,7 +15,7 @@ from checker.terms import Term, body_at, number, unused_variable
 from checker.witnesses.points import closed_at, outcome
 
 PRECISIONS = (64, 256)
-_EXACT_TERMS = 48
+_EXACT_TERMS = 30
 
 
 class Estimator(Evaluator):
@@ -37,11 +37,13 @@ class Estimator(Evaluator):
         start = first
         while start <= last:
             clock.remaining()
-            half = min((start - first) // 6, (last - start) // 2)
+            half = min((start - first) // 3, (last - start) // 2)
             edge = Fraction((half + 1) * (2 * half + 1), 6 * half) if half else Fraction(0)
             weights = {start: edge, start + 2 * half: edge, start + half: 2 * half + 1 - 2 * edge}
             for k, weight in weights.items():
-                value = self.at(i, arithmetic.enclose(Fraction(k), 64) if k > 999 else Fraction(k)).value(body)
+                value = self.at(
+                    i, arithmetic.enclose(Fraction(k), 64) if k > 999 else Fraction(k)
+                ).value(body)
                 part = arithmetic.multiply(arithmetic.enclose(weight, precision), value, precision)
                 total = arithmetic.add(total, part, precision)
                 size = arithmetic.add(size, arithmetic.absolute(part, precision), precision)

@@ -8,16 +8,18 @@ from enum import IntEnum
 from functools import partial
 
 from checker import kernel
+from checker.evaluation import Evaluator
 from checker.kernel import NotDecided, RuleError, Theorem
 from checker.kernel.solvers import Effort
-from checker.prover import graph, induction, splitting
+from checker.prover import graph, induction, splitting, sums
 from checker.prover.calculus import Calculus
 from checker.prover.refinement import Plan, refine, with_standard_facts
-from checker.prover.shapes import conclusions, is_evaluable, outer_terms, relevant
+from checker.prover.shapes import conclusions, has_sums, is_evaluable, outer_terms, relevant
 from checker.prover.tactics import Facts, Stuck, ask, parts_of, together
 from checker.terms import BINDERS, INTEGER, TRUE, Term, variables
 
 _BRIEF, _LONG, _LAST = Effort(150_000, 0.12), Effort(1_500_000, 0.6), Effort(50_000_000, 20)
+GLANCE = Effort(20_000, 0.1)
 _SHUFFLED = ("nlsat", "products", "nlsat-1", "nlsat-2", "nlsat-3")
 
 
@@ -39,7 +41,9 @@ def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int 
     if goal is TRUE:
         return kernel.conjoin(())
     if not goal.free:
-        with suppress(RuleError):
+        with suppress(RuleError, ArithmeticError):
+            if has_sums(goal):
+                Evaluator({}, 64).holds(goal)  # more precision is slow, and seldom enough
             return kernel.enclosure(goal)
     if goal.op == "and":
         return together(again(facts, part) for part in goal.args)
@@ -59,6 +63,13 @@ def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int 
     raise stuck
 
 
+def _at_a_glance(facts: Facts, goal: Term) -> Theorem:
+    try:
+        return ask(facts, goal, "products", GLANCE)
+    except NotDecided:
+        raise Stuck(goal) from None
+
+
 def _with_congruence(facts: Facts, goal: Term, method: str, effort: Effort) -> Theorem:
     try:
         return ask(with_standard_facts(facts, goal, 32)[0], goal, method, effort)
@@ -66,12 +77,18 @@ def _with_congruence(facts: Facts, goal: Term, method: str, effort: Effort) -> T
         raise Stuck(goal) from None
 
 
-def _attempts(facts: Facts, goal: Term, depth: Depth, derivatives: int) -> Iterator[Callable[[], Theorem]]:
+def _attempts(
+    facts: Facts, goal: Term, depth: Depth, derivatives: int
+) -> Iterator[Callable[[], Theorem]]:
     terms = outer_terms(goal, *conclusions(facts))
     scalar = is_evaluable(goal, *conclusions(facts))
     opaque = not scalar or any(t.op in BINDERS for t in terms)
-    points = len(graph.points_of(terms, 32))
-    high = any(t.op == "pow" and graph.is_opaque_power(t, 4) != graph.is_opaque_power(t, 256) for t in terms)
+    on_graph = graph.points_of(terms, 32)
+    points = len(on_graph) + len(graph.roots(on_graph, terms))
+    high = any(
+        t.op == "pow" and graph.is_opaque_power(t, 3) != graph.is_opaque_power(t, 256)
+        for t in terms
+    )
     whole = any(t.sort == INTEGER and t.op != "num" and t.free for t in terms)
     easy = partial(prove, depth=Depth.EASY)
     fair = partial(prove, depth=Depth.FAIR, derivatives=derivatives)
@@ -79,6 +96,8 @@ def _attempts(facts: Facts, goal: Term, depth: Depth, derivatives: int) -> Itera
     def rounds(*plan: object, pairs: bool = False) -> Callable[[], Theorem]:
         return partial(refine, facts, goal, Plan(*plan, pairs=pairs))  # type: ignore[arg-type]
 
+    if opaque:
+        yield partial(_at_a_glance, facts, goal)
     yield rounds(("nlsat", "products"), _BRIEF, 4)
     if opaque:
         yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
@@ -93,7 +112,7 @@ def _attempts(facts: Facts, goal: Term, depth: Depth, derivatives: int) -> Itera
     if high and (not points or len(variables(goal)) > 1):
         yield rounds(("nlsat-low",), _BRIEF, 12)
     if scalar and depth == Depth.FULL:
-        yield partial(induction.through_bounds, facts, goal, fair)
+        yield partial(sums.through_bounds, facts, goal, Calculus(easy, fair))
         yield partial(induction.on_a_variable, facts, goal, fair)
     if scalar and points:
         yield partial(splitting.by_branch, facts, goal, fair)

@@ -26,6 +26,10 @@ def is_evaluable(*terms: Term) -> bool:
     return scalar and not any(t.op in BINDERS and t.op != "sum" for t in subterms(*terms))
 
 
+def has_sums(term: Term) -> bool:
+    return any(t.op == "sum" for t in subterms(term))
+
+
 def is_numeric_comparison(p: Term) -> bool:
     return p.op in COMPARISONS and p.args[0].sort.is_number
 
@@ -64,7 +68,8 @@ def one_sided(p: Term) -> list[Term]:
 
 def relevant(facts: Facts, goal: Term) -> list[Theorem]:
     """The unquantified facts that a chain of shared symbols links to the goal."""
-    ground = list({f.conclusion: f for f in facts if f.conclusion.op != "all"}.values())
+    inside = set(outer_terms(goal))
+    ground = list({p: f for f in facts if (p := f.conclusion).op != "all" or p in inside}.values())
     if not goal.free:
         return ground
     symbols, count = set(goal.free), -1

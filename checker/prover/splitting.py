@@ -29,7 +29,7 @@ from checker.terms import (
     implies,
     negation,
     replace,
-    substitute,
+    subterms,
     variables,
 )
 
@@ -41,23 +41,36 @@ def by_substitution(facts: Facts, goal: Term, prove: Prove) -> Theorem | None:
     inside = [t for t in outer_terms(goal, *conclusions(facts)) if t.op in _FUNCTIONS]
     if not any(t.op != "pow" or t.args[1].op != "num" or t.args[1].data % 1 for t in inside):
         return None
+    in_exponents = set(
+        outer_terms(*(t.args[0] for t in outer_terms(goal) if t.op in ("exp", "log")))
+    )
     for fact in facts:
         p = fact.conclusion
-        if p.op != "eq" or not p.args[0].sort.is_number or not is_evaluable(p):
+        wanted = _solved(p, in_exponents) if p.op == "eq" and p.args[0].sort.is_number else None
+        if wanted is None:
             continue
-        if any(t.op == "sum" for t in outer_terms(p)):
-            continue
-        for x in sorted(variables(p), key=lambda x: x not in p.args):
-            line = solve_for(p, x)
-            if line is None or line[0].op != "num" or not x.sort.accepts(line[1].sort):
-                continue
-            wanted = equal(x, line[1])
-            equation = fact if p is wanted else routine([fact], wanted, ("smt-inverses", "nlsat"))
-            others = [rewritten(equation, other) for other in facts if other is not fact]
-            try:
-                return rewritten_from(equation, goal, prove(others, substitute(goal, {x: line[1]})))
-            except Stuck as failure:
-                raise Stuck(goal, failure.hints, false=failure.false) from None
+        old, new = wanted.args
+        equation = fact if p is wanted else routine([fact], wanted, ("smt-inverses", "nlsat"))
+        others = [rewritten(equation, other) for other in facts if other is not fact]
+        others += [equation] * (old.op != "var")  # congruence may still need it
+        try:
+            return rewritten_from(equation, goal, prove(others, replace(goal, {old: new})))
+        except Stuck as failure:
+            raise Stuck(goal, failure.hints, false=failure.false) from None
+    return None
+
+
+def _solved(p: Term, in_exponents: set[Term]) -> Term | None:
+    """The equation with a variable on the left, or with an unknown that an exponent holds."""
+    left, right = p.args
+    if left.op in ("app", "E", "sum") and left in in_exponents and left not in subterms(right):
+        return p if left.sort.accepts(right.sort) else None
+    if not is_evaluable(p) or any(t.op == "sum" for t in outer_terms(p)):
+        return None
+    for x in sorted(variables(p), key=lambda x: x not in p.args):
+        line = solve_for(p, x)
+        if line and line[0].op == "num" and x.sort.accepts(line[1].sort):
+            return equal(x, line[1])
     return None
 
 
@@ -72,7 +85,9 @@ def from_parts(goal: Term, parts: list[Theorem]) -> Theorem:
         law = routine([], replace(implies(conjunction(conclusions(parts)), goal), names))
     except Stuck:
         return routine(parts, goal)
-    return detach(kernel.instantiate(law, tuple((x, leaf) for leaf, x in names.items()), ()), together(parts))
+    return detach(
+        kernel.instantiate(law, tuple((x, leaf) for leaf, x in names.items()), ()), together(parts)
+    )
 
 
 def by_branch(facts: Facts, goal: Term, prove: Prove) -> Theorem:

@@ -111,7 +111,9 @@ def instance(theorem: Theorem, **meanings: Term | Lambda) -> Theorem:
 
 
 def over_set(theorem: Theorem, sets: Mapping[Sort, Sort]) -> Theorem:
-    pairs = tuple((variable("z", old), variable("z", new)) for old, new in sets.items() if old != new)
+    pairs = tuple(
+        (variable("z", old), variable("z", new)) for old, new in sets.items() if old != new
+    )
     return kernel.instantiate_sets(theorem, pairs) if pairs else theorem
 
 
@@ -175,14 +177,20 @@ def transitive(first: Theorem, second: Theorem) -> Theorem:
 def rewritten_from(equation: Theorem, goal: Term, theorem: Theorem) -> Theorem:
     """The goal, from  s = t  and the goal with t for each s."""
     hole = _hole(equation)
-    return kernel.rewrite(equation, replace(goal, {equation.conclusion.args[0]: hole}), hole, theorem)
+    return kernel.rewrite(
+        equation, replace(goal, {equation.conclusion.args[0]: hole}), hole, theorem
+    )
 
 
 def rewritten(equation: Theorem, theorem: Theorem) -> Theorem:
     """The theorem with t for each s, given  s = t."""
     hole = _hole(equation)
     pattern = replace(theorem.conclusion, {equation.conclusion.args[0]: hole})
-    return kernel.rewrite(symmetric(equation), pattern, hole, theorem) if hole in pattern.free else theorem
+    return (
+        kernel.rewrite(symmetric(equation), pattern, hole, theorem)
+        if hole in pattern.free
+        else theorem
+    )
 
 
 def by_cases(condition: Term, goal: Term, if_so: Theorem, if_not: Theorem) -> Theorem:

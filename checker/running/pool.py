@@ -39,6 +39,12 @@ def close_idle_workers() -> None:
         _take().close()
 
 
+def start_a_worker() -> None:
+    worker = Worker()
+    worker.start()
+    _idle.put(worker)
+
+
 def run_job(job: Job, watch: Watch, busy: set[Worker] | None = None) -> list[Result]:
     worker, busy = _take(), set() if busy is None else busy
     busy.add(worker)

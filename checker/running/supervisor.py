@@ -79,13 +79,16 @@ class Worker:
                 results.append(content)
         return results, stage, "the solver crashed or ran out of memory"
 
-    def _send(self, request: bytes) -> None:
+    def start(self) -> subprocess.Popen[bytes] | None:
         with self._lock:
-            if self.closed:
-                return
-            process = self._process = self._process or self._start()
+            if not self.closed and (self._process is None or self._process.poll() is not None):
+                self._process = self._start()
+            return self._process
+
+    def _send(self, request: bytes) -> None:
+        process = self.start()
         with suppress(OSError, ValueError):  # the relay reports a worker that has died
-            if process.stdin:
+            if process and process.stdin:
                 process.stdin.write(request)
                 process.stdin.flush()
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import importlib
 import os
 import pickle
 import queue
@@ -89,6 +91,14 @@ def _listen(requests: queue.SimpleQueue[Any]) -> None:
         os._exit(0)
 
 
+def _load_ahead() -> None:
+    """Done before any time limit starts, and while the command is still reading its arguments."""
+    for module in ("z3", "lark", "checker.prover.inequality"):
+        importlib.import_module(module)
+    gc.freeze()
+    gc.set_threshold(50_000)  # a search makes many small objects, and few cycles
+
+
 def main() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not reach the message channel
@@ -104,6 +114,7 @@ def main() -> None:
         signal.signal(signal.SIGALRM, _interrupt)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    _load_ahead()
     while True:
         job, watch, killed = requests.get()
         _run(job, _ReportingWatch(watch.seconds, watch.certify, killed=killed, send=send))

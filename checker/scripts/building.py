@@ -1,4 +1,7 @@
-"""Proving the library from its sources, and writing the manifest: python -m checker.scripts.building"""
+"""Proving the library from its sources, and writing its manifest and its derivations.
+
+After a change in proofs/, run:  python -m checker.scripts.building
+"""
 
 from __future__ import annotations
 
@@ -7,17 +10,29 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from checker import limits
+from checker import bundling
+from checker.certificates import writing
 from checker.jobs import Watch
 from checker.kernel import Theorem
 from checker.kernel.manifest import MANIFEST, PROOFS
 from checker.kernel.theorem import VERSION
 from checker.prover import shelf
-from checker.scripts.checking import Checked, check_text
+from checker.prover.tactics import restart_names
+from checker.scripts.checking import Checked
+from checker.scripts.files import check_text
 from checker.terms.encoding import TermTable
 
 # A file may use those before it. Any other file in the folder comes last.
-ORDER = ("analysis", "sums", "concentration", "mcdiarmid", "stability", "second_moment")
+ORDER = (
+    "analysis",
+    "sums",
+    "concentration",
+    "mcdiarmid",
+    "stability",
+    "second_moment",
+    "moments",
+    "algorithms",
+)
 
 
 def source_files() -> list[str]:
@@ -25,7 +40,7 @@ def source_files() -> list[str]:
     return [f"{stem}.proof" for stem in dict.fromkeys((*ORDER, *stems)) if stem in stems]
 
 
-def prove_library(seconds: float = limits.DEFAULT_SECONDS) -> Iterator[tuple[str, Checked]]:
+def prove_library(seconds: float = 60) -> Iterator[tuple[str, Checked]]:
     """Every theorem from the axioms alone: the manifest is not consulted."""
     known: dict[str, Theorem] = {}
     with shelf.using(known.get):
@@ -33,10 +48,12 @@ def prove_library(seconds: float = limits.DEFAULT_SECONDS) -> Iterator[tuple[str
             text = (PROOFS / file).read_text(encoding="utf-8")
             for checked in check_text(text, Watch(seconds), known):
                 yield file, checked
+                restart_names()  # so that no derivation reaches into the middle of another
 
 
-def manifest_text(proved: list[tuple[str, Checked]]) -> str:
-    rows = []
+def write_library(proved: list[tuple[str, Checked]]) -> None:
+    rows, bodies = [], {}
+    lemmas: dict[Theorem, str] = {}
     for file, (result, script, proof) in proved:
         if script is None or proof is None:
             raise ValueError(f"{file}:{result.line} is {result.verdict}: {result.reason}")
@@ -45,10 +62,15 @@ def manifest_text(proved: list[tuple[str, Checked]]) -> str:
         row: dict[str, Any] = {"file": file, "source": script.source}
         row |= {"cited": sorted(citation.name for citation in proof.citations), "terms": table.rows}
         rows.append(f"{json.dumps(script.name)}: {json.dumps(row, separators=(',', ':'))}")
+        bodies[script.name] = writing.certificate(proof, lemmas)
+        lemmas[proof.theorem] = script.name
     theorems = ",\n".join(rows)
-    return f'{{"kernel": {VERSION}, "theorems": {{\n{theorems}\n}}}}\n'
+    MANIFEST.write_text(
+        f'{{"kernel": {VERSION}, "theorems": {{\n{theorems}\n}}}}\n', encoding="utf-8"
+    )
+    bundling.write_derivations(bodies)
 
 
 if __name__ == "__main__":
     sys.setrecursionlimit(20_000)
-    MANIFEST.write_text(manifest_text(list(prove_library())), encoding="utf-8")
+    write_library(list(prove_library()))

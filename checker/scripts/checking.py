@@ -1,24 +1,23 @@
-"""Checking the theorems of a .proof file, step by step."""
+"""Checking one theorem of a .proof file, step by step."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from checker import clock, kernel
 from checker.certificates import Evidence, verdict_of, writing
-from checker.errors import InputError
 from checker.jobs import Watch
 from checker.kernel import Theorem, manifest
-from checker.prover import automation, countermodels, inequality, shelf
+from checker.prover import automation, countermodels, inequality
 from checker.prover.reporting import as_step, left_open
 from checker.prover.search import Depth
 from checker.prover.shapes import conclusions, is_evaluable
 from checker.prover.tactics import Facts, Stuck, assumed, together
-from checker.results import Result, Step, Verdict, invalid
-from checker.scripts.reading import Script, ScriptStep, read_theorem, theorem_trees
+from checker.results import Result, Step, Verdict
+from checker.scripts.reading import Script, ScriptStep
 from checker.scripts.reasons import Fact, Reasons, read_reasons
 from checker.scripts.steps import UnmetAssumption, prove_step
 from checker.statements.definedness import defined
@@ -27,7 +26,6 @@ from checker.syntax.plain import located
 from checker.terms import Term, conjunction, conjuncts, show
 
 _FAILED = (Verdict.REFUTED, Verdict.UNSUPPORTED, Verdict.UNDEFINED)
-_UNCHECKED = "a proof that did not check"
 
 
 def unshipped(proof: Proof) -> str | None:
@@ -43,7 +41,9 @@ class Checked(NamedTuple):
 
 
 class TheoremChecker:
-    def __init__(self, script: Script, watch: Watch, earlier: Callable[[str], Theorem | None]) -> None:
+    def __init__(
+        self, script: Script, watch: Watch, earlier: Callable[[str], Theorem | None]
+    ) -> None:
         self.script, self.watch, self.earlier = script, watch, earlier
         self._assume(script.statement)
 
@@ -80,19 +80,38 @@ class TheoremChecker:
             return Checked(self._settled(result, found.evidence), script)
         except (Stuck, clock.OutOfTime) as failure:
             definedness, notes = None, ()
-            result = replace(result, reason=f"the statement was not shown to be defined: {left_open(failure, self.statement.goal)}")
+            result = replace(
+                result,
+                reason=f"the statement was not shown to be defined: {left_open(failure, self.statement.goal)}",
+            )
         if script.source is None:
             result = replace(result, steps=tuple(self._step(step) for step in script.steps))
         theorem = self._theorem()
-        failed = [step for step in result.steps if step.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL)]
+        failed = [
+            step
+            for step in result.steps
+            if step.verdict not in (Verdict.PROVED, Verdict.CONDITIONAL)
+        ]
         if failed:
             return Checked(self._broken(result, failed), script)
         if definedness is None:
             return Checked(result, script)
         proof = Proof(self.statement, theorem, definedness)
         reason = unshipped(proof)
-        result = replace(result, verdict=Verdict(verdict_of(proof)), cited=proof.cited, notes=notes, reason=reason)
-        return Checked(replace(result, _certificate=writing.certificate(proof) if self.watch.certify else None), script, proof)
+        result = replace(
+            result,
+            verdict=Verdict(verdict_of(proof)),
+            cited=proof.cited,
+            notes=notes,
+            reason=reason,
+        )
+        return Checked(
+            replace(
+                result, _certificate=writing.certificate(proof) if self.watch.certify else None
+            ),
+            script,
+            proof,
+        )
 
     def _theorem(self) -> Theorem:
         if self.script.source is not None:
@@ -117,7 +136,13 @@ class TheoremChecker:
 
     def _settled(self, result: Result, evidence: Evidence) -> Result:
         found = inequality.settled(evidence, self.watch.certify)
-        return replace(result, verdict=found.verdict, reason=found.reason, witness=found.witness, _certificate=found._certificate)
+        return replace(
+            result,
+            verdict=found.verdict,
+            reason=found.reason,
+            witness=found.witness,
+            _certificate=found._certificate,
+        )
 
     def _broken(self, result: Result, failed: list[Step]) -> Result:
         """A wrong step does not make the theorem false; only a model of its own statement does."""
@@ -128,17 +153,31 @@ class TheoremChecker:
                 return self._settled(result, witness)
         wrong = any(step.verdict in _FAILED for step in failed)
         reason = f"step {failed[0].name} (line {failed[0].line}) is {failed[0].verdict}; the theorem may still be true"
-        return replace(result, verdict=Verdict.UNSUPPORTED if wrong else Verdict.UNDECIDED, reason=reason)
+        return replace(
+            result, verdict=Verdict.UNSUPPORTED if wrong else Verdict.UNDECIDED, reason=reason
+        )
 
     def _step(self, step: ScriptStep) -> Step:
         name, written, goal, bound, line = step.assertion
         name = name or "qed"
 
         def read(values: list[Term]) -> Reasons:
-            return read_reasons(step.reasons, step.scope, dict(zip(bound, values, strict=False)), self.facts, self.earlier)
+            return read_reasons(
+                step.reasons,
+                step.scope,
+                dict(zip(bound, values, strict=False)),
+                self.facts,
+                self.earlier,
+            )
 
-        reasons = read(automation.Opened.of(goal).variables)  # a misspelt reason is an error whatever the time limit
-        listed = [self.facts[node.children[0]].theorem for node in step.reasons if node.children[0] in self.facts]
+        reasons = read(
+            automation.Opened.of(goal).variables
+        )  # a misspelt reason is an error whatever the time limit
+        listed = [
+            self.facts[node.children[0]].theorem
+            for node in step.reasons
+            if node.children[0] in self.facts
+        ]
         report = Step(name=name, verdict=Verdict.UNDECIDED, read_as=show(written), _formula=written)
         theorem = kernel.assume(goal)
         try:
@@ -147,13 +186,20 @@ class TheoremChecker:
         except (Stuck, clock.OutOfTime) as failure:
             report = replace(report, reason=left_open(failure, written))
             if isinstance(failure, UnmetAssumption):
-                report = replace(report, reason=f"an assumption of {failure.theorem} is not met: {report.reason}")
+                report = replace(
+                    report, reason=f"an assumption of {failure.theorem} is not met: {report.reason}"
+                )
         self.facts[name] = Fact(theorem, bound)
         uses = tuple(str(node.children[0]) for node in step.reasons)
         return replace(report, line=line, title=step.title, uses=uses)
 
     def _attempt(
-        self, step: ScriptStep, read: Callable[[list[Term]], Reasons], listed: Facts, reasons: Reasons, report: Step
+        self,
+        step: ScriptStep,
+        read: Callable[[list[Term]], Reasons],
+        listed: Facts,
+        reasons: Reasons,
+        report: Step,
     ) -> tuple[Theorem, Step]:
         goal, verdict = step.assertion.term, "undefined"
 
@@ -181,10 +227,16 @@ class TheoremChecker:
         report = as_step(report.name, theorem, step.assertion.written, self.watch.certify, known)
         on_trust = any(manifest.shipped_name(citation) is None for citation in theorem.cited)
         if on_trust or theorem.hypotheses - {conjunction(self.statement.assumptions)}:
-            report = replace(report, verdict=Verdict.CONDITIONAL, reason="it follows, but from something that did not check")
+            report = replace(
+                report,
+                verdict=Verdict.CONDITIONAL,
+                reason="it follows, but from something that did not check",
+            )
         return theorem, report
 
-    def _countermodel(self, goal: Term, verdict: str, listed: Facts, reasons: Reasons, report: Step) -> Step | None:
+    def _countermodel(
+        self, goal: Term, verdict: str, listed: Facts, reasons: Reasons, report: Step
+    ) -> Step | None:
         """First one that meets all the theorem's assumptions; then one that meets what is listed."""
         local = Statement(tuple(conclusions([*self.context, *listed])), goal)
         attempts = [(Statement(self.statement.assumptions, goal), Verdict(verdict), "")]
@@ -194,63 +246,10 @@ class TheoremChecker:
             with suppress(clock.OutOfTime), clock.limit(min(clock.remaining() / 4, 3)):
                 if witness := countermodels.find(statement, verdict):
                     found = inequality.settled(witness, certify=False)
-                    return replace(report, verdict=outcome, reason=f"{lead}{found.reason}", witness=found.witness)
+                    return replace(
+                        report,
+                        verdict=outcome,
+                        reason=f"{lead}{found.reason}",
+                        witness=found.witness,
+                    )
         return None
-
-
-def check_text(text: str, watch: Watch, known: dict[str, Theorem] | None = None) -> Iterator[Checked]:
-    """Each theorem in turn. `known` holds those that later ones may use, and is added to."""
-    known = {} if known is None else known
-    try:
-        trees = theorem_trees(text)
-    except InputError as error:
-        yield Checked(invalid(error))
-        return
-    outer, names = shelf.current(), set[str]()
-    for tree in trees:
-        name = str(tree.children[0])
-        try:
-            if name in names:
-                raise InputError(f"there are two theorems named {name}", "rename one", tree.meta.line, tree.meta.column)
-            names.add(name)
-            script = read_theorem(tree)
-            with shelf.using(_shelf_for(script, outer)):
-                checked = TheoremChecker(script, watch, lambda n: known.get(n) or shelf.lemma(n)).check()
-        except InputError as error:
-            yield Checked(invalid(error, f"theorem {name}", name=name))
-            continue
-        known[name] = checked.proof.theorem if checked.proof else kernel.cite(script.statement.term, name, _UNCHECKED)
-        yield checked
-
-
-def _shelf_for(script: Script, outer: shelf.Shelf) -> shelf.Shelf:
-    shipped = outer is shelf.shipped and script.name in manifest.names()
-    if shipped and manifest.entry(script.name).statement is script.statement.term:
-        return shelf.shipped_before(script.name)
-    return outer
-
-
-@dataclass(frozen=True)
-class ProofFile:
-    """The job of checking one file."""
-
-    text: str
-    file: str
-    libraries: tuple[str, ...] = ()  # the texts of files whose theorems it may use
-
-    def run(self, watch: Watch) -> Iterator[Result]:
-        known = theorems_of(self.libraries, watch)
-        for checked in check_text(self.text, watch, known):
-            yield replace(checked.result, file=self.file)
-
-    def unfinished(self, reason: str) -> Result:
-        return Result(verdict=Verdict.UNDECIDED, read_as="", file=self.file, reason=reason)
-
-
-def theorems_of(libraries: tuple[str, ...], watch: Watch) -> dict[str, Theorem]:
-    """The theorems of a user's own files, each proved now."""
-    known: dict[str, Theorem] = {}
-    for text in libraries:
-        for _ in check_text(text, watch, known):
-            pass
-    return known

@@ -26,8 +26,8 @@ from checker.terms import (
     abstract_set,
     call,
     conjunction,
-    equal,
     conjuncts,
+    equal,
     law_on,
     substitute,
     subterms,
@@ -97,6 +97,17 @@ class Script:
         return self.steps[-1].assertion
 
     @property
+    def stated_with(self) -> list[Term]:
+        """The definitions that the statement rests on."""
+        scope = self.steps[-1].scope
+        known = {*scope.values, *scope.functions}
+        needed = set(frozenset().union(*(a.written.free for a in (*self.assumptions, self.shows))))
+        for definition in reversed(self.definitions):
+            if not needed.isdisjoint(definition.args[0].free & known):
+                needed |= definition.free
+        return [d for d in self.definitions if not needed.isdisjoint(d.args[0].free & known)]
+
+    @property
     def statement(self) -> Statement:
         parts = (p for assumption in self.assumptions for p in conjuncts(assumption.term))
         return Statement(tuple(parts), self.shows.term)
@@ -134,7 +145,9 @@ def read_theorem(tree: Node) -> Script:
             reader.read(item)
         word, reasons = ending.children[-1].children
         goal = goal._replace(line=word.line)
-    reader.script.steps.append(ScriptStep(goal, None, reasons.children if reasons else [], reader.scope))
+    reader.script.steps.append(
+        ScriptStep(goal, None, reasons.children if reasons else [], reader.scope)
+    )
     return reader.script
 
 
@@ -156,11 +169,15 @@ class _Reader:
         written = conjunction(parts)
         with located(nodes[0]):
             term = self.scope.unfolded(written)
-        return Assertion(name, written, term, tuple(_bound_names(nodes[0])) if len(nodes) == 1 else (), line)
+        return Assertion(
+            name, written, term, tuple(_bound_names(nodes[0])) if len(nodes) == 1 else (), line
+        )
 
     def _label(self, token: Node) -> str:
         if token in self._labels:
-            raise InputError(f"the name {token} is taken", "give each fact its own", token.line, token.column)
+            raise InputError(
+                f"the name {token} is taken", "give each fact its own", token.line, token.column
+            )
         self._labels.add(str(token))
         return str(token)
 
@@ -173,7 +190,9 @@ class _Reader:
         words = self.scope.words
         if name in words.names:
             raise InputError(f"{name} is declared twice", "choose another name")
-        self.scope = replace(self.scope, words=replace(words, sets=words.sets | {str(name): abstract_set(str(name))}))
+        self.scope = replace(
+            self.scope, words=replace(words, sets=words.sets | {str(name): abstract_set(str(name))})
+        )
         return self.scope.words.sets[name]
 
     def _symbol(self, declared: Node, sort: Sort) -> None:
@@ -182,10 +201,14 @@ class _Reader:
         if not parameters:
             self._declare(variable(spelled(name), sort))
             return
-        function = Function(variable(spelled(name)).name, tuple(x.sort for x, _ in parameters), sort)
+        function = Function(
+            variable(spelled(name)).name, tuple(x.sort for x, _ in parameters), sort
+        )
         self._declare(function)
         guard = conjunction(g for _, g in parameters if g is not TRUE)
-        self.script.domains[function] = self.scope.as_function(_distinct([x for x, _ in parameters]), guard)
+        self.script.domains[function] = self.scope.as_function(
+            _distinct([x for x, _ in parameters]), guard
+        )
 
     def _integers(self, _: Node, *declared: Node) -> None:
         for node in declared:
@@ -208,10 +231,14 @@ class _Reader:
         for x, guard in quantified([ranged], self.scope.words)[0]:
             self._declare(x)
             if guard is not TRUE:
-                self.script.assumptions.append(Assertion(None, guard, self.scope.unfolded(guard), (), item.meta.line))
+                self.script.assumptions.append(
+                    Assertion(None, guard, self.scope.unfolded(guard), (), item.meta.line)
+                )
 
     def _assume(self, item: Node, label: Node, formulas: Node) -> None:
-        self.script.assumptions.append(self.assertion(self._label(label), formulas.children, item.meta.line))
+        self.script.assumptions.append(
+            self.assertion(self._label(label), formulas.children, item.meta.line)
+        )
 
     def _unlabelled(self, item: Node, formulas: Node) -> None:
         self.script.assumptions.append(self.assertion(None, formulas.children, item.meta.line))
@@ -224,9 +251,13 @@ class _Reader:
             raise InputError("a definition names a value, not a statement", "state it as a step")
         scope = self.scope
         if parameters:
-            function = Function(variable(spelled(name)).name, tuple(x.sort for x in parameters), body.sort)
+            function = Function(
+                variable(spelled(name)).name, tuple(x.sort for x in parameters), body.sort
+            )
             head = call(function, *parameters)
-            self.scope = replace(scope, functions=scope.functions | {function: scope.as_function(parameters, body)})
+            self.scope = replace(
+                scope, functions=scope.functions | {function: scope.as_function(parameters, body)}
+            )
         else:
             head = variable(spelled(name), body.sort)
             self.scope = replace(scope, values=scope.values | {head: scope.unfolded(body)})
@@ -235,7 +266,9 @@ class _Reader:
 
     def _step(self, item: Node, label: Node, title: Node, formula: Node, reasons: Node) -> None:
         assertion = self.assertion(self._label(label), [formula], item.meta.line)
-        self.script.steps.append(ScriptStep(assertion, _text(title), reasons.children if reasons else [], self.scope))
+        self.script.steps.append(
+            ScriptStep(assertion, _text(title), reasons.children if reasons else [], self.scope)
+        )
 
 
 def _distinct(parameters: list[Term]) -> list[Term]:

@@ -62,8 +62,12 @@ def read_reasons(
             if name in facts:
                 found.facts.append(_specialised(facts[name], arguments, scope))
             elif name in ("swap", "split", "induction", "cases"):
-                _add_move(found, name, [scope.unfolded(elaborate(a, scope.words)) for a in arguments])
-            elif theorem := theorem_named(name) or (kernel.axiom(str(name)) if name in AXIOMS else None):
+                _add_move(
+                    found, name, [scope.unfolded(elaborate(a, scope.words)) for a in arguments]
+                )
+            elif theorem := theorem_named(name) or (
+                kernel.axiom(str(name)) if name in AXIOMS else None
+            ):
                 found.theorems.append((str(name), _instantiated(name, theorem, arguments, scope)))
             else:
                 remedy = "name a labelled assumption, an earlier step or an earlier theorem"
@@ -93,22 +97,36 @@ def _by_name(arguments: list[Node], known: list[str]) -> dict[str, tuple[list[st
             if node.data != "comparison" or node.children[1::2] != ["="]:
                 raise InputError("an argument must be named", "write name = value, or f(x) = value")
             head, _, value = node.children
-            if head.data not in ("name", "call") or any(p.data != "name" for p in head.children[1:]):
+            if head.data not in ("name", "call") or any(
+                p.data != "name" for p in head.children[1:]
+            ):
                 raise InputError("an argument must be named", "write name = value, or f(x) = value")
-            name, *parameters = [spelled(head.children[0]), *(spelled(p.children[0]) for p in head.children[1:])]
+            name, *parameters = [
+                spelled(head.children[0]),
+                *(spelled(p.children[0]) for p in head.children[1:]),
+            ]
             if name not in known or name in named:
-                raise InputError(f"{name} cannot be given here", f"give each of {', '.join(known) or 'nothing'} at most once")
+                raise InputError(
+                    f"{name} cannot be given here",
+                    f"give each of {', '.join(known) or 'nothing'} at most once",
+                )
             named[name] = parameters, value
     return named
 
 
 def _specialised(fact: Fact, arguments: list[Node], scope: Scope) -> Theorem:
     named = _by_name(arguments, list(fact.bound))
-    values = {fact.bound.index(name): scope.unfolded(elaborate(value, scope.words)) for name, (_, value) in named.items()}
+    values = {
+        fact.bound.index(name): scope.unfolded(elaborate(value, scope.words))
+        for name, (_, value) in named.items()
+    }
     holes = Pattern.of(fact.theorem.conclusion).holes
     for position, value in values.items():
         if not holes[position].sort.accepts(value.sort):
-            raise InputError(f"{fact.bound[position]} is {holes[position].sort.describe()}", "give it a value of that kind")
+            raise InputError(
+                f"{fact.bound[position]} is {holes[position].sort.describe()}",
+                "give it a value of that kind",
+            )
     return partly_specialised(fact.theorem, values) if values else fact.theorem
 
 
@@ -128,8 +146,12 @@ def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Sco
     def value_of(symbol: Term | Function) -> Term | Function | None:
         parameters, node = named.get(symbol.name, ([], None))
         if node is None and symbol.name not in local:
-            raise InputError(f"{name} needs a value for {symbol.name}", f"write {name}({symbol.name} = ...)")
-        if node is None or (node.data == "name" and not parameters and spelled(node.children[0]) in local):
+            raise InputError(
+                f"{name} needs a value for {symbol.name}", f"write {name}({symbol.name} = ...)"
+            )
+        if node is None or (
+            node.data == "name" and not parameters and spelled(node.children[0]) in local
+        ):
             return local[symbol.name if node is None else spelled(node.children[0])]
         return None if parameters else elaborate(node, scope.words)
 
@@ -147,10 +169,14 @@ def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Sco
     for x in scalars:
         value = given[x.name]
         if not isinstance(value, Term) or not retype_sort(x.sort, sets).accepts(value.sort):
-            raise InputError(f"in {name}, {x.name} is {x.sort.describe()}", "give it a value of that kind")
+            raise InputError(
+                f"in {name}, {x.name} is {x.sort.describe()}", "give it a value of that kind"
+            )
         meanings[x.name] = scope.unfolded(value)
     for function in functions:
-        meanings[function.name] = _function_for(retype_function(function, sets), given[function.name], named.get(function.name), scope)
+        meanings[function.name] = _function_for(
+            retype_function(function, sets), given[function.name], named.get(function.name), scope
+        )
     return instance(over_set(theorem, sets), **meanings)
 
 
@@ -159,16 +185,25 @@ def _sorts(symbol: Term | Function) -> tuple[Sort, ...]:
 
 
 def _function_for(
-    function: Function, value: Term | Function | None, written: tuple[list[str], Node] | None, scope: Scope
+    function: Function,
+    value: Term | Function | None,
+    written: tuple[list[str], Node] | None,
+    scope: Scope,
 ) -> Lambda:
     parameters = [fresh("x", sort) for sort in function.domain]
     if value is None and written is not None:
         names, node = written
         if len(set(names)) != len(names) or len(names) != len(parameters):
-            raise InputError(f"{function.name} has {len(parameters)} parameter(s)", "name each once")
+            raise InputError(
+                f"{function.name} has {len(parameters)} parameter(s)", "name each once"
+            )
         parameters = [variable(*pair) for pair in zip(names, function.domain, strict=True)]
         value = elaborate(node, scope.words.extended(*parameters))
-    body = call(value, *parameters) if isinstance(value, Function) else value  # a value is a constant function
+    body = (
+        call(value, *parameters) if isinstance(value, Function) else value
+    )  # a value is a constant function
     if body is None or not function.result.accepts(body.sort):
-        raise InputError(f"{function.name}(...) is {function.result.describe()}", "give it a value of that kind")
+        raise InputError(
+            f"{function.name}(...) is {function.result.describe()}", "give it a value of that kind"
+        )
     return scope.as_function(parameters, body)

@@ -9,6 +9,7 @@ from checker.errors import InputError
 from checker.kernel import Theorem
 from checker.prover import automation, induction
 from checker.prover.automation import Opened
+from checker.prover.matching import Instantiator
 from checker.prover.search import Depth
 from checker.prover.tactics import Facts, Stuck, by_cases, detach, fresh, parts_of, routine
 from checker.scripts.reasons import Reasons
@@ -34,7 +35,8 @@ def prove_step(context: Facts, goal: Term, read: ReadReasons, depth: Depth) -> T
 
 
 def _from_reasons(context: Facts, goal: Term, reasons: Reasons, depth: Depth) -> Theorem:
-    facts = [*context, *reasons.facts]
+    guards = Instantiator([part for fact in context for part in parts_of(fact)])
+    facts = [*context, *map(guards.at, reasons.facts)]
     for name, theorem in reasons.theorems:
         if theorem.conclusion.op == "implies":
             try:
@@ -47,7 +49,9 @@ def _from_reasons(context: Facts, goal: Term, reasons: Reasons, depth: Depth) ->
     def by_case(known: Facts, cases: list[Term]) -> Theorem:
         if not cases:
             return automation.prove_goal(known, goal, depth, reasons.moves)
-        branches = (by_case([*known, kernel.assume(p)], cases[1:]) for p in (cases[0], negation(cases[0])))
+        branches = (
+            by_case([*known, kernel.assume(p)], cases[1:]) for p in (cases[0], negation(cases[0]))
+        )
         return by_cases(cases[0], goal, *branches)
 
     return by_case(facts, reasons.cases)
@@ -77,7 +81,9 @@ def _by_induction(
         shifted = kernel.specialise(kernel.generalise(down, j), k + 1)
         shifted = detach(shifted, routine([kernel.assume(start <= k)], start < k + 1))
         hole = fresh("hole", INTEGER)
-        tidy = kernel.rewrite(routine([], equal(k, k + 1 - 1)), implies(claim(hole), claim(k + 1)), hole, shifted)
+        tidy = kernel.rewrite(
+            routine([], equal(k, k + 1 - 1)), implies(claim(hole), claim(k + 1)), hole, shifted
+        )
         step = detach(tidy, kernel.assume(claim.body))
     except Stuck:
         step = case(k + 1, [kernel.assume(start <= k), kernel.assume(claim.body)])

@@ -101,7 +101,9 @@ class Claim(NamedTuple):
         if self.algorithm:
             standing = [p for p in self._algorithm().assumptions if is_scalar(p)]
             return (*standing, *self.assumptions)
-        mentioned = frozenset().union(*(t.free for t in (self.assertion, *self.assumptions, *self.loss)))
+        mentioned = frozenset().union(
+            *(t.free for t in (self.assertion, *self.assumptions, *self.loss))
+        )
         standing = [N >= 1, BETA >= 0]
         standing += [ZERO < DELTA, DELTA < 1] if DELTA in mentioned else []
         standing += [M > 0] if M in mentioned else []
@@ -120,7 +122,11 @@ class Claim(NamedTuple):
         without = call(WITHOUT, SAMPLE, _I, _Z)
         blind = equal(call(WITHOUT, replaced, _I, _Z), without)
         close = absolute(loss - without) <= BETA
-        return bounded, _every_place(for_all(_W, for_all(_Z, blind))), _every_place(for_all(_Z, close))
+        return (
+            bounded,
+            _every_place(for_all(_W, for_all(_Z, blind))),
+            _every_place(for_all(_Z, close)),
+        )
 
     def check(self) -> None:
         """Refuse what would not mean what it seems to."""

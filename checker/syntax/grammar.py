@@ -77,7 +77,10 @@ def check_size(text: str) -> None:
     for position, character in enumerate(text):
         depth += (character in "([{") - (character in ")]}")
         if depth > limits.NESTING:
-            line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+            line, column = (
+                text.count("\n", 0, position) + 1,
+                position - text.rfind("\n", 0, position),
+            )
             cause = f"brackets are nested more than {limits.NESTING} deep"
             raise InputError(cause, "name the inner parts in assumptions", line, column)
 

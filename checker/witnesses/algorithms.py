@@ -77,7 +77,9 @@ class OnMemoriser(Evaluator):
             raise Imprecise("a mean that is not linear needs a small n")
         total: Value = Fraction(0)
         for k in range(n + 1):
-            part = arithmetic.multiply(binomial.mass(n, p, k), self._on(body, Fraction(k, n)), self.precision)
+            part = arithmetic.multiply(
+                binomial.mass(n, p, k), self._on(body, Fraction(k, n)), self.precision
+            )
             total = arithmetic.add(total, part, self.precision)
         return total
 
@@ -86,7 +88,9 @@ class OnMemoriser(Evaluator):
         bits, count = self.precision, self._rule.points
         unseen = (1 - Fraction(min(self.integer(N), count), count), 1 - Fraction(1, count))
         lo, hi = map(self.value, self._claim.loss)
-        known = Evaluator({_LO: lo, _HI: hi, _SHARE: share, _UNSEEN: arithmetic.hull(*unseen, bits)}, bits)
+        known = Evaluator(
+            {_LO: lo, _HI: hi, _SHARE: share, _UNSEEN: arithmetic.hull(*unseen, bits)}, bits
+        )
         risks = {symbol: known.value(value) for symbol, value in self._rule.risks().items()}
         nested = {t: self.value(t) for t in subterms(body) if t.op == "app"}
         return Evaluator({**self.point, **nested, **risks}, bits).value(body)
@@ -100,7 +104,9 @@ class OnMemoriser(Evaluator):
                 break
             first, last = blocks.pop()
             try:
-                truth = self._on(event, arithmetic.hull(Fraction(first, n), Fraction(last, n), self.precision))
+                truth = self._on(
+                    event, arithmetic.hull(Fraction(first, n), Fraction(last, n), self.precision)
+                )
             except Imprecise:
                 truth = None
             if truth is None and first < last:
@@ -137,7 +143,9 @@ class MemoriserWitness:
         claim.check()
         if claim.algorithm or self.verdict not in ("refuted", "undefined"):
             raise Unconfirmed("a memoriser refutes only a bound on the gap")
-        if not (0 <= p <= 1 and m >= 0 and count >= 1) or not self.point.keys().isdisjoint(self.rule.risks()):
+        if not (0 <= p <= 1 and m >= 0 and count >= 1) or not self.point.keys().isdisjoint(
+            self.rule.risks()
+        ):
             raise Unconfirmed("the coin, the penalty or the number of points is out of range")
         allowed = 2 * BETA if claim.stability == Stability.REMOVE else BETA
         fits = (number(m) <= allowed, number(m) <= claim.loss[1] - claim.loss[0])

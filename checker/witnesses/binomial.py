@@ -34,7 +34,9 @@ def _mass_at_least(n: int, p: Fraction, k: int) -> Fraction:
     total = _log_factorial(n, bits)
     for count, chance in ((k, p), (n - k, 1 - p)):
         weight = arithmetic.multiply(Fraction(count), elementary.log(chance, bits), bits)
-        total = arithmetic.subtract(arithmetic.add(total, weight, bits), _log_factorial(count, bits), bits)
+        total = arithmetic.subtract(
+            arithmetic.add(total, weight, bits), _log_factorial(count, bits), bits
+        )
     try:
         return arithmetic.lower(elementary.exp(total, bits))
     except Imprecise:

@@ -45,7 +45,10 @@ class Model(NamedTuple):
             whole = type(value.size) is int and len(value.points) == max(value.size, 0)
             return whole and all(self.has(z, sort.element) for z in value.points)
         if sort.kind == "law" and isinstance(value, FiniteLaw):
-            proper = all(type(p) is Fraction and p > 0 and self.has(z, sort.element) for z, p in value.outcomes)
+            proper = all(
+                type(p) is Fraction and p > 0 and self.has(z, sort.element)
+                for z, p in value.outcomes
+            )
             return proper and sum(p for _, p in value.outcomes) == 1
         return False
 
@@ -136,7 +139,10 @@ class ModelEvaluator(Evaluator):
         draws = itertools.product(*(law.outcomes for law in entries))
         return FiniteLaw(
             tuple(
-                (FiniteSample(n, tuple(z for z, _ in draw)), math.prod((p for _, p in draw), start=Fraction(1)))
+                (
+                    FiniteSample(n, tuple(z for z, _ in draw)),
+                    math.prod((p for _, p in draw), start=Fraction(1)),
+                )
                 for draw in draws
             )
         )
@@ -154,12 +160,16 @@ class ModelWitness:
         model = self.model
         typed = [(value, x.sort) for x, value in model.values.items()]
         typed += [(v, f.result) for f, table in model.tables.items() for v in table.values()]
-        if not all(x.op == "var" for x in model.values) or not all(model.has(*pair) for pair in typed):
+        if not all(x.op == "var" for x in model.values) or not all(
+            model.has(*pair) for pair in typed
+        ):
             raise Unconfirmed("a value of the model is not of its sort")
         if self.verdict not in ("refuted", "undefined"):
             raise Unconfirmed(f"a model cannot show that a statement is {self.verdict}")
         try:
-            found = refining(lambda p: outcome(self.statement, ModelEvaluator(model, model.values, p)))
+            found = refining(
+                lambda p: outcome(self.statement, ModelEvaluator(model, model.values, p))
+            )
         except Imprecise as error:
             raise Unconfirmed(str(error)) from None
         if found != self.verdict:

@@ -37,7 +37,7 @@ class Root(NamedTuple):
     hi: Fraction
 
     def polynomial(self, x: Term) -> Term:
-        terms = [c * x**k if k else number(c) for k, c in enumerate(self.coefficients) if c]
+        terms = [c * x**k if k else number(c) for k, c in enumerate(self.coefficients) if c][::-1]
         return sum(terms[1:], terms[0]) if terms else ZERO
 
     def at(self, x: Fraction) -> Fraction:
@@ -114,7 +114,9 @@ def outcome(statement: Statement, evaluator: Evaluator) -> str:
     if unsettled:
         raise unsettled
     try:
-        return "undefined" if undefined else "holds" if evaluator.holds(statement.goal) else "refuted"
+        return (
+            "undefined" if undefined else "holds" if evaluator.holds(statement.goal) else "refuted"
+        )
     except Undefined:
         return "undefined"
 

@@ -1,0 +1,161 @@
+"""The public functions, one for each command. docs/python.md is their manual."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias
+
+from checker import limits
+from checker.api import inputs, questions, session
+from checker.api.session import FilePath, Paths, Progress, Texts, as_paths, as_texts
+from checker.errors import InputError
+from checker.files import check_writable
+from checker.jobs import Job
+from checker.results import Result, invalid
+
+Number: TypeAlias = str | int | float | Fraction | Decimal
+
+
+def prove(
+    statement: str,
+    *,
+    assume: Texts = (),
+    integer: Texts = (),
+    step: Texts = (),
+    timeout: float = limits.DEFAULT_SECONDS,
+    certificate: Paths = (),
+) -> Result:
+    """Decide an inequality between real expressions. Each `step` is proved first, and then used."""
+    question = questions.Inequality(statement, as_texts(assume), as_texts(integer), as_texts(step))
+    return session.run_one(lambda: question, timeout, certificate)
+
+
+def claim(
+    statement: str,
+    *,
+    assume: Texts = (),
+    integer: Texts = (),
+    stability: str = "replace",
+    loss: str | None = None,
+    algorithm: str | None = None,
+    library: Paths = (),
+    timeout: float = limits.DEFAULT_SECONDS,
+    certificate: Paths = (),
+) -> Result:
+    """Decide a claimed bound on the gap G = R - Rhat, or with `algorithm` a claimed stability."""
+    own = as_paths(library)
+
+    def plan() -> Job:
+        texts = statement, as_texts(assume), as_texts(integer)
+        return questions.ClaimedBound(
+            *texts, stability, loss, algorithm, session.library_texts(own)
+        )
+
+    return session.run_one(plan, timeout, as_paths(certificate), own)
+
+
+def bound(
+    *,
+    n: Number | None = None,
+    beta: Number | None = None,
+    delta: Number | None = None,
+    gap: Number | None = None,
+    train_risk: Number | None = None,
+    loss: str | None = None,
+    stability: str = "replace",
+    two_sided: bool = False,
+    theorem: str | None = None,
+    digits: int = 6,
+    plot: FilePath | None = None,
+    library: Paths = (),
+    timeout: float = limits.DEFAULT_SECONDS,
+    certificate: Paths = (),
+) -> Result:
+    """Given three of n, beta, delta and gap, certify the fourth, rounded to the safe side.
+
+    A float stands for the decimal that it prints as, so 0.05 is exactly 1/20.
+    """
+    values = {"n": n, "beta": beta, "delta": delta, "gap": gap, "train_risk": train_risk}
+    given = {name: str(value) for name, value in values.items() if value is not None}
+    own = as_paths(library)
+
+    def plan() -> Job:
+        if plot is not None:
+            from checker.reports import plotting
+
+            plotting.require_matplotlib()
+            check_writable(Path(plot), plotting.SUFFIXES)
+        text = ", ".join(f"{name} = {value}" for name, value in given.items())
+        setting = loss, stability, two_sided, theorem, digits, plot is not None
+        return questions.Numbers(text, given, *setting, session.library_texts(own))
+
+    result = session.run_one(plan, timeout, as_paths(certificate), own)
+    if plot is not None and result._curves:
+        from checker.reports import plotting
+
+        try:
+            plotting.draw(result, Path(plot))
+        except InputError as error:
+            return replace(invalid(error), read_as=result.read_as)
+    return result
+
+
+def check(
+    paths: Paths,
+    *,
+    macros: Paths = (),
+    library: Paths = (),
+    timeout: float = limits.DEFAULT_SECONDS,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    certificate: Paths = (),
+) -> list[Result]:
+    """Check derivations, documents and lists of statements. The order of results never varies."""
+    return check_reporting(None, paths, macros, library, timeout, jobs, executor, certificate)
+
+
+def check_reporting(
+    progress: Progress | None,
+    paths: Paths,
+    macros: Paths,
+    library: Paths,
+    timeout: float,
+    jobs: int,
+    executor: Executor | None,
+    certificate: Paths,
+) -> list[Result]:
+    """`check`, telling `progress` of each result as it comes."""
+    files, macro_files, own = inputs.files_in(as_paths(paths)), as_paths(macros), as_paths(library)
+
+    def plan() -> Sequence[Job | Result]:
+        texts = session.library_texts(own)
+        return [item for file in files for item in inputs.jobs_for(file, macro_files, texts)]
+
+    read = [*files, *macro_files, *own]
+    return session.run(
+        plan, timeout, certificate, inputs=read, jobs=jobs, executor=executor, progress=progress
+    )
+
+
+def replay(
+    certificate: FilePath,
+    *,
+    solver: str = "z3",
+    smtlib: FilePath | None = None,
+    timeout: float = 300,
+) -> list[Result]:
+    """Derive a JSON certificate's statements again, with the trusted modules and no search."""
+    from checker.api.replaying import Replay
+
+    folder = None if smtlib is None else str(Path(smtlib).resolve())
+    return session.run(lambda: [Replay.of(Path(certificate), solver, folder)], timeout)
+
+
+def library(name: str | None = None) -> list[Result]:
+    """The theorems that ship, or the one of that name."""
+    return session.run(lambda: [questions.Listing(name)], limits.DEFAULT_SECONDS)

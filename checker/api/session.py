@@ -1,0 +1,116 @@
+"""What the public functions share: checking their arguments, running jobs, saving certificates."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeAlias
+
+from checker.documents.text import read_text
+from checker.errors import InputError
+from checker.files import check_writable, write_atomically
+from checker.jobs import Job, Watch
+from checker.results import Result, invalid
+from checker.running.pool import run_all
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Paths: TypeAlias = FilePath | Iterable[FilePath]
+Texts: TypeAlias = str | Iterable[str]
+Progress: TypeAlias = Callable[
+    [Sequence[Result], int, int], None
+]  # new results, jobs done, all jobs
+
+CERTIFICATE_SUFFIXES = (".json", ".html", ".md", ".tex")
+_LONGEST = 10**6  # seconds
+
+
+def as_paths(value: Paths) -> list[Path]:
+    return [Path(value)] if isinstance(value, str | os.PathLike) else [Path(item) for item in value]
+
+
+def as_texts(value: Texts) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value)
+
+
+def library_texts(files: Paths) -> tuple[str, ...]:
+    return tuple(read_text(path) for path in as_paths(files))
+
+
+def run(
+    plan: Callable[[], Sequence[Job | Result]],
+    timeout: float,
+    certificate: Paths = (),
+    *,
+    inputs: Sequence[Path] = (),
+    jobs: int = 1,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> list[Result]:
+    """Bad input is a result like any other, so that one place reports it."""
+    results: list[Result] = []
+
+    def report(new: Sequence[Result], done: int, total: int) -> None:
+        results.extend(new)
+        if progress:
+            progress(new, done, total)
+
+    try:
+        targets = as_paths(certificate)
+        if not (math.isfinite(timeout) and 0 < timeout <= _LONGEST):
+            raise InputError(
+                f"{timeout} is not a time limit", f"give seconds, above 0 and up to {_LONGEST}"
+            )
+        if jobs < 0:
+            raise InputError(
+                f"{jobs} is not a number of jobs", "give 1 or more, or 0 for one on each core"
+            )
+        for target in targets:
+            check_writable(target, CERTIFICATE_SUFFIXES, inputs)
+        items = plan()
+        batches = run_all(
+            items, Watch(timeout, bool(targets)), jobs or os.cpu_count() or 1, executor
+        )
+        with closing(batches):
+            for done, batch in enumerate(batches, 1):
+                report(batch, done, len(items))
+        for target in targets:
+            _save(results, target)
+    except InputError as error:
+        report([invalid(error)], 1, 1)
+    return results
+
+
+def run_one(
+    plan: Callable[[], Job], timeout: float, certificate: Paths, library: Paths = ()
+) -> Result:
+    first, *errors = run(lambda: [plan()], timeout, certificate, inputs=as_paths(library))
+    if errors:
+        return replace(
+            errors[0], read_as=first.read_as, notes=(f"the statement itself is {first.verdict}",)
+        )
+    if first._certificate is None and any(
+        path.suffix.lower() == ".json" for path in as_paths(certificate)
+    ):
+        return replace(
+            first,
+            notes=(*first.notes, "no JSON certificate was written: there is no proof or witness"),
+        )
+    return first
+
+
+def _save(results: Sequence[Result], target: Path) -> None:
+    suffix = target.suffix.lower()
+    if suffix != ".json":
+        from checker.reports import render
+
+        write_atomically(target, render(results, suffix))
+        return
+    from checker.bundling import certificate_text
+
+    if text := certificate_text(results):
+        write_atomically(target, text)

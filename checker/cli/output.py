@@ -1,0 +1,108 @@
+"""Results as text for a terminal, or as JSON lines."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import typer
+
+from checker.results import EXIT_CODES, Result, Step, Verdict
+
+_COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}
+_LABEL = 11
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's text are shown, not obeyed."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+
+
+def _verdict(verdict: Verdict) -> str:
+    return typer.style(verdict, fg=_COLOURS[EXIT_CODES[verdict]], bold=True)
+
+
+def _rows(label: str, *texts: str | None, indent: int = 2) -> Iterator[str]:
+    for k, text in enumerate(filter(None, texts)):
+        yield f"{' ' * indent}{'' if k else label:<{_LABEL}}{printable(text)}"
+
+
+def _heading(result: Result) -> str:
+    place = [result.file, result.line, result.column] if result.file else []
+    where = ":".join(str(part) for part in place if part is not None)
+    if not result.file and result.column is not None:
+        where = f"line {result.line}, column {result.column}"
+    parts = [
+        printable(str(part)) for part in (where, result.id, result.name) if part not in (None, "")
+    ]
+    expected = [f"(expected {result.expected})"] if result.expected else []
+    return "  ".join([*parts, _verdict(result.verdict), *expected])
+
+
+def _witness(record: Result | Step, indent: int) -> Iterator[str]:
+    """The values that the reason does not already give."""
+    entries = [f"{name} = {value}" for name, value in (record.witness or {}).items()]
+    return _rows("witness", *(e for e in entries if e not in (record.reason or "")), indent=indent)
+
+
+def _step(step: Step) -> Iterator[str]:
+    line = f" (line {step.line})" if step.line else ""
+    yield f"  step {printable(step.name)}{line}  {_verdict(step.verdict)}  {printable(step.title or '')}".rstrip()
+    yield from _rows("says", step.read_as, indent=4)
+    yield from _rows("from", ", ".join(step.uses), indent=4)
+    yield from _rows("by", ", ".join(step.rules), indent=4)
+    yield from _rows("reason", step.reason, indent=4)
+    yield from _witness(step, 4)
+
+
+def _numbers(result: Result) -> Iterator[str]:
+    yield from _rows("theorem", result.theorem)
+    if result.gap is None:
+        return
+    yield from _rows("numbers", f"n = {result.n}, beta = {result.beta}, delta = {result.delta}")
+    terms = (
+        f"expectation term {result.expectation_term} + fluctuation term {result.fluctuation_term}"
+    )
+    yield from _rows("gap", f"at most {result.gap}", result.expectation_term and terms)
+    yield from _rows("risk", result.risk and f"at most {result.risk}")
+    yield from _rows(
+        "attained", result.attained and f"{result.attained}, by a memoriser with a coin"
+    )
+
+
+def lines(result: Result, verbose: bool) -> Iterator[str]:
+    yield _heading(result)
+    yield from _rows("title", result.title)
+    yield from _rows("read as", result.read_as)
+    yield from _rows("setting", *result.setting)
+    yield from _numbers(result)
+    yield from _rows("reason", result.reason)
+    yield from _witness(result, 2)
+    yield from _rows("slip", *result.diagnosis)
+    yield from _rows("repair", *result.repairs)
+    yield from _rows("source", result.source)
+    yield from _rows("cites", ", ".join(result.cited))
+    yield from _rows("note", *result.notes)
+    for step in result.steps:
+        if verbose or step.verdict != Verdict.PROVED:
+            yield from _step(step)
+
+
+def show(results: Sequence[Result], as_json: bool, verbose: bool = False) -> None:
+    for result in results:
+        if as_json:
+            typer.echo(json.dumps(result.to_json()))
+        elif verbose or result.verdict != Verdict.SKIPPED:
+            typer.echo("\n".join(lines(result, verbose)))
+
+
+def summary(results: Sequence[Result], verbose: bool) -> str:
+    counts = Counter(result.verdict for result in results)
+    parts = [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
+    text = ", ".join(parts) or "nothing was found to check"
+    if expected := [result for result in results if result.expected]:
+        text += f"; {sum(r.verdict == r.expected for r in expected)} of {len(expected)} as expected"
+    return text + " (-v says why each was skipped)" * (
+        bool(counts[Verdict.SKIPPED]) and not verbose
+    )
