@@ -23,7 +23,8 @@ CONTEXT = re.compile(
     r"|solv\w*|solution|roots? of|satisf\w*|so that|such that|iff|only if|equivalent\w*|unless"
     r"|until|equating|balanc\w*|optim\w*|minimi\w*|maximi\w*|conjugate|mod|modulo|substitut\w*"
     r"|plug\w*|by definition|w\.?l\.?o\.?g|generality|matri(?:x|ces)|vectors?|operators?"
-    r"|ordinals?|cardinals?|field|plus|minus|times)\b|\(\d+(?:\.\d+)?\)|\?"
+    r"|ordinals?|cardinals?|field|plus|minus|times|small|large|order|either|events?|equation"
+    r"|find|exercise)\b|\(\d+(?:\.\d+)?\)|\?"
 )
 # A counterexample to the general bound shows nothing about a particular kind of algorithm.
 MORE_THAN_STABILITY = re.compile(
@@ -32,6 +33,14 @@ MORE_THAN_STABILITY = re.compile(
     r"|(?:universal|absolute|numerical|some|to) constants?|private|dependent|mixing|interpolat\w*"
     r"|fixed (?:hypothesis|rule|predictor|classifier)|bootstrap\w*|\w*bagging"
     r"|(?:if|assume|suppose),? (?:in addition|additionally|moreover|further\w*|also))\b"
+)
+# A list of warnings is never complete, so a link must also be plainly asserted.
+_LEADS_IN = re.compile(
+    r"(?:^|[,:;]|\b(?:then|thus|hence|so|therefore|have|has|get|obtain|gives?|yields?|implies|that"
+    r"|follows|indeed|clearly|now|finally|moreover|also|and|to|is|compute|find|see|shows|becomes))$"
+)
+_LEADS_OUT = re.compile(
+    r"[.;:]?$|(?:holds?)?[.;]|,? ?(?:holds )?(?:for (?:all|any|every|each)|where|which|as|and|so)\b"
 )
 _COMMON = re.compile(
     r"\b(the|let|we|for|then|is|and|by|with|have|that|thus|hence|if|now|of|over|are|this|from)\b"
@@ -43,6 +52,14 @@ def in_english(words: str) -> bool:
     """Whether cues could have been seen. A formula with no prose around it hides none."""
     foreign = len(re.findall(r"[^\W\d_a-z]", words))
     return foreign < 6 and (bool(_COMMON.search(words)) or len(re.findall(r"\w\w+", words)) < 4)
+
+
+def is_asserted(layout: Layout, step: Step) -> bool:
+    """Whether the words on both sides are those of a plain assertion."""
+    formula = step.formula
+    before, after = layout.before(formula), layout.after(formula)
+    calculation = formula.display and len(step.chain.cuts) > 1
+    return calculation or bool(_LEADS_IN.search(before) and _LEADS_OUT.match(after))
 
 
 def words_around(layout: Layout, step: Step) -> str:

@@ -17,7 +17,7 @@ from checker.prover.screening import look
 from checker.results import Result, Verdict
 from checker.statements.definedness import defined
 from checker.statements.statement import Statement
-from checker.terms import ONE, Term, apply, conjuncts, integer_literal, show, variables
+from checker.terms import ONE, Term, absolute, apply, conjuncts, integer_literal, show, variables
 
 # A paper has hundreds of links, so one that nobody pinned gets a part of the time limit.
 _SHARE, _ADVICE_SHARE = 0.2, 0.05
@@ -92,6 +92,8 @@ def _excuse(job: LinkJob) -> str | None:
             return f"it may rest on {where}"
     if _is_rescued(job, job.assumptions, job.goal):
         return "it holds for some usual values, which the text may assume"
+    if job.goal.op == "eq" and not job.pinned and (excuse := _excuse_equation(job)):
+        return excuse
     for other in job.other_readings:
         verdict = decide(other).verdict
         undefined = verdict == Verdict.UNDEFINED and not _seems_true(*other, 80)
@@ -99,6 +101,18 @@ def _excuse(job: LinkJob) -> str | None:
         if verdict != Verdict.CONTRADICTORY and (not fails or _is_rescued(job, *other)):
             return f"it may mean {other}"
     return None
+
+
+def _excuse_equation(job: LinkJob) -> str | None:
+    left, right = job.goal.args
+    if not job.goal.free:
+        close = _seems_true((), absolute(left - right) <= absolute(left) / 20)
+        return "it may be rounded" if close else None
+    if job.usual is None:
+        return None
+    order = survey(job.assumptions, left < right, 80), survey(job.assumptions, left > right, 80)
+    crosses = all(seen["holds"] for seen in order)
+    return "it holds for some values, so it may be an equation for them" if crosses else None
 
 
 def _is_rescued(job: LinkJob, assumptions: Sequence[Term], goal: Term) -> bool:

@@ -9,7 +9,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from checker.documents.checks.cues import CONTEXT, in_english, words_around
+from checker.documents.checks.cues import CONTEXT, in_english, is_asserted, words_around
 from checker.documents.reading.conditions import Condition, Kind
 from checker.documents.reading.layout import Span
 from checker.documents.reading.paper import Paper
@@ -77,6 +77,8 @@ class Doubts:
         words = words_around(layout, step)
         if cue := CONTEXT.search(words):
             yield f"the text near it may bring in more ({cue[0].replace('ref', 'a reference')!r})"
+        if not is_asserted(layout, step):
+            yield "it may be mentioned without being asserted"
         if not in_english(words):
             yield "the prose around it was not understood"
         if step.chain.lead or any("$" in t.text or "ref" in t.text for t in step.link.notes):

@@ -13,7 +13,6 @@ from checker.documents.reading.premises import Premises
 from checker.documents.reading.setting import Setting
 from checker.documents.reading.stabilities import Role
 from checker.documents.reading.steps import (
-    LocalNotation,
     Step,
     named,
     names_in,
@@ -119,8 +118,7 @@ def link_job(paper: Paper, step: Step, goal: Term, pinned: bool) -> LinkJob | Re
     readings: list[list[Term]] = []
     rivals: list[Condition] = []
     if not doubt:
-        notation = LocalNotation(paper.usage, step.offset)
-        others = unusual_readings(plain_relation(step.link), notation)
+        others = unusual_readings(plain_relation(step.link), paper.notation(step))
         readings = [[other, *assumptions] for other in others]
     if not doubt and not pinned:
         readings.append(_left_unsaid(goal, assumptions, premises))

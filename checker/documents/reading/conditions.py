@@ -198,7 +198,9 @@ class Conditions:
         while waiting and len(found) < _MOST_GIVEN:
             name = waiting.pop(0)
             near = self.around(name, section.start, self._layout.sentence(step.offset).end)
-            for condition in self._current(name, [c for c in near[-40:] if self._holds(c, step)]):
+            for condition in self._current(
+                name, [c for c in near[-_MOST_GIVEN:] if self._holds(c, step)]
+            ):
                 if condition.defines == name or (
                     not condition.defines and name in condition.subjects
                 ):
@@ -217,6 +219,8 @@ class Conditions:
                 start = condition.step.offset
             elif again:
                 start = max(start, self._layout.sentence(condition.step.offset).start)
+            elif condition.kind == Kind.LET and name in condition.subjects:
+                start = max(start, self._layout.passage(condition.step.offset).start)
         return [c for c in conditions if c.step.offset >= start and c.terms is not None]
 
     def is_standing(self, condition: Condition) -> bool:

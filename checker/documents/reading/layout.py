@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -16,6 +16,8 @@ from checker.syntax.latex.tokens import Token, spell
 
 NEARBY = 8_000  # characters: how far a symbol is taken to keep its meaning, within a section
 _PARAGRAPH, _PROOF = 1_500, 6_000  # the most of each that is read as the context of a formula
+
+_FEW = 12
 
 _DISPLAYS = (
     r"(?:equation|align|alignat|flalign|gather|multline|(?:IEEE)?eqnarray|displaymath|d?math)"
@@ -79,6 +81,17 @@ class _Placed(Protocol):
 _P = TypeVar("_P", bound=_Placed)
 
 
+class Mark(NamedTuple):
+    name: str
+    offset: int
+
+
+def around(found: Sequence[_P], offset: int) -> list[_P]:
+    """The few on each side of an offset, of a list in order. It keeps the work linear."""
+    middle = bisect_left(found, offset, key=lambda item: item.offset)
+    return list(found[max(middle - _FEW, 0) : middle + _FEW])
+
+
 def by_nearness(found: Iterable[_P], passage: Span, offset: int) -> list[_P]:
     """Those in the passage, then those before it, then those after; the nearest first."""
 
@@ -96,6 +109,7 @@ class Layout:
         self._blocks: list[Block] = []
         self._words_beside: dict[Formula, tuple[str, str]] = {}
         self._sections, self._paragraphs = [0], [0]
+        self._stray_until = 0  # a line is reported once
         self._scan()
         self.prose = self._masked()
         stops = (match.end() for match in _FULL_STOP.finditer(self.prose))
@@ -233,6 +247,8 @@ class Layout:
 
     def _unmarked(self, offset: int) -> int:
         """A comparison outside `$`: a formula if it has its line to itself."""
+        if offset < self._stray_until:
+            return offset + 1
         start = self.text.rfind("\n", 0, offset) + 1
         end = self.text.find("\n", offset)
         end = len(self.text) if end < 0 else end
@@ -240,8 +256,8 @@ class Layout:
         words = set(re.findall(r"(?<![\\\w])[^\W\d_]{3,}", line)) - _FORMULA_WORDS
         if words or "$" in line or "\\(" in line or len(line) > limits.FORMULA_CHARACTERS:
             reason = "this comparison is in no formula; put it in $...$, or give --macros"
-            if not self.strays or self.strays[-1][0].start < start:
-                self.strays.append((Span(max(start, offset - 80), min(end, offset + 80)), reason))
+            self.strays.append((Span(max(start, offset - 80), min(end, offset + 80)), reason))
+            self._stray_until = end
             return offset + 1
         while self.formulas and self.formulas[-1].start >= start:
             self.formulas.pop()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checker.documents.reading import phrases
 from checker.documents.reading.chains import Chain, head_of
 from checker.documents.reading.conditions import interval
-from checker.documents.reading.layout import NEARBY, Formula, Layout, by_nearness
+from checker.documents.reading.layout import NEARBY, Formula, Layout, around, by_nearness
 from checker.documents.reading.steps import (
     LocalNotation,
     Step,
@@ -54,14 +54,16 @@ class Losses:
                 self.chains.add(step.chain)
         for match in phrases.TYPED_RANGE.finditer(layout.prose):
             self._add_interval(match.start(1), tokenise(match[1]))
+        self._found.sort(key=lambda statement: statement.offset)
+        self._nonnegative.sort()
 
     def ranges(self, offset: int, names: frozenset[str]) -> list[Range]:
         """The plausible ranges for a formula in these symbols, the likeliest first."""
         passage = self._layout.passage(offset)
-        found = by_nearness(self._found, passage, offset)
+        found = by_nearness(around(self._found, offset), passage, offset)
         local = [r for r in found if passage.holds(r.offset)]
         fitting = [r for r in local or found if not names.isdisjoint(names_in(r.lo, r.hi))]
-        nonnegative = any(at < passage.end for at in self._nonnegative)
+        nonnegative = any(at < passage.end for at in self._nonnegative[:1])
         distinct: dict[tuple[Term, Term], Range] = {}
         for at, lo, hi, absolute in fitting or local or found:
             lo = ZERO if absolute and nonnegative else lo

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from checker.documents.reading import phrases
 from checker.documents.reading.chains import head_of
 from checker.documents.reading.conditions import Conditions
-from checker.documents.reading.layout import Layout, Span
+from checker.documents.reading.confidences import Confidences
+from checker.documents.reading.layout import Layout, Mark, Span
 from checker.documents.reading.losses import Losses
 from checker.documents.reading.pins import Pins
 from checker.documents.reading.risks import Risks
 from checker.documents.reading.stabilities import Stabilities
-from checker.documents.reading.steps import Step, Usage, steps_in
+from checker.documents.reading.steps import LocalNotation, Step, Usage, read_step, steps_in
 from checker.documents.sources.expansion import Expanded
 from checker.results import Result, Verdict
-from checker.syntax.latex.symbols import lone_symbol
+from checker.syntax.latex.symbols import Symbol, letters_in, lone_symbol
 from checker.syntax.latex.tokens import flattened
 
 _SHOWN = 200
@@ -45,6 +46,20 @@ class Site(NamedTuple):
         )
 
 
+class _Defined(LocalNotation):
+    """After "set c_i = 2*beta + 1/n", a sum of c_i is a sum of that constant."""
+
+    def __init__(self, paper: Paper, step: Step) -> None:
+        super().__init__(paper.usage, step.offset)
+        self._conditions, self._step = paper.conditions, step
+
+    def is_constant(self, symbol: Symbol) -> bool:
+        given = self._conditions.given(self._step, frozenset({symbol.name}))
+        defined = any(c.defines == symbol.name and c.step.link.first for c in given)
+        letters = (letters_in(c.step.link.right) for c in given if c.defines)
+        return defined and all(symbol.indices.isdisjoint(used) for used in letters)
+
+
 class Paper:
     def __init__(self, expanded: Expanded) -> None:
         self.expanded = expanded
@@ -52,12 +67,19 @@ class Paper:
         self.usage = usage = Usage(layout)
         self.steps = steps = list(steps_in(layout, usage))
         self.sizes = _sizes(layout)
+        self.confidences = Confidences(layout, usage)
         self.stabilities = Stabilities(layout, usage, steps)
         self.losses = Losses(layout, usage, steps)
         self._of_loss = self.stabilities.definitions | self.losses.chains
         self.conditions = Conditions(layout, usage, steps, self._of_loss)
         self.risks = Risks(layout, usage, steps)
         self.pins = Pins(layout, expanded.pins)
+        for step in steps:
+            if step.term is None and any(token.text == "\\sum" for token in step.link.tokens):
+                read_step(step, self.notation(step))
+
+    def notation(self, step: Step) -> LocalNotation:
+        return _Defined(self, step)
 
     def is_setting(self, step: Step) -> bool:
         """Whether the step defines the stability, a risk, or the range of the loss."""
@@ -93,14 +115,18 @@ class Paper:
         return f"line {line}" if file == self.expanded.place(seen_from).file else f"{file}:{line}"
 
 
-def _sizes(layout: Layout) -> dict[str, list[int]]:
+def _sizes(layout: Layout) -> dict[str, list[Mark]]:
     """Where each symbol is said to be the sample size, or is written as the size of a sample."""
-    found: dict[str, list[int]] = {}
+    found: dict[str, list[Mark]] = {}
     for formula in layout.formulas:
-        if sample := _SAMPLE.search(formula.spelling[:300]):
-            found.setdefault(next(filter(None, sample.groups())), []).append(formula.start)
-        symbol = lone_symbol(head_of(formula.tokens))
+        sample, symbol = (
+            _SAMPLE.search(formula.spelling[:300]),
+            lone_symbol(head_of(formula.tokens)),
+        )
+        name = next(filter(None, sample.groups())) if sample else None
         before, after = layout.before(formula), layout.after(formula)
         if symbol and (phrases.AFTER_SIZE.match(after) or phrases.BEFORE_SIZE.search(before)):
-            found.setdefault(symbol.name, []).append(formula.start)
+            name = name or symbol.name
+        if name:
+            found.setdefault(name, []).append(Mark(name, formula.start))
     return found

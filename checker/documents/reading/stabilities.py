@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from checker.documents.reading import phrases
 from checker.documents.reading.chains import Chain, head_of
-from checker.documents.reading.layout import Formula, Layout, by_nearness
+from checker.documents.reading.layout import Formula, Layout, around, by_nearness
 from checker.documents.reading.steps import (
     LocalNotation,
     Step,
@@ -85,6 +85,13 @@ class Stabilities:
             self._read_prose(formula)
         for step in steps:
             self._read_definition(step)
+        for mentions in self.mentions.values():
+            mentions.sort(key=lambda mention: mention.offset)
+        # A definition may lie behind any number of passing mentions.
+        self._telling = {
+            name: [m for m in mentions if m.defining or m.convention]
+            for name, mentions in self.mentions.items()
+        }
 
     def has_other_meaning(self, name: str, since: int, offset: int) -> bool:
         rivals = self._rivals.get(name, [])
@@ -93,7 +100,9 @@ class Stabilities:
     def current(self, name: str, offset: int) -> list[Mention]:
         """The nearest first; none if the symbol has since been used for smoothness or the like."""
         passage = self._layout.passage(offset)
-        found = by_nearness(self.mentions.get(name, []), passage, offset)
+        lists = self.mentions.get(name, []), self._telling.get(name, [])
+        near = dict.fromkeys(m for mentions in lists for m in around(mentions, offset))
+        found = by_nearness(near, passage, offset)
         since = found[0].offset if found and found[0].offset < passage.end else -1
         return [] if self.has_other_meaning(name, min(since, offset), offset) else found
 
@@ -101,9 +110,7 @@ class Stabilities:
         passage = self._layout.passage(offset)
         mentions = self.current(symbol.name, offset)
         # A theorem may call gamma what the definition calls beta.
-        others = [
-            m for found in self.mentions.values() for m in found if m.defining or m.convention
-        ]
+        others = [m for found in self._telling.values() for m in around(found, offset)]
         others = by_nearness(others, passage, offset)
         stated = next((m for m in (*mentions, *others) if m.notion), None)
         definitions = [m for m in mentions if m.defining]

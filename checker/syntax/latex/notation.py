@@ -65,6 +65,10 @@ class Notation:
         """A limit of a sum."""
         return term
 
+    def is_constant(self, symbol: Symbol) -> bool:
+        """Whether a symbol with an index is known to have the same value at every index."""
+        return False
+
     def is_function(self, symbol: Symbol) -> bool:
         """Whether a bracket after this symbol may well hold its argument."""
         return bool(symbol.font) or symbol.letter in _FUNCTION_LETTERS | _ORDERS

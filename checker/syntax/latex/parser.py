@@ -241,7 +241,7 @@ class Parser(Cursor):
         name = symbol.name
         if name in self.bound:
             return self.raised(self.bound[name], exponent or self.script("^"))
-        if not symbol.indices.isdisjoint(self.bound):
+        if not symbol.indices.isdisjoint(self.bound) and not self.notation.is_constant(symbol):
             cause = f"{name} varies with the index of the sum, and its values are not known"
             raise Unreadable(cause, "write them out", head.start)
         if name == "e" and (exponent or head.kind == "word"):

@@ -1,0 +1,61 @@
+"""Time and memory of checking a paper of the usual size, and one of ten times that size.
+
+    python benchmarks/documents.py
+
+The papers are made of numbered copies of tests/documents/notes.tex, padded with prose.
+"""
+
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+from checker.documents import find
+
+NOTES = Path(__file__).resolve().parents[1] / "tests" / "documents" / "notes.tex"
+USUAL_BYTES = 25_000
+PROSE = "The rule $h$ is evaluated at a fresh point $z$, and $\\|h - h'\\| \\le r$ there.\n\n" * 40
+
+
+def paper(size: int) -> str:
+    preamble, _, body = NOTES.read_text(encoding="utf-8").partition("\\begin{document}")
+    section = body.replace("\\end{document}", PROSE)
+    # Each copy has its own constant, so that no answer can be remembered from the last.
+    copies = range(2, 2 + round(size / len(section)))
+    return preamble + "".join(section.replace("m c^2 &= m", f"{k}m c^2 &= {k}m") for k in copies)
+
+
+def measure(path: Path) -> str:
+    started = time.process_time()
+    items = find(path)
+    reading = time.process_time() - started
+    tracemalloc.start()
+    find(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    started = time.perf_counter()
+    command = [sys.executable, "-m", "checker", "check", str(path), "--json", "--jobs=1"]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    whole = time.perf_counter() - started
+    if len(run.stdout.splitlines()) != len(items):
+        raise SystemExit(f"the command gave too few results:\n{run.stderr}")
+    decided = sum(
+        f'"verdict": "{word}"' in line
+        for line in run.stdout.splitlines()
+        for word in ("proved", "refuted")
+    )
+    size = path.stat().st_size // 1000
+    cells = (f"{size} kB", len(items), decided, f"{reading:.2f} s", f"{peak / 1e6:.1f} MB")
+    return f"| {' | '.join(map(str, cells))} | {whole:.1f} s |"
+
+
+if __name__ == "__main__":
+    print("| Size | Statements | Decided | Reading | Memory for reading | Whole command |")
+    with tempfile.TemporaryDirectory() as folder:
+        find(NOTES)  # imports are not part of the reading
+        for factor in (1, 10):
+            path = Path(folder, f"paper{factor}.tex")
+            path.write_text(paper(factor * USUAL_BYTES), encoding="utf-8")
+            print(measure(path))
