@@ -92,6 +92,7 @@ class _Bound:
         self.lines += self.premises.described()
         assumptions = [*self.premises.terms, *self._deviations(ranges[0])]
         rivals = rivals_of(self.setting, self.step, self.premises, self.stability.symbol.name)
+        rivals = [] if self.pinned else rivals
         self.doubts += doubts_about(self.setting, self.step, term, self.stability.symbol, rivals)
         # Hardly anyone means base 2 in such a bound, and it would excuse a lost factor.
         others = unusual_readings(self.step.link.tokens, self.notation, binary_log=False)

@@ -4,32 +4,23 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 
 from checker import clock
 from checker.documents.checks.jobs import ClaimJob, Reading
 from checker.documents.checks.judging_links import survey
+from checker.documents.reading.steps import names_in
 from checker.errors import InputError
 from checker.jobs import Watch
 from checker.results import Result, Verdict
 from checker.stability.reading import make_claim
 from checker.stability.verdicts import decide_claim
+from checker.statements import symbols
 from checker.statements.claims import Claim
-from checker.statements.symbols import (
-    BETA,
-    DELTA,
-    GAP,
-    MEAN,
-    PROBABILITY,
-    RANDOM,
-    RISK,
-    TRAINING_RISK,
-    M,
-    N,
-)
+from checker.statements.symbols import GAP, PROBABILITY, RANDOM, RISK, TRAINING_RISK
 from checker.terms import ZERO, Term, indicator, make, show, subterms
 
-_SHARE = Fraction(1, 4)  # of the time limit, for a bound that can only be proved or skipped
+_SHARE = 0.25  # of the time limit, for a bound that can only be proved or skipped
+_STANDARD = names_in(*RANDOM, symbols.N, symbols.BETA, symbols.DELTA, symbols.M)
 _ALARMS = (Verdict.REFUTED, Verdict.UNSUPPORTED)
 
 
@@ -52,11 +43,7 @@ def _without_gap(claim: Claim) -> Term:
 def _in_general(reading: Reading, certify: bool) -> Result | None:
     """The proof of the bound without the values that the text has given to n, beta or delta."""
     kept = tuple(p for p in reading.assumptions if p.op != "eq")
-    if len(kept) == len(reading.assumptions) or not reading.formula.free - {
-        *RANDOM,
-        PROBABILITY,
-        MEAN,
-    } <= {N, BETA, DELTA, M}:
+    if len(kept) == len(reading.assumptions) or not names_in(reading.formula) <= _STANDARD:
         return None
     with clock.limit(clock.remaining() / 3), suppress(clock.OutOfTime):
         result = decide_claim(_claim(reading._replace(assumptions=kept)), certify, advise=False)
@@ -85,7 +72,7 @@ def judge(job: ClaimJob, watch: Watch) -> Result:
     if result.proved or (job.pinned and result.verdict not in _ALARMS):
         return result
     if job.doubt:
-        return skipped(f"it was not proved from stability alone, but {job.doubt}")
+        return skipped(f"it was not proved from stability alone; {job.doubt}")
     if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY):
         return skipped(f"as read, {result.reason}")
     for number, other in enumerate(others if result.verdict in _ALARMS else ()):

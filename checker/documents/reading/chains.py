@@ -87,6 +87,22 @@ def _is_aside(tokens: Tokens) -> bool:
     )
 
 
+def _is_listing(clause: Tokens, rest: Tokens) -> bool:
+    """Whether a comma is within one statement: `1,000`, `i = 1, \\dots, n` or `0 < a, b < 1`."""
+    if not clause or rest[0].text == "\\dots":
+        return bool(clause)
+    if clause[-1].kind == rest[0].kind == "number":
+        return not rest[0].gap
+    less = ("<", "\\le")
+    below = len(clause) > 2 and clause[0].kind == "number" and clause[1].text in less
+    next_relation = next((token.text for token in rest if token.text in _RELATIONS), "<")
+    return (
+        below
+        and bool(lone_symbol(clause[2:]) and lone_symbol(head_of(rest)))
+        and next_relation in less
+    )
+
+
 def _ends_clause(row: Tokens, k: int, clause: Tokens) -> bool:
     token = row[k]
     ahead = next((t for t in row[k + 1 : k + 8] if t.text not in _LAYOUT), None)
@@ -94,8 +110,7 @@ def _ends_clause(row: Tokens, k: int, clause: Tokens) -> bool:
         ahead and ahead.text in _JOINS - {"-"}
     )
     if token.text in (",", ";", "."):
-        listing = clause and ahead and clause[-1].kind == ahead.kind == "number" and not ahead.gap
-        return not (listing or (ahead and ahead.text == "\\dots"))
+        return not (ahead and row[k + 1] is ahead and _is_listing(clause, row[k + 1 :]))
     if token.text in _CONNECTIVES:
         return token.text != "\\land" or (_has_relation(clause) and _has_relation(row[k:]))
     if token.kind == "prose":

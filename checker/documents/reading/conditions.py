@@ -19,7 +19,7 @@ from checker.documents.reading.steps import LocalNotation, Step, Usage, named, n
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.symbols import letters_in, lone_symbol
 from checker.syntax.latex.tokens import Tokens, spell, split
-from checker.terms import Term, apply
+from checker.terms import ZERO, Term, apply
 
 
 class Kind(Enum):
@@ -44,6 +44,9 @@ _CUES = {
 }
 _CUE = {kind: re.compile(rf"(?<![a-z])(?:{words})$") for kind, words in _CUES.items()}
 _NEW_CASE = re.compile(r"\b(otherwise|else|conversely|case|instead|on the other hand)\b")
+_AND = re.compile(r",? ?and( an?)?( [a-z]+){0,2}")
+_AN_INTEGER = re.compile(r"(be|is) an? (\w+ )?integer")
+_MOVES_ON = re.compile(r"[;。]|\b(then|so|hence|while|but)\b")
 _SETS = {
     r"R\.bb": ("", False),
     r"R\.bb [_^] \{ (\+ \+|> 0) \}": ("gt", False),
@@ -140,51 +143,40 @@ class Conditions:
         self._about: dict[str, list[Condition]] = defaultdict(list)
         last: Condition | None = None
         for step, following in zip(steps, [*steps[1:], None], strict=False):
-            words = step.chain.lead or layout.before(step.formula)
-            after = layout.after(step.formula)[:30]
-            whole = bool(
-                re.search(r"integers?$", words) or re.match(r"(be|is) an? (\w+ )?integer", after)
+            words, after = (
+                step.chain.lead or layout.before(step.formula),
+                layout.after(step.formula),
             )
+            whole = words.endswith(("integer", "integers")) or bool(_AN_INTEGER.match(after))
             condition = _condition(step, Kind.ASSERTED, usage, whole)
-            kind = self._kind(condition, words, last)
-            if (
-                following
-                and following.formula is step.formula
-                and following.chain.lead in ("implies", "iff")
-            ):
-                kind = Kind.IF
+            lead = following.chain.lead if following and following.formula is step.formula else ""
+            kind = Kind.IF if lead in ("implies", "iff") else self._kind(condition, words, last)
             last = self.of[step] = _condition(step, kind, usage, whole) if kind else condition
             for name in () if step.chain in of_loss else last.names:
                 self._about[name].append(last)
 
     def _kind(self, condition: Condition, words: str, last: Condition | None) -> Kind | None:
+        """From the words before it, or else from the condition whose list it continues."""
         step = condition.step
-        if last is None or last.step.formula is not step.formula:
-            between = (
-                self._layout.words(last.step.formula.end, step.formula.start)[:60] if last else ""
-            )
-            if kind := _cue(words):
-                return kind
-        elif last.step.chain is step.chain:
+        if last is None:
+            return _cue(words)
+        if last.step.chain is step.chain:
             # In "set t = a = b" only the first link is set. In "if 0 < t < 1" both are.
-            settled = step.link.relation.text == "=" or last.defines or last.kind == Kind.DEFINES
+            settled = step.link.relation.text == "=" or last.defines
             return None if settled or last.kind == Kind.ASSERTED else last.kind
-        else:
-            between = step.chain.lead or ","
-            if kind := _cue(step.chain.lead):
-                return kind
-            if last.kind == Kind.ASSERTED and condition.subjects and not step.chain.lead:
-                return (
-                    Kind.IF if step.link.relation.text != "=" and len(condition.names) < 3 else None
-                )
-        if last is None or last.kind in (Kind.ASSERTED, Kind.DEFINES):
-            return None
-        listed = between.strip() == "," and (condition.is_range or condition.defines)
-        return (
-            last.kind
-            if listed or re.fullmatch(r",? ?and( an?)?( [a-z]+){0,2}", between.strip())
-            else None
+        beside = last.step.formula is step.formula
+        if kind := _cue(step.chain.lead if beside else words):
+            return kind
+        if last.kind in (Kind.ASSERTED, Kind.DEFINES):
+            # As in `x^2 <= x, \quad 0 <= x <= 1`.
+            aside = beside and not step.chain.lead and last.kind == Kind.ASSERTED
+            return Kind.IF if aside and condition.is_range else None
+        start = max(last.step.formula.end, step.formula.start - 200)
+        between = (
+            (step.chain.lead or ",") if beside else self._layout.words(start, step.formula.start)
         )
+        listed = between.strip() == "," and (condition.is_range or condition.defines)
+        return last.kind if listed or _AND.fullmatch(between.strip()) else None
 
     def around(self, name: str, start: int, end: int) -> list[Condition]:
         found = self._about.get(name, [])
@@ -198,12 +190,9 @@ class Conditions:
         while waiting and len(found) < _MOST_GIVEN:
             name = waiting.pop(0)
             near = self.around(name, section.start, self._layout.sentence(step.offset).end)
-            for condition in self._current(
-                name, [c for c in near[-_MOST_GIVEN:] if self._holds(c, step)]
-            ):
-                if condition.defines == name or (
-                    not condition.defines and name in condition.subjects
-                ):
+            holding = [c for c in near[-_MOST_GIVEN:] if self._holds(c, step)]
+            for condition in self._current(name, holding):
+                if name in ({condition.defines} if condition.defines else condition.subjects):
                     waiting += sorted(condition.names - seen)
                     seen |= condition.names
                 if condition.names <= seen:
@@ -238,24 +227,16 @@ class Conditions:
             return sentence.holds(offset) and any(side.op in ("var", "num") for side in sides)
         if offset > step.offset:
             between = layout.words(step.formula.end, condition.step.formula.start)
-            return kind != Kind.DEFINES and not re.search(
-                r"[;。]|\b(then|so|hence|while|but)\b", between
-            )
+            return kind != Kind.DEFINES and not _MOVES_ON.search(between)
         if not layout.passage(step.offset).holds(offset):
             return kind == Kind.LET and condition.is_range and self.is_standing(condition)
         if _NEW_CASE.search(layout.words(condition.step.formula.end, step.formula.start)):
-            return (
-                kind != Kind.IF
-                and (condition.is_range or kind == Kind.DEFINES)
-                and _is_sign(condition)
-            )
+            return _outlasts_cases(condition)
         recent = offset >= layout.sentence_before(step.offset).start
         return kind != Kind.IF or recent or (block is not None and not block.is_proof)
 
 
-def _is_sign(condition: Condition) -> bool:
+def _outlasts_cases(condition: Condition) -> bool:
     """Whether it is no case of an argument by cases: a definition, or `x > 0`."""
-    terms = condition.terms or ()
-    return condition.kind == Kind.DEFINES or all(
-        t.op == "gt" and t.args[1].data == 0 for t in terms
-    )
+    positive = all(p.op == "gt" and p.args[1] is ZERO for p in condition.terms or ())
+    return condition.kind == Kind.DEFINES or (condition.kind != Kind.IF and positive)
