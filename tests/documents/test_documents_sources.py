@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.documents import find
+from checker.documents import find, main_files
 from checker.documents.sources import files
 from checker.documents.text import read_text
 from checker.errors import InputError
@@ -111,6 +111,14 @@ def test_included_files_and_local_packages(tmp_path, check):
         ("paper.tex", 3, "skipped"),
         ("paper.tex", 4, "proved"),
     ]
+
+
+def test_of_a_folder_only_the_main_files_are_documents(tmp_path):
+    texts = {"main.tex": "\\input{a} % \\input{b}", "a.tex": "", "b.tex": "", "a.md": ""}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    kept = main_files([tmp_path / name for name in texts])
+    assert [path.name for path in kept] == ["main.tex", "b.tex", "a.md"]
 
 
 def test_an_include_loop_is_refused(tmp_path, check):

@@ -8,7 +8,7 @@ import posixpath
 import re
 import tarfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
@@ -20,6 +20,7 @@ ARCHIVE_SUFFIXES = (".gz", ".tgz", ".tar")
 UNPACKED_BYTES = 200 << 20  # figures included
 MEMBERS = 10_000
 _SOURCE_SUFFIXES = ("", ".tex", ".ltx", ".sty", ".cls", ".def", ".inc", ".txt", ".tikz")
+_INCLUDE = re.compile(r"\\(?:input|include|subfile)\s*\{([^{}]*)\}")
 
 
 class Source(NamedTuple):
@@ -36,6 +37,21 @@ class Files(Protocol):
     def open(self, name: str, beside: str) -> Source | None:
         """The file of this name, at the top or else beside the file that asks for it."""
         ...
+
+
+def not_included(texts: Mapping[str, str]) -> list[str]:
+    """The files that no other of them includes; or all of them, if they include each other."""
+    included = {
+        posixpath.normpath(posixpath.join(posixpath.dirname(file), name.strip())).removesuffix(
+            ".tex"
+        )
+        for file, text in texts.items()
+        for name in _INCLUDE.findall(re.sub(r"(?<!\\)%.*", "", text))
+    }
+    roots = [
+        file for file in texts if posixpath.normpath(file).removesuffix(".tex") not in included
+    ]
+    return roots or list(texts)
 
 
 class Folder(NamedTuple):
@@ -75,12 +91,9 @@ class Archive:
         sources = {n: d for n, d in self._members.items() if n.endswith((".tex", ".ltx"))}
         if not sources:
             raise InputError("the archive holds no .tex file", "give the paper's LaTeX source")
-        included = {
-            posixpath.basename(name.decode("latin-1")).removesuffix(".tex")
-            for data in sources.values()
-            for name in re.findall(rb"(?m)^[^%\n]*\\(?:input|include|subfile)\{([^}]*)\}", data)
-        }
-        roots = [n for n in sorted(sources) if Path(n).stem not in included] or sorted(sources)
+        roots = not_included(
+            {name: data.decode("latin-1") for name, data in sorted(sources.items())}
+        )
         classed = rb"(?m)^[^%\n]*\\document(class|style)"
         return [name for name in roots if re.search(classed, sources[name])] or roots
 
