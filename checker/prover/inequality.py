@@ -97,7 +97,8 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
     raise Settled(finished(region, absurd, kernel.conjoin(())))
 
 
-def _establish(statement: Statement, steps: Sequence[Term]) -> tuple[Proof, bool]:
+def establish(statement: Statement, steps: Sequence[Term] = ()) -> tuple[Proof, bool]:
+    """The proof, and whether a point meets the assumptions. Raises `Settled` or `Stuck`."""
     statement = in_defined_order(statement)
     facts = assumed(statement.assumptions)
     condition = defined(statement.goal)
@@ -147,7 +148,7 @@ def settled(evidence: Evidence, certify: bool) -> Result:
 def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = ()) -> Result:
     """`steps` are intermediate statements, each proved and then used."""
     try:
-        proof, satisfiable = _establish(statement, steps)
+        proof, satisfiable = establish(statement, steps)
         result = Result(
             verdict=Verdict.PROVED,
             read_as=str(proof.statement),

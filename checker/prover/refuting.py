@@ -109,6 +109,16 @@ def _from_sample(statement: Statement, verdict: str, point: Sample) -> PointWitn
     return None
 
 
+def near(statement: Statement, verdict: str, values: Sample) -> PointWitness | None:
+    """A witness with these values, and whatever it takes for the other variables."""
+    sampler = sampler_for(statement)
+    for attempt in range(1 if values.keys() >= set(sampler.unknowns) else 20):
+        point = sampler.complete(values, simple=attempt < 8)
+        if point is not None and _suspect(statement, point) == verdict:
+            return confirm(statement, verdict, {x: as_term(value) for x, value in point.items()})
+    return None
+
+
 def by_sampling(
     statement: Statement, verdict: str, tries: int, seed: int = 0
 ) -> PointWitness | None:

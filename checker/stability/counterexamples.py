@@ -1,0 +1,153 @@
+"""Searching the memorisers with a coin for one that breaks a claim."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+
+from checker import clock
+from checker.intervals.rounding import round_down
+from checker.prover.sampling import as_term
+from checker.prover.screening import estimate
+from checker.stability import coins
+from checker.stability.floating import FAILURES, Floats, compiled, value_at
+from checker.stability.regions import TIERS, Place, Region
+from checker.stability.tails import Tail, with_numbers_named
+from checker.stability.theorems import MEAN_GAP
+from checker.statements.claims import Claim, Stability
+from checker.statements.statement import Unconfirmed
+from checker.statements.symbols import BETA, GAP, RISK, TRAINING_RISK, N
+from checker.witnesses.algorithms import Memoriser, MemoriserWitness
+
+_HALF = Fraction(1, 2)
+_TRIES = 160  # in each tier
+_LARGEST_N = 10**30
+
+
+def largest_penalty(claim: Claim, place: Place) -> Fraction:
+    """What a memoriser may charge for an unseen point."""
+    allowed = 2 * BETA if claim.stability == Stability.REMOVE else BETA
+    limits = (estimate(term, place.exact) for term in (allowed, claim.loss[1] - claim.loss[0]))
+    penalty = min(limit or Fraction(0) for limit in limits)
+    return penalty if penalty.denominator < 10**40 else Fraction(Decimal(round_down(penalty, 6)))
+
+
+def _rules(claim: Claim, place: Place, level: float | None) -> Iterator[Memoriser]:
+    """The plainest first. The number of points is settled later."""
+    biases = [_HALF]
+    if level and 0 < level < 1:  # the bias at which `no heads` is just likelier than the level
+        miss = (min(1.02 * level, (1 + level) / 2)) ** (1 / place.floats[N])
+        if 1e-12 < miss < 1 - 1e-12:
+            edge = Fraction(Decimal(round_down(Fraction(-miss if miss < 0.5 else 1 - miss), 2))) % 1
+            biases += [edge, 1 - edge]
+    biases += [Fraction(9, 10), Fraction(1, 10), Fraction(0), Fraction(1)]
+    penalty = largest_penalty(claim, place)
+    for bias, m in itertools.product(biases, dict.fromkeys((Fraction(0), penalty))):
+        yield from (Memoriser(bias, m, 1, mirrored) for mirrored in (False, True)[: 1 + (m > 0)])
+
+
+def _last_failure(fails: Callable[[int], bool], good: int) -> int:
+    """The most heads below `good` that fail, if the failures are a run that starts at none."""
+    lo, hi = -1, good
+    if not fails(0):
+        return -1
+    while hi - lo > 1:
+        middle = (lo + hi) // 2
+        lo, hi = (middle, hi) if fails(middle) else (lo, middle)
+    return lo
+
+
+class _Screen:
+    """Floating-point estimates of how likely a memoriser is to fail the event."""
+
+    def __init__(self, claim: Claim, tail: Tail) -> None:
+        shape, self._names = with_numbers_named(tail.good)
+        self._claim, self._tail, self._good = claim, tail, compiled(shape)
+
+    def broken_by(self, place: Place) -> Iterator[Memoriser]:
+        level = value_at(self._tail.level, place.floats)
+        if level is None or level > 1:
+            return
+        wanted = math.log(level) if level > 0 else -math.inf
+        known: dict[float, Floats] = {}
+        for rule in _rules(self._claim, place, level):
+            with suppress(*FAILURES):
+                mean = float(-rule.penalty if rule.mirrored else rule.penalty)
+                if mean not in known:
+                    floats = place.floats | {MEAN_GAP: mean}
+                    known[mean] = {x: compiled(term)(floats) for x, term in self._names.items()}
+                if self._log_failure(place, rule, known[mean], mean) > wanted:
+                    yield rule
+
+    def _log_failure(self, place: Place, rule: Memoriser, values: Floats, mean: float) -> float:
+        n, p, m = int(place.floats[N]), float(rule.bias), float(rule.penalty)
+        lo, hi = (compiled(end)(place.floats) for end in self._claim.loss)
+        coin, shift = hi - lo - m, mean * (1 - 1e-9)
+
+        def fails(k: int) -> bool:
+            values[TRAINING_RISK] = lo + coin * k / n + m * rule.mirrored
+            values[GAP] = coin * (p - k / n) + shift
+            values[RISK] = values[TRAINING_RISK] + values[GAP]
+            return not self._good(values)
+
+        if p in (0, 1):
+            return 0.0 if fails(int(n * p)) else -math.inf
+        centred = min(n, max(0, round(n * (p + shift / coin)))) if coin else 0
+        good = next((k for k in (round(n * p), centred, n, 0) if not fails(k)), None)
+        if good is None:
+            return 0.0
+        few = coins.log_lower_tail(n, p, _last_failure(fails, good))
+        many = coins.log_lower_tail(n, 1 - p, _last_failure(lambda k: fails(n - k), n - good))
+        top = max(few, many)
+        return top if top == -math.inf else top + math.log1p(math.exp(min(few, many) - top))
+
+
+def confirmed(claim: Claim, verdict: str, place: Place, rule: Memoriser) -> MemoriserWitness | None:
+    point = {x: as_term(value) for x, value in place.exact.items()}
+    n = int(Fraction(place.exact[N]))  # type: ignore[arg-type]
+    for points in (1000 * n, 10**12 * n) if rule.penalty else (1,):
+        with suppress(Unconfirmed):
+            return MemoriserWitness(claim, verdict, point, rule._replace(points=points))
+    return None
+
+
+def _plainness(place: Place) -> tuple[bool, float]:
+    size = sum(abs(math.log10(abs(v))) if v else 0.5 for x, v in place.floats.items() if x is not N)
+    return place.is_extreme, abs(math.log10(place.floats[N]) - 2) + size
+
+
+def find(
+    claim: Claim, tail: Tail | None, region: Region, suspects: Iterable[Place] = ()
+) -> MemoriserWitness | None:
+    """Everyday values are tried first. `suspects` are places that the library does not cover."""
+    screen = _Screen(claim, tail) if tail else None
+    tries = _TRIES if screen else 8
+    batches = (*(region.in_tier(tier, tries) for tier in TIERS), suspects, region.anywhere(tries))
+    for batch in batches:
+        misses = 0
+        for place in sorted((p for p in batch if p.floats[N] <= _LARGEST_N), key=_plainness):
+            clock.remaining()
+            rules = (
+                screen.broken_by(place)
+                if screen
+                else itertools.islice(_rules(claim, place, None), 3)
+            )
+            for rule in itertools.islice(rules, 3):
+                if witness := confirmed(claim, "refuted", place, rule):
+                    return witness
+                misses += screen is not None
+            if misses > 12:
+                break
+    return None
+
+
+def undefined_at(claim: Claim, places: Iterable[Place]) -> MemoriserWitness | None:
+    for place in places:
+        for rule in _rules(claim, place, None):
+            if witness := confirmed(claim, "undefined", place, rule):
+                return witness
+    return None

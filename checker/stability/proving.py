@@ -1,0 +1,252 @@
+"""Kernel proofs of claims, from the library."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+
+from checker import kernel
+from checker.kernel import Theorem
+from checker.prover import automation, inequality, search
+from checker.prover.normal_form import Normaliser
+from checker.prover.reporting import as_step
+from checker.prover.search import Depth
+from checker.prover.shapes import conclusions
+from checker.prover.tactics import (
+    Facts,
+    Stuck,
+    assumed,
+    detach,
+    discharged,
+    instance,
+    parts_of,
+    routine,
+    together,
+)
+from checker.results import Step
+from checker.stability.covering import MEAN_VALUE, Cover, Covering
+from checker.stability.theorems import MEAN_GAP, GapTheorem, TailBound, tidy
+from checker.statements.claims import (
+    ON_SAMPLE,
+    SAMPLE,
+    Claim,
+    ClaimProof,
+    Stability,
+    is_scalar,
+    spelled_out,
+)
+from checker.statements.definedness import defined
+from checker.statements.statement import Statement
+from checker.statements.symbols import DELTA, N
+from checker.terms import (
+    ONE,
+    TRUE,
+    Term,
+    conjunction,
+    conjuncts,
+    given,
+    has_size,
+    indicator,
+    negation,
+    variable,
+)
+from checker.terms import replace as replace_terms
+
+_LINEAR = ("products", "smt-inverses", "nlsat")
+
+
+class ClaimProver:
+    """Holds the claim's assumptions as facts, and the steps of its proof as they are made."""
+
+    def __init__(self, claim: Claim, region: Sequence[Term], certify: bool) -> None:
+        self.claim, self._certify = claim, certify
+        self.statement = Statement((*region, *claim.setting), claim.meaning().goal)
+        self.facts = assumed(self.statement.assumptions)
+        self.numbers = [fact for fact in self.facts if is_scalar(fact.conclusion)]
+        self.steps: list[Step] = []
+        self._shown: list[Theorem] = []
+
+    def record(self, name: str, title: str, formula: Term, theorem: Theorem, *uses: str) -> None:
+        step = as_step(
+            name, theorem, tidy(formula, self.claim), self._certify, [*self.facts, *self._shown]
+        )
+        self.steps.append(replace(step, title=title, uses=uses))
+        self._shown.append(theorem)
+
+    def _applied(self, law: Theorem, facts: Facts) -> Theorem:
+        return detach(law, automation.solve(facts, law.conclusion.args[0], Depth.FAIR))
+
+    @cached_property
+    def _setting(self) -> list[Theorem]:
+        """With replace-one stability derived, if it is remove-one that is assumed."""
+        if self.claim.stability != Stability.REMOVE:
+            return self.facts
+        return [*self.facts, self._applied(kernel.library("remove_one_stability"), self.facts)]
+
+    @cached_property
+    def ranges(self) -> Theorem:
+        lo, hi = self.claim.loss
+        return self._applied(instance(kernel.library("risks_in_range"), lo=lo, hi=hi), self.facts)
+
+    def use(self, theorem: GapTheorem, conditions: Facts = ()) -> Theorem:
+        return self._applied(theorem.theorem, [*self._setting, *conditions])
+
+    def fits(self, theorem: GapTheorem) -> bool:
+        """Whether its assumptions on the algorithm follow from the setting."""
+        needs = [p for p in conjuncts(theorem.theorem.conclusion.args[0]) if not is_scalar(p)]
+        if self.claim.stability == Stability.REPLACE and set(needs) <= set(self.claim.setting):
+            return True
+        try:
+            automation.solve(self._setting, conjunction(needs), Depth.EASY)
+        except Stuck:
+            return False
+        return True
+
+    def finish(self, theorem: Theorem) -> ClaimProof:
+        self.record(
+            "qed",
+            "The claim as stated",
+            self.claim.assertion,
+            theorem,
+            *(step.name for step in self.steps),
+        )
+        condition = defined(self.statement.goal)
+        try:
+            is_defined = automation.solve(self.numbers, condition, Depth.EASY)
+        except Stuck:
+            known = self.facts if self.claim.algorithm else [*self.numbers, self.ranges]
+            is_defined = automation.solve(known, condition)
+        return ClaimProof(self.claim, inequality.finished(self.statement, theorem, is_defined))
+
+    def stability_constant(self, name: str) -> Theorem:
+        law = instance(kernel.library(name), beta=self.claim.formula.args[1])
+        (comparison,) = (
+            p for p in conjuncts(law.conclusion.args[0]) if p not in conclusions(self.facts)
+        )
+        larger = search.prove(self.numbers, comparison)
+        self.record(
+            "comparison", "The claimed constant is at least the library's", comparison, larger
+        )
+        return self._applied(law, [*self.facts, larger])
+
+    def means(self, assertion: Term, theorems: Sequence[GapTheorem]) -> Theorem:
+        """A claim about expectations, from the theorems that have no delta."""
+        goal, known = spelled_out(assertion), list[tuple[GapTheorem, Theorem]]()
+        for theorem in (t for t in theorems if DELTA not in t.conclusion.free):
+            with suppress(Stuck):
+                known.append((theorem, self.use(theorem)))
+        # Each theorem alone is quicker, and names what the claim really rests on.
+        for chosen in [*([pair] for pair in known), known]:
+            facts = [*self.numbers, *(fact for _, fact in chosen)]
+            try:
+                if chosen is known:
+                    result = automation.solve([*facts, self.ranges], goal)
+                else:
+                    equations = Normaliser(self.numbers).equations(goal, *conclusions(facts))
+                    try:
+                        result = search.prove(facts, goal, Depth.EASY)
+                    except Stuck:
+                        result = search.prove(
+                            [*facts, *filter(None, equations.values())], goal, Depth.EASY
+                        )
+            except Stuck:
+                continue
+            for theorem, fact in chosen:
+                self.record(theorem.name, "From the library", theorem.conclusion, fact)
+            return result
+        raise Stuck(assertion)
+
+    def tail(self, covering: Covering, cover: Cover, mean_bound: GapTheorem | None) -> Theorem:
+        """Compare the formulas; then on each sample, failing the claim means failing the tightest."""
+        numbers = covering.about_numbers(cover)
+        premises = numbers.assumptions[len(self.claim.region) :]
+        enough = search.prove([*self.numbers, *map(kernel.assume, premises)], numbers.goal)
+        self.record(
+            "comparison",
+            "The claim allows at least as much as the library does",
+            covering.obligation(cover),
+            enough,
+        )
+        on_sample = [*ON_SAMPLE.items(), (MEAN_VALUE, spelled_out(MEAN_GAP))]
+        sized = kernel.assume(has_size(SAMPLE, N))
+        known = [kernel.instantiate(discharged(enough, premises), tuple(on_sample), ())]
+        if cover.edges or premises:
+            known.append(detach(kernel.specialise(self.ranges, SAMPLE), sized))
+        if mean_bound and MEAN_VALUE in numbers.goal.free:
+            known.append(self.use(mean_bound))
+        level = covering.level
+        cases = [self._case(covering, cover, bound, known) for bound in (*cover.bounds, None)]
+        if cover.edges or any(covering.conditions(b) is not TRUE for b in cover.bounds):
+            cases.append(self._at_most(covering, [], ONE))
+        sign = search.prove(self.numbers, level > 0 if covering.tail.strict else level >= 0)
+        return _linearly([*cases, sign], spelled_out(covering.tail.assertion))
+
+    def _at_most(self, covering: Covering, known: Facts, ceiling: Term) -> Theorem:
+        """The probability of failure is at most the mean of a ceiling on each sample."""
+        tail = covering.tail
+        average = spelled_out(tail.probability)
+        counted = indicator(spelled_out(tail.probability.args[0]))
+        limit = ceiling if tail.counts_failures else 1 - ceiling
+        pointwise = _linearly(known, counted <= limit if tail.counts_failures else limit <= counted)
+        lifted = kernel.lift(pointwise, SAMPLE, average)
+        side = lifted.conclusion.args[tail.counts_failures]
+        return together([lifted, kernel.linearity(side)])
+
+    def _case(
+        self, covering: Covering, cover: Cover, bound: TailBound | None, known: Facts
+    ) -> Theorem:
+        """Where this bound is the tightest that applies; for None, where none applies."""
+        applies = {other.name: covering.conditions(other) for other in cover.bounds}
+        if bound is None:
+            where = [negation(p) for p in applies.values()] + [covering.level < 1]
+            if TRUE in applies.values():
+                return kernel.conjoin(())
+        else:
+            rivals = (other for other in cover.bounds if other is not bound)
+            where = [applies[bound.name], covering.level < 1]
+            where += [
+                given(applies[other.name], bound.allowance <= other.allowance) for other in rivals
+            ]
+        here = conjunction(p for p in where if p is not TRUE)
+        facts = parts_of(kernel.assume(here))
+        if bound is None:
+            return kernel.discharge(self._at_most(covering, [*known, *facts], ONE - 1), here)
+        applied = self.use(bound.source, facts)
+        self.record(bound.name, "From the library", bound.source.conclusion, applied)
+        compared = self._at_most(covering, [*known, *facts], indicator(spelled_out(bound.event)))
+        below_one = (
+            search.prove(self.numbers, covering.level < 1, Depth.EASY)
+            if applies[bound.name] is TRUE
+            else kernel.conjoin(())
+        )
+        return together([kernel.discharge(together([compared, applied]), here), below_one])
+
+
+def _linearly(facts: Facts, goal: Term) -> Theorem:
+    """By linear reasoning alone. Products are named first, so that z3 cannot be drawn into them."""
+    statement = given(conjunction(conclusions(facts)), goal)
+    names: dict[Term, Term] = {}
+
+    def visit(node: Term) -> None:
+        scaled = node.op in ("mul", "div") and (
+            node.args[1].op == "num" or (node.op == "mul" and node.args[0].op == "num")
+        )
+        if (
+            not node.sort.is_number
+            or scaled
+            or node.op in ("num", "var", "add", "sub", "neg", "abs", "min", "max", "if")
+        ):
+            for arg in node.args if node.op != "all" else ():
+                visit(arg)
+        else:
+            names.setdefault(node, variable(f"part#{len(names)}"))
+
+    visit(statement)
+    try:
+        law = routine([], replace_terms(statement, names), ("products",))
+    except Stuck:
+        return routine(facts, goal, _LINEAR)
+    law = kernel.instantiate(law, tuple((x, part) for part, x in names.items()), ())
+    return detach(law, *facts) if law.conclusion is not goal else law

@@ -1,0 +1,177 @@
+"""A referee's verdict on a claim: proved, broken by an algorithm, or not established."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from checker import clock
+from checker.certificates import verdict_of, writing
+from checker.prover import inequality, refuting
+from checker.prover.inequality import Settled
+from checker.prover.reporting import undecided
+from checker.prover.tactics import Stuck
+from checker.results import Result, Verdict
+from checker.scripts.checking import unshipped
+from checker.stability import counterexamples, describing, rates
+from checker.stability.advice import Adviser
+from checker.stability.deciding import Inquiry, Outcome, Proved, Uncovered
+from checker.stability.floating import as_floats
+from checker.stability.regions import Place
+from checker.stability.theorems import Own
+from checker.statements.claims import Claim
+from checker.statements.symbols import DELTA, N
+from checker.terms import number, show
+from checker.witnesses.algorithms import MemoriserWitness
+
+_ADVICE_SECONDS = 2.2
+_RATE_REGIONS = ((DELTA <= number(1) / 3,), (N >= 3,), (N >= 3, DELTA <= number(1) / 3))
+
+
+def decide_claim(
+    claim: Claim, certify: bool = False, advise: bool = True, own: Own | None = None
+) -> Result:
+    if rates.is_rate(claim):
+        result = _decide_rate(claim, certify, own or {})
+    else:
+        result = _decide(Inquiry(claim, own or {}, certify), certify, advise)
+    hypotheses = tuple(f"hypothesis: {show(p)}" for p in claim.setting) if claim.algorithm else ()
+    return replace(
+        result,
+        setting=hypotheses,
+        _formula=result._formula or claim.assertion,
+        _assumptions=claim.region,
+    )
+
+
+def proved_result(inquiry: Inquiry, found: Proved, certify: bool) -> Result:
+    return Result(
+        verdict=Verdict(verdict_of(found.proof)),
+        read_as=str(inquiry.claim),
+        theorem=", ".join(found.theorems) or "risks_in_range",
+        cited=found.proof.proof.cited,
+        reason=unshipped(found.proof.proof),
+        steps=found.steps,
+        notes=() if inquiry.satisfiable else (inequality.NO_POINT,),
+        _formula=inquiry.claim.assertion,
+        _assumptions=inquiry.claim.region,
+        _certificate=writing.certificate(found.proof) if certify else None,
+    )
+
+
+def _decide(inquiry: Inquiry, certify: bool, advise: bool) -> Result:
+    claim = inquiry.claim
+    try:
+        outcome = inquiry.decide()
+    except Settled as found:
+        return replace(inequality.settled(found.evidence, certify), read_as=str(claim))
+    except (Stuck, clock.OutOfTime) as failure:
+        return undecided(str(claim), failure, claim.assertion)
+    result = _result(inquiry, outcome, certify)
+    if not advise or result.verdict == Verdict.UNDEFINED:
+        return result
+    with suppress(clock.OutOfTime), clock.limit(min(_ADVICE_SECONDS, clock.remaining() * 0.8)):
+        adviser = Adviser(inquiry)
+        if isinstance(outcome, Proved):
+            return replace(result, notes=(*result.notes, *adviser.looseness()))
+        diagnosis, repairs = adviser.advise()
+        return replace(result, diagnosis=tuple(diagnosis), repairs=tuple(repairs))
+    return result
+
+
+def _result(inquiry: Inquiry, outcome: Outcome, certify: bool) -> Result:
+    if isinstance(outcome, Proved):
+        return proved_result(inquiry, outcome, certify)
+    read_as = str(inquiry.claim)
+    if isinstance(outcome, Uncovered):
+        point = {
+            name: v
+            for name, v in refuting.show_point(outcome.witness.point).items()
+            if "#" not in name
+        }
+        values = ", ".join(f"{name} = {value}" for name, value in point.items())
+        reason = f"at {values} it is below every library theorem, but no algorithm that breaks it was found, so it may still be true"
+        return Result(verdict=Verdict.UNSUPPORTED, read_as=read_as, reason=reason, witness=point)
+    notes = []
+    if isinstance(outcome, MemoriserWitness):
+        reason, witness = describing.memoriser(outcome, inquiry.tail)
+        if outcome.verdict == "refuted" and Place({}, as_floats(dict(outcome.point))).is_extreme:
+            notes.append(
+                "no counterexample was found at everyday values (n from 4 to 10^6, delta from 10^-6 to 0.1)"
+            )
+    else:
+        reason, witness = describing.linear_loss(outcome)
+    certificate = writing.certificate(outcome) if certify else None
+    return Result(
+        verdict=Verdict(outcome.verdict),
+        read_as=read_as,
+        reason=reason,
+        witness=witness,
+        notes=tuple(notes),
+        _certificate=certificate,
+    )
+
+
+def _with_a_constant(claim: Claim, certify: bool, own: Own) -> tuple[int, Result] | None:
+    """The first constant that seems to do, or a larger one if that is too tight to prove."""
+    places = Inquiry(rates.with_constant(claim, number(1)), own).places
+    attempts = 0
+    for constant in rates.CONSTANTS:
+        inquiry = Inquiry(rates.with_constant(claim, number(constant)), own, certify)
+        inquiry.places = places
+        if inquiry.gaps:
+            continue
+        with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 3):
+            outcome = (
+                inquiry.decide() if claim.algorithm or inquiry.tail is None else inquiry.prove()
+            )
+            if not isinstance(outcome, Proved):
+                continue
+            return constant, proved_result(inquiry, outcome, certify)
+        if (attempts := attempts + 1) == 4:
+            break
+    return None
+
+
+def _decide_rate(claim: Claim, certify: bool, own: Own) -> Result:
+    """Failing for the constants that were tried refutes nothing."""
+    largest = Inquiry(rates.with_constant(claim, number(rates.CONSTANTS[-1])), own)
+    reason = (
+        f"no constant up to {rates.CONSTANTS[-1]} was proved to do, which does not refute the rate"
+    )
+    result = Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=reason)
+    try:
+        satisfiable = largest.check_assumptions()
+        if not claim.algorithm and (witness := largest.undefined()):
+            return replace(_result(largest, witness, certify), read_as=str(claim))
+        if found := _with_a_constant(claim, certify, own):
+            region = ", ".join(map(show, claim.assumptions)) or "all allowed values"
+            notes = (
+                f"O(...) is proved with the constant {found[0]}, for {region}",
+                *[inequality.NO_POINT] * (not satisfiable),
+            )
+            return replace(found[1], notes=notes)
+        for extra in () if claim.algorithm else _RATE_REGIONS:
+            narrower = claim._replace(assumptions=(*claim.assumptions, *extra))
+            if Inquiry(rates.with_constant(narrower, number(1)), own).places and (
+                found := _with_a_constant(narrower, False, own)
+            ):
+                repair = f"it is proved with the constant {found[0]} where {' and '.join(map(show, extra))}"
+                citing = f", citing {', '.join(found[1].cited)}" if found[1].cited else ""
+                return replace(result, repairs=(repair + citing,))
+        if largest.tail and (
+            broken := counterexamples.find(
+                largest.claim, largest.tail, largest.region, largest.gaps
+            )
+        ):
+            return replace(
+                result,
+                notes=(
+                    f"with the largest constant: {describing.memoriser(broken, largest.tail)[0]}",
+                ),
+            )
+    except Settled as settled:
+        return replace(inequality.settled(settled.evidence, certify), read_as=str(claim))
+    except (Stuck, clock.OutOfTime):
+        pass
+    return result
