@@ -42,7 +42,8 @@ def decode(data: bytes) -> str:
         raise InputError("this is a PDF, whose formulas cannot be read reliably", remedy)
     text = _characters(data)
     if text is None or "\0" in text or len(_CONTROL.findall(text)) > 2 + len(text) // 100:
-        raise InputError("this is not a text file", "save it as text, in UTF-8")
+        cause = "this is not a text file: it holds NUL bytes or control characters"
+        raise InputError(cause, "remove them, or save it as text in UTF-8")
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     return re.sub(r"\r+\n|\r", "\n", text)
 

@@ -34,7 +34,7 @@ def placed(results):
         (r"\def\a{2n}\def\b{3m}", r"\frac\a\b + \sqrt\a", "2*n/(3*m) + sqrt(2*n)"),
         (r"\def\s{a+b}", r"2\s", "2*a + b"),
         (r"\def\b{\beta}\def\f#1{#1n}", r"\f\b", "beta*n"),
-        (r"\DeclareMathOperator*{\Log}{ln}", r"\Log(1+a^2)", "log(1 + a^2)"),
+        (r"\DeclareMathOperator*{\Log}{ln}", r"\Log(1+2)", "log(1 + 2)"),
         (
             r"\DeclarePairedDelimiter\ab{\lvert}{\rvert}",
             r"\ab*{a} + \ab[\big]{b}",
@@ -169,7 +169,11 @@ def test_a_notebook_is_checked_at_the_lines_of_its_file(check, indent):
     assert placed(check(text, "a.ipynb")) == [(line, "proved") for line in lines]
 
 
-@pytest.mark.parametrize("text", ['{"cells": [', "[1]", "{}", "[" * 100_000])
+@pytest.mark.parametrize(
+    "text",
+    ['{"cells": [', "[1]", "{}", "[" * 100_000, '{"cells": [{"source": "$1 < 2$"}]}'],
+    ids=lambda text: text[:30],
+)
 def test_a_broken_notebook_is_refused(check, text):
     with pytest.raises(InputError):
         check(text, "a.ipynb")

@@ -15,6 +15,7 @@ from checker.documents.reading.layout import Span
 from checker.documents.reading.paper import Paper
 from checker.documents.reading.premises import Premises
 from checker.documents.reading.steps import Step, named, names_in
+from checker.syntax.latex.symbols import lone_symbol
 from checker.syntax.latex.tokens import flattened, spell
 from checker.terms import Term, substitute
 
@@ -116,4 +117,7 @@ class Doubts:
         if not self.paper.layout.passage(self.step.offset).holds(condition.step.offset):
             return False
         restricts = assumed and relation not in ("\\in", "\\sim", "\\to") and not condition.defines
-        return restricts or name in condition.subjects
+        # `E[G] <= beta` is about G, while `beta <= ...` is about beta.
+        left = lone_symbol(condition.step.link.left)
+        about = name == condition.defines or (left is not None and left.name == name)
+        return restricts or about or (assumed and name in condition.subjects)

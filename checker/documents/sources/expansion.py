@@ -103,7 +103,7 @@ class _Expander:
         text, place = piece.text, Place(piece.files[-1], piece.line)
         if text[0] == PIN_OPEN:
             self.result.pins.append((self.size, place, text[1:-1]))
-            return
+            text = " "  # so that each pin has an offset of its own
         last = self.output[-1] if self.output else " "
         # What has gone from between them must not join `\beta` and `n`, or `$` and `$`.
         if last[-1] == text[0] == "$" or (text[0].isalpha() and _WORD.fullmatch(last)):

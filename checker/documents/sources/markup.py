@@ -26,6 +26,7 @@ _CODE = (
 )
 _MARKDOWN = re.compile(f"{_CODE}|{_MATH}|{_TEXT}", re.DOTALL | re.MULTILINE)
 _PLAIN = re.compile(f"{_MATH}|{_TEXT}", re.DOTALL | re.MULTILINE)
+_CELL_TYPES = ("markdown", "code", "raw", "heading")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
@@ -73,16 +74,17 @@ def from_notebook(source: Source) -> Source:
         raise InputError("the notebook's JSON is beyond reason", "save it from Jupyter") from None
     if not isinstance(tree, tuple) or not {"cells", "worksheets"} & dict(tree).keys():
         raise InputError("this JSON has no cells", "save it as a Jupyter notebook")
-    prose = {
-        path[:-1] for path, value in strings if path[-1:] == ("cell_type",) and value == "markdown"
-    }
+    kinds = {path[:-1]: value for path, value in strings if path[-1:] == ("cell_type",)}
     cells: dict[tuple[Any, ...], tuple[list[str], list[int]]] = {}
     line, position = 1, 0
     # The strings of the tree are those of the file, in the same order.
     for (path, value), match in zip(strings, _STRING.finditer(source.text), strict=True):
         line, position = line + source.text.count("\n", position, match.start()), match.start()
-        cell = path[: path.index("source")] if "source" in path else None
-        if cell in prose and cell is not None:
+        cell = path[: path.index("source")] if "source" in path else ()
+        if cell[-2:-1] == ("cells",) and kinds.get(cell) not in _CELL_TYPES:
+            remedy = "make its cell_type markdown, code or raw"
+            raise InputError("a cell of the notebook is of no known type", remedy, line)
+        if kinds.get(cell) == "markdown":
             parts, lines = cells.setdefault(cell, ([], [line]))
             parts.append(value.replace("\r", ""))
             lines[-1:] = [line] * (value.count("\n") + 1)
