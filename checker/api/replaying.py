@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import importlib.util
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from checker import limits
+from checker import clock, limits
 from checker.certificates import Evidence, proof_in, verdict_of
 from checker.certificates.replay import (
     Rejected,
@@ -18,12 +19,63 @@ from checker.certificates.replay import (
     replay_one,
 )
 from checker.errors import InputError
+from checker.files import write_atomically
 from checker.jobs import Watch
-from checker.kernel.solvers import Solver, ask_z3
+from checker.kernel.smtlib import Problem
+from checker.kernel.solvers import Answer, Effort, Method, ask_cvc5, ask_z3
 from checker.results import Result, Verdict, invalid
 from checker.terms import show
 
 _REMEDY = "write the certificate again with --certificate"
+_SOLVERS = {"z3": ask_z3, "cvc5": ask_cvc5}
+
+
+class _Examiner:
+    """Puts each obligation to one solver, counts them, and writes them out if there is a folder."""
+
+    def __init__(self, solver: str, folder: str | None) -> None:
+        self._solver, self._folder = solver, folder
+        self.asked = 0
+        self.last_status = "unsat"
+
+    def __call__(self, problem: Problem, method: Method, effort: Effort) -> Answer:
+        self.asked += 1
+        if self._folder is not None:  # first, so that one which gets no answer can be studied
+            write_atomically(Path(self._folder, f"{self.asked:05}.smt2"), _script(problem))
+        effort = effort._replace(seconds=max(0.001, min(effort.seconds, clock.remaining())))
+        try:
+            answer = _SOLVERS[self._solver](problem, method, effort)
+        except RuntimeError:  # how cvc5 says that a problem is beyond it
+            answer = Answer("unknown", {})
+        self.last_status = answer.status
+        return answer
+
+
+def _script(problem: Problem) -> str:
+    return (
+        "; An obligation of a boundcheck certificate. It holds if the answer is unsat.\n"
+        f"(set-info :smt-lib-version 2.6)\n(set-logic {problem.logic})\n"
+        f"{problem.text}\n(check-sat)\n(exit)\n"
+    )
+
+
+def _check_solver(solver: str) -> None:
+    if solver not in _SOLVERS:
+        raise InputError(f"{solver!r} is not a known solver", f"choose {' or '.join(_SOLVERS)}")
+    if solver == "cvc5" and importlib.util.find_spec("cvc5") is None:
+        raise InputError(
+            "cvc5 is not installed", 'in the project\'s folder, run pip install ".[cvc5]"'
+        )
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        cause = f"the folder {folder} cannot be made ({error.strerror})"
+        raise InputError(cause, "choose another place") from None
+    if any(folder.glob("*.smt2")):  # they would pass for this certificate's
+        raise InputError(f"{folder} already holds .smt2 files", "name a new or empty folder")
 
 
 @dataclass(frozen=True)
@@ -35,17 +87,21 @@ class Replay:
 
     @classmethod
     def of(cls, path: Path, solver: str, smtlib: str | None) -> Replay:
+        _check_solver(solver)
         try:
             if path.stat().st_size > limits.CERTIFICATE_BYTES:
                 raise InputError(
                     f"{path} is over {limits.CERTIFICATE_BYTES >> 20} MB",
                     "certify fewer results at once",
                 )
-            return cls(path.read_bytes(), str(path), solver, smtlib)
+            content = path.read_bytes()
         except OSError as error:
             raise InputError(
                 f"{path} cannot be read ({error.strerror})", "check the path"
             ) from None
+        if smtlib is not None:
+            _make_folder(Path(smtlib))
+        return cls(content, str(path), solver, smtlib)
 
     def run(self, watch: Watch) -> Iterator[Result]:
         try:
@@ -60,30 +116,52 @@ class Replay:
             )
             return
         try:
+            yield from self._results(document, watch)
+        except InputError as error:
+            yield invalid(error, file=self.file)
+
+    def _results(self, document: Any, watch: Watch) -> Iterator[Result]:
+        examiner = _Examiner(self.solver, self.smtlib)
+        try:
             check_format(document)
             with watch.stage("lemmas"):
-                lemmas = replay_lemmas(document, self._solver())
+                lemmas = replay_lemmas(document, examiner)
             bodies = document.get("results", [document])
             if not isinstance(bodies, list) or not bodies:
                 raise Rejected("results: it holds none")
-        except (Rejected, Unanswered) as error:
-            yield self._refused(error)
+        except (Rejected, Unanswered, clock.OutOfTime) as error:
+            yield self._refused(error, examiner)
             return
+        in_lemmas = examiner.asked
         for number, body in enumerate(bodies):
+            before, examiner.last_status = examiner.asked, "unsat"
             try:
                 with watch.stage(f"result {number}"):
-                    result = _derived(replay_one(body, lemmas, self._solver()))
-            except (Rejected, Unanswered) as error:
-                result = self._refused(error, f"result {number}, " if "results" in document else "")
+                    result = _derived(replay_one(body, lemmas, examiner))
+                tally = self._tally(examiner.asked - before, in_lemmas)
+                result = replace(result, notes=(*result.notes, *tally))
+            except (Rejected, Unanswered, clock.OutOfTime) as error:
+                place = f"result {number}, " if "results" in document else ""
+                result = self._refused(error, examiner, place)
             yield replace(result, file=self.file, name=_label(body))
 
-    def _solver(self) -> Solver:
-        return ask_z3
+    def _tally(self, own: int, in_lemmas: int) -> Iterator[str]:
+        counts = f"{own} of its own, and {in_lemmas} of the certificate's lemmas"
+        if self.solver != "z3":
+            confirmed = f"{self.solver} confirmed every obligation in place of z3: {counts}"
+            yield confirmed if own + in_lemmas else f"it holds no obligation for {self.solver}"
+        if self.smtlib is not None:
+            yield f"obligations written to {self.smtlib}: {counts}"
 
-    def _refused(self, error: Exception, place: str = "") -> Result:
-        if isinstance(error, Unanswered):
-            return self.unfinished(f"{place}{error}")
-        return invalid(InputError(f"rejected at {place}{error}", _REMEDY), file=self.file)
+    def _refused(self, error: BaseException, examiner: _Examiner, place: str = "") -> Result:
+        cause = f"{place}{error}"
+        if examiner.last_status != "unsat":
+            cause += (
+                f" ({self.solver} answered {examiner.last_status} to obligation {examiner.asked})"
+            )
+        if isinstance(error, Rejected):
+            return invalid(InputError(f"rejected at {cause}", _REMEDY), file=self.file)
+        return self.unfinished(f"{self.solver} did not confirm it: {cause}")
 
     def unfinished(self, reason: str) -> Result:
         return Result(verdict=Verdict.UNDECIDED, read_as="", file=self.file, reason=reason)

@@ -1,5 +1,6 @@
 """The `check` and `replay` commands."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,9 +11,16 @@ import typer
 from typer import Argument, Option
 
 from checker import api, limits
+from checker.api.inputs import files_in
 from checker.api.session import Progress
 from checker.cli import options, output
-from checker.results import Result, exit_code
+from checker.errors import InputError
+from checker.results import Result, exit_code, invalid
+
+
+def described(result: Result) -> str:
+    """What the terminal shows, without its colours."""
+    return re.sub(r"\x1b\[\d+m", "", "\n".join(output.lines(result, verbose=False)))
 
 
 @contextmanager
@@ -49,25 +57,57 @@ def check(
     jobs: Annotated[int, Option(metavar="N", help="Worker processes; 0 is one for each core.")] = 0,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
+    github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
+    baseline: Annotated[
+        Path | None, Option(metavar="FILE", help="Fail only on what is worse than in this file.")
+    ] = None,
+    update_baseline: Annotated[
+        bool, Option("--update-baseline", help="Record this run's verdicts in that file.")
+    ] = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
     """Check .proof derivations, documents, and .jsonl lists of statements."""
-    with _reporter(as_json, verbose) as report:
-        results = api.check_reporting(
-            report, paths, macros or (), library or (), timeout, jobs, None, certificate or ()
-        )
-    if not as_json:
-        typer.echo(output.summary(results, verbose))
-    raise typer.Exit(exit_code(results))
+    macros, library, certificate = macros or [], library or [], certificate or []
+
+    def run() -> list[Result]:
+        with _reporter(as_json, verbose) as report:
+            results = api.check_reporting(
+                report, paths, macros, library, timeout, jobs, None, certificate
+            )
+        if not as_json:
+            typer.echo(output.summary(results, verbose))
+        return results
+
+    if not (junit or github or baseline or update_baseline):
+        raise typer.Exit(exit_code(run()))
+    from checker.regression.build import Build
+
+    build = Build(junit, github, baseline, update_baseline, described)
+    try:
+        recorded = build.prepare([*files_in(paths), *macros, *library], certificate)
+        code, lines = build.conclude(run(), recorded)
+    except InputError as error:
+        output.show([invalid(error)], as_json)
+        raise typer.Exit(2) from None
+    for line in lines:
+        typer.echo(output.printable(line), err=as_json)
+    raise typer.Exit(code)
 
 
 def replay(
     certificate: Annotated[Path, Argument(metavar="CERTIFICATE", help="A .json certificate.")],
+    solver: Annotated[
+        str, Option(metavar="z3|cvc5", help="Who answers the arithmetic obligations.")
+    ] = "z3",
+    smtlib: Annotated[
+        Path | None, Option(metavar="FOLDER", help="Write each obligation there as SMT-LIB.")
+    ] = None,
     timeout: options.Timeout = 300,
     as_json: options.Json = False,
 ) -> None:
     """Derive a certificate's statements again, with no search."""
-    results = api.replay(certificate, timeout=timeout)
+    results = api.replay(certificate, solver=solver, smtlib=smtlib, timeout=timeout)
     output.show(results, as_json)
     raise typer.Exit(exit_code(results))
