@@ -20,26 +20,20 @@ from checker.prover.tactics import (
     by_cases,
     detach,
     fresh,
-    instance,
+    linearly,
     parts_of,
-    routine,
     together,
 )
 from checker.terms import (
-    BOOL,
     ONE,
     ZERO,
     SortError,
     Term,
-    apply,
     body_at,
-    conjunction,
     equal,
     exp,
-    implies,
     negation,
     replace,
-    variable,
     variables,
 )
 
@@ -106,8 +100,8 @@ class Calculus:
             on_it = self.easy([*facts, there], goal)
         except Stuck:
             on_it = self.easy([self.easy(facts, negation(at_anchor)), there], goal)
-        hidden = _hidden(goal, known, kernel.assume(negation(at_anchor)))
-        return by_cases(at_anchor, goal, on_it, hidden)
+        off_it = linearly([*known, kernel.assume(negation(at_anchor))], goal)
+        return by_cases(at_anchor, goal, on_it, off_it)
 
     def _screen(self, assumptions: list[Term], g: Term, x: Term, anchor: Term, side: Term) -> None:
         slope = derivative(g, x)
@@ -131,7 +125,8 @@ class Calculus:
         _, continuous, smooth = law.conclusion.args[0].args
         conditions = [self._throughout(local, p, x) for p in (continuous, smooth)]
         moved = detach(law, local[-1], *conditions)
-        sign = _sign_from(moved, begins, g, start, rightward)
+        positive = strict or begins.conclusion.op == "gt"
+        sign = linearly([moved, begins], g > 0 if positive else g >= 0)
         return kernel.discharge(self.easy([*local, sign], goal), side)
 
     def rises(self, facts: Facts, f: Term, t: Term, a: Term, b: Term) -> Theorem:
@@ -160,25 +155,6 @@ class Calculus:
             else:
                 proofs.append(self.easy(inside, part))
         return kernel.generalise(kernel.discharge(together(proofs), guard), t)
-
-
-def _sign_from(moved: Theorem, begins: Theorem, g: Term, start: Term, rightward: bool) -> Theorem:
-    """g >= 0 from g >= start >= 0, with both as plain unknowns so that z3 does not expand them."""
-    now, then = variable("now"), variable("then")
-    order = moved.conclusion.op
-    step = apply(order, then, now) if rightward else apply(order, -now, -then)
-    first = apply(begins.conclusion.op, then, 0)
-    last = now > 0 if order == "lt" or first.op == "gt" else now >= 0
-    law = routine([], implies(conjunction([step, first]), last))
-    return detach(instance(law, now=g, then=start), moved, begins)
-
-
-def _hidden(goal: Term, known: list[Theorem], apart: Theorem) -> Theorem:
-    """The goal from its two sides, with the goal as a plain unknown."""
-    q, premises = fresh("q", BOOL), [*known, apart]
-    shapes = [implies(p.args[0], q) if p.op == "implies" else p for p in conclusions(premises)]
-    law = routine([], implies(conjunction(shapes), q))
-    return detach(kernel.instantiate(law, ((q, goal),), ()), *premises)
 
 
 def _forms(f: Term, x: Term) -> Iterator[tuple[Term, Term]]:

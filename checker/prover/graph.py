@@ -132,6 +132,17 @@ def _with_logs_split(term: Term) -> Polynomial:
     return polynomials.expand(term, of_atom=of_atom)
 
 
+def cancelled(atom: Term) -> Term | None:
+    """log(c*exp(u)) without its exp, if all its other factors are numbers."""
+    if atom.op != "log" or not atom.free:
+        return None
+    if not any(t.op == "exp" for monomial in polynomials.expand(atom.args[0]) for t, _ in monomial):
+        return None
+    expanded = _log_of(atom.args[0])
+    plain = not any(t.op == "log" and t.free for monomial in expanded for t, _ in monomial)
+    return polynomials.to_term(expanded) if plain else None
+
+
 def _is_constant(monomial: Monomial) -> bool:
     return not any(t.free for t, _ in monomial)
 

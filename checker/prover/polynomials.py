@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
@@ -123,30 +124,47 @@ def constant_value(term: Term) -> Fraction | None:
     return polynomial.get((), Fraction(0)) if polynomial.keys() <= {()} else None
 
 
+def coefficients_in(term: Term, x: Term, degree: int) -> list[Term] | None:
+    """Of 1, x, x^2, ... up to the degree, as terms that do not mention the variable or atom x."""
+    known: dict[Term, list[Term] | None] = {}
+
+    def visit(node: Term) -> list[Term] | None:
+        if node not in known:
+            found = compute(node)
+            known[node] = found if found and len(found) <= degree + 1 else None
+        return known[node]
+
+    def compute(node: Term) -> list[Term] | None:
+        if not _mentions(node, x):
+            return [node]
+        if node is x:
+            return [ZERO, ONE]
+        square = node.op == "pow" and integer_literal(node.args[1]) == 2
+        if node.op not in ("add", "sub", "neg", "mul", "div") and not square:
+            return None
+        a, b = visit(node.args[0]), visit(node.args[0 if square else -1])
+        if a is None or b is None or (node.op == "div" and len(b) > 1):
+            return None
+        if node.op == "neg":
+            return [-c for c in a]
+        if node.op == "div":
+            return [ZERO if c is ZERO else c / b[0] for c in a]
+        if node.op in ("add", "sub"):
+            combine = _add if node.op == "add" else _sub
+            return [combine(c, d) for c, d in itertools.zip_longest(a, b, fillvalue=ZERO)]
+        product = [ZERO] * (len(a) + len(b) - 1)
+        for (j, c), (k, d) in itertools.product(enumerate(a), enumerate(b)):
+            product[j + k] = _add(product[j + k], _mul(c, d))
+        return product
+
+    found = visit(term)
+    return found and found + [ZERO] * (degree + 1 - len(found))
+
+
 def linear_in(term: Term, x: Term) -> tuple[Term, Term] | None:
-    """a and b with term = a*x + b, where x is a variable or an atom that neither mentions."""
-    if not _mentions(term, x):
-        return ZERO, term
-    if term is x:
-        return ONE, ZERO
-    if term.op not in ("add", "sub", "neg", "mul", "div"):
-        return None
-    parts = [linear_in(arg, x) for arg in term.args]
-    if parts[0] is None or parts[-1] is None:
-        return None
-    (a, b), (c, d) = parts[0], parts[-1]
-    match term.op:
-        case "neg":
-            return -a, -b
-        case "add":
-            return _add(a, c), _add(b, d)
-        case "sub":
-            return _add(a, -c), _add(b, -d)
-        case "mul" if ZERO in (a, c):
-            return _add(_mul(a, d), _mul(b, c)), _mul(b, d)
-        case "div" if c is ZERO:
-            return a / d, ZERO if b is ZERO else b / d
-    return None
+    """a and b with term = a*x + b."""
+    found = coefficients_in(term, x, 1)
+    return (found[1], found[0]) if found else None
 
 
 def _mentions(term: Term, x: Term) -> bool:
@@ -159,6 +177,10 @@ def _add(a: Term, b: Term) -> Term:
     if a.op == b.op == "num":
         return number(a.data + b.data)
     return b if a is ZERO else a if b is ZERO else a + b
+
+
+def _sub(a: Term, b: Term) -> Term:
+    return _add(a, -b) if ZERO in (a, b) or a.op == b.op == "num" else a - b
 
 
 def _mul(a: Term, b: Term) -> Term:

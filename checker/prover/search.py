@@ -11,7 +11,7 @@ from checker import kernel
 from checker.evaluation import Evaluator
 from checker.kernel import NotDecided, RuleError, Theorem
 from checker.kernel.solvers import Effort
-from checker.prover import graph, induction, splitting, sums
+from checker.prover import graph, induction, splitting, squaring, sums
 from checker.prover.calculus import Calculus
 from checker.prover.refinement import Plan, refine, with_standard_facts
 from checker.prover.shapes import conclusions, has_sums, is_evaluable, outer_terms, relevant
@@ -19,6 +19,7 @@ from checker.prover.tactics import Facts, Stuck, ask, parts_of, together
 from checker.terms import BINDERS, INTEGER, TRUE, Term, variables
 
 _BRIEF, _LONG, _LAST = Effort(150_000, 0.12), Effort(1_500_000, 0.6), Effort(50_000_000, 20)
+_MODERATE = Effort(600_000, 0.25)
 GLANCE = Effort(20_000, 0.1)
 _SHUFFLED = ("nlsat", "products", "nlsat-1", "nlsat-2", "nlsat-3")
 
@@ -52,6 +53,8 @@ def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int 
         return kernel.discharge(again([*facts, kernel.assume(premise)], rest), premise)
     if substituted := splitting.by_substitution(facts, goal, again):
         return substituted
+    if simplified := splitting.by_log_of_exp(facts, goal, partial(prove, depth=Depth.EASY), again):
+        return simplified
     stuck = Stuck(goal)
     for attempt in _attempts(facts, goal, depth, derivatives):
         try:
@@ -61,6 +64,14 @@ def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int 
                 raise
             stuck = failure if failure.hints and failure.goal is goal else stuck
     raise stuck
+
+
+def _briefly(facts: Facts, goal: Term, *, pairs: bool) -> Theorem:
+    if goal.op == "and":
+        return together(_briefly(facts, part, pairs=pairs) for part in goal.args)
+    return refine(
+        facts, goal, Plan(("nlsat", "nlsat-2", "products", "nlsat-1"), _MODERATE, 10, pairs)
+    )
 
 
 def _at_a_glance(facts: Facts, goal: Term) -> Theorem:
@@ -109,6 +120,10 @@ def _attempts(
         yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
     if depth == Depth.EASY:
         return
+    if scalar and any(t.op == "sqrt" and t.free for t in outer_terms(goal)):
+        yield partial(squaring.by_squaring, facts, goal, easy, partial(_briefly, pairs=points > 1))
+    if len(variables(goal)) >= 3:
+        yield partial(splitting.by_slope, facts, goal, fair)
     if high and (not points or len(variables(goal)) > 1):
         yield rounds(("nlsat-low",), _BRIEF, 12)
     if scalar and depth == Depth.FULL:
@@ -119,7 +134,6 @@ def _attempts(
     if scalar and points and derivatives:
         deeper = partial(prove, depth=Depth.FAIR, derivatives=derivatives - 1)
         yield partial(Calculus(easy, deeper).prove, facts, goal)
-    yield partial(splitting.by_slope, facts, goal, fair)
     yield rounds(_SHUFFLED, _LONG, 20 if depth == Depth.FAIR else 60)
     if depth == Depth.FAIR:
         return

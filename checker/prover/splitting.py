@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from checker import kernel
 from checker.kernel import Theorem
+from checker.prover import graph
 from checker.prover.calculus import Prove
 from checker.prover.polynomials import linear_in, solve_for
 from checker.prover.sampling import counterexample
@@ -16,10 +17,10 @@ from checker.prover.tactics import (
     by_cases,
     detach,
     fresh,
+    linearly,
     rewritten,
     rewritten_from,
     routine,
-    together,
 )
 from checker.terms import (
     ZERO,
@@ -74,26 +75,23 @@ def _solved(p: Term, in_exponents: set[Term]) -> Term | None:
     return None
 
 
-def from_parts(goal: Term, parts: list[Theorem]) -> Theorem:
-    """The goal from `one_sided(goal)`, with its leaves as plain unknowns so that z3 is quick."""
-    if len(parts) == 1 and parts[0].conclusion is goal:
-        return parts[0]
-    leaves = [side for p in conclusions(parts) if ascending(p) for side in p.args]
-    leaves = [t.args[0] if t.op == "neg" else t for t in leaves]
-    names = {leaf: fresh("side") for leaf in dict.fromkeys(leaves) if leaf.op != "num"}
-    try:
-        law = routine([], replace(implies(conjunction(conclusions(parts)), goal), names))
-    except Stuck:
-        return routine(parts, goal)
-    return detach(
-        kernel.instantiate(law, tuple((x, leaf) for leaf, x in names.items()), ()), together(parts)
-    )
+def by_log_of_exp(facts: Facts, goal: Term, easy: Prove, prove: Prove) -> Theorem | None:
+    """Write log(2/exp(u)) as log(2) - u: two unknowns fewer."""
+    if goal.op == "eq" and graph.cancelled(goal.args[0]) is goal.args[1]:
+        return None
+    for atom in outer_terms(goal):
+        simpler = graph.cancelled(atom)
+        if simpler is not None:
+            with suppress(Stuck):
+                equation = easy(facts, equal(atom, simpler))
+                return rewritten_from(equation, goal, prove(facts, replace(goal, {atom: simpler})))
+    return None
 
 
 def by_branch(facts: Facts, goal: Term, prove: Prove) -> Theorem:
     """Take apart an equation or an abs, min, max or if, since calculus cannot see through them."""
     if len(parts := one_sided(goal)) > 1:
-        return from_parts(goal, [prove(facts, part) for part in parts])
+        return linearly([prove(facts, part) for part in parts], goal)
     node = next((t for t in outer_terms(goal) if t.op in ("abs", "min", "max", "if")), None)
     if node is None:
         raise Stuck(goal)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from checker import clock, kernel
 from checker.kernel import NotDecided, Theorem
 from checker.kernel.solvers import Answer, Effort, Hint
 from checker.terms import (
-    BOOL,
+    COMPARISONS,
     REAL,
     TRUE,
     Lambda,
@@ -31,6 +31,8 @@ from checker.terms import (
 
 Facts = Sequence[Theorem]
 ROUTINE = Effort(2_000_000, 2.0)
+_CONNECTIVES = ("and", "or", "not", "implies", "true", "false")
+_LINEAR = (*_CONNECTIVES, "num", "add", "sub", "neg", "abs", "min", "max", "if")
 _numbers = itertools.count(100)
 
 
@@ -146,11 +148,46 @@ def discharged(theorem: Theorem, guards: Iterable[Term]) -> Theorem:
     return theorem
 
 
-def truth(p: Term) -> Theorem:
+def truth(p: Term, method: str = "smt") -> Theorem:
     """A small valid statement that is needed again and again."""
     if p not in _TRUTHS:
-        _TRUTHS[p] = routine([], p)
+        _TRUTHS[p] = routine([], p, (method, "nlsat"))
     return _TRUTHS[p]
+
+
+def _abstractly(facts: Facts, goal: Term, is_open: Callable[[Term], bool]) -> Theorem:
+    """Prove the goal with a variable for each largest part that is not to be looked into."""
+    statement = implies(conjunction(fact.conclusion for fact in facts), goal)
+    names: dict[Term, Term] = {}
+
+    def visit(node: Term) -> None:
+        if is_open(node):
+            for arg in node.args:
+                visit(arg)
+        elif node not in names:
+            names[node] = variable(f"part#{len(names)}", node.sort)
+
+    visit(statement)
+    law = truth(replace(statement, names))
+    return detach(kernel.instantiate(law, tuple((x, t) for t, x in names.items()), ()), *facts)
+
+
+def propositionally(facts: Facts, goal: Term) -> Theorem:
+    return _abstractly(facts, goal, lambda node: node.op in _CONNECTIVES)
+
+
+def linearly(facts: Facts, goal: Term) -> Theorem:
+    """By linear reasoning alone, so that z3 cannot be drawn into the products."""
+
+    def is_linear(node: Term) -> bool:
+        if node.op in ("mul", "div"):
+            return node.args[1].op == "num" or (node.op == "mul" and node.args[0].op == "num")
+        return node.op in _LINEAR or (node.op in COMPARISONS and node.args[0].sort.is_number)
+
+    try:
+        return _abstractly(facts, goal, is_linear)
+    except Stuck:
+        return routine(facts, goal, ("smt-inverses", "nlsat"))
 
 
 def reflexive(term: Term) -> Theorem:
@@ -195,10 +232,8 @@ def rewritten(equation: Theorem, theorem: Theorem) -> Theorem:
 
 def by_cases(condition: Term, goal: Term, if_so: Theorem, if_not: Theorem) -> Theorem:
     """Join two proofs of the goal, one assuming the condition and one its negation."""
-    p, q = variable("p", BOOL), variable("q", BOOL)
-    cases = truth(implies(conjunction([implies(p, q), implies(negation(p), q)]), q))
-    branches = kernel.discharge(if_so, condition), kernel.discharge(if_not, negation(condition))
-    return detach(instance(cases, p=condition, q=goal), *branches)
+    branches = [kernel.discharge(if_so, condition), kernel.discharge(if_not, negation(condition))]
+    return propositionally(branches, goal)
 
 
 def rewrite_all(term: Term, equations: Mapping[Term, Theorem | None]) -> Theorem:

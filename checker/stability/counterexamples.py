@@ -20,7 +20,7 @@ from checker.stability.tails import Tail, with_numbers_named
 from checker.stability.theorems import MEAN_GAP
 from checker.statements.claims import Claim, Stability
 from checker.statements.statement import Unconfirmed
-from checker.statements.symbols import BETA, GAP, RISK, TRAINING_RISK, N
+from checker.statements.symbols import BETA, DELTA, GAP, RISK, TRAINING_RISK, N
 from checker.witnesses.algorithms import Memoriser, MemoriserWitness
 
 _HALF = Fraction(1, 2)
@@ -117,6 +117,7 @@ def confirmed(claim: Claim, verdict: str, place: Place, rule: Memoriser) -> Memo
 
 def _plainness(place: Place) -> tuple[bool, float]:
     size = sum(abs(math.log10(abs(v))) if v else 0.5 for x, v in place.floats.items() if x is not N)
+    size -= 2 * math.log10(max(1 - place.floats.get(DELTA, 0), 1e-20))
     return place.is_extreme, abs(math.log10(place.floats[N]) - 2) + size
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from checker.prover.screening import breaks
 from checker.stability.floating import Floats, value_at
 from checker.stability.regions import Place
 from checker.stability.tails import Piece, Tail
@@ -61,6 +62,8 @@ class Covering:
             for bound in filter(None, map(tail_bound, theorems))
             if bound.above >= above and bound.below >= below and (centred or bound.centre is ZERO)
         ]
+
+        self.bounds.sort(key=lambda bound: len(list(subterms(bound.allowance))))  # easiest first
 
     def conditions(self, bound: TailBound) -> Term:
         return conjunction(p for p in bound.source.conditions if p not in self.claim.region)
@@ -129,10 +132,16 @@ class Covering:
         """The places at which the cover seems not to be enough."""
         goal = self.about_numbers(cover).goal
         for place in places:
-            if any(
-                value_at(goal, floats) is False for floats in self._situations(place.floats, goal)
-            ):
-                yield place
+            for floats in self._situations(place.floats, goal):
+                if value_at(goal, floats) is False:
+                    # Floating point misjudges a level that is nearly 0 or 1.
+                    exact = {
+                        **{x: Fraction(v) for x, v in floats.items() if x not in place.exact},
+                        **place.exact,
+                    }
+                    if breaks((), goal, exact):
+                        yield place
+                    break
 
     def candidates(self, places: Sequence[Place]) -> Iterator[Cover]:
         """Covers that seem enough: those that cite nothing first, and among them the smallest."""

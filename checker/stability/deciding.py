@@ -157,7 +157,7 @@ class Inquiry:
         return counterexamples.undefined_at(self.claim, self.places[:3])
 
     def _uncovered(self, stuck: Stuck) -> Uncovered | None:
-        covering = self.covering(self.tail) if self.tail else None
+        covering = self.covering(self.tail._replace(strict=False)) if self.tail else None
         if covering is None or not covering.is_usable:
             return None
         statement = covering.about_numbers(covering.everything)

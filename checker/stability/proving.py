@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,8 +22,8 @@ from checker.prover.tactics import (
     detach,
     discharged,
     instance,
+    linearly,
     parts_of,
-    routine,
     together,
 )
 from checker.results import Step
@@ -50,11 +51,8 @@ from checker.terms import (
     has_size,
     indicator,
     negation,
-    variable,
+    subterms,
 )
-from checker.terms import replace as replace_terms
-
-_LINEAR = ("products", "smt-inverses", "nlsat")
 
 
 class ClaimProver:
@@ -137,26 +135,22 @@ class ClaimProver:
         for theorem in (t for t in theorems if DELTA not in t.conclusion.free):
             with suppress(Stuck):
                 known.append((theorem, self.use(theorem)))
-        # Each theorem alone is quicker, and names what the claim really rests on.
-        for chosen in [*([pair] for pair in known), known]:
-            facts = [*self.numbers, *(fact for _, fact in chosen)]
-            try:
-                if chosen is known:
-                    result = automation.solve([*facts, self.ranges], goal)
-                else:
-                    equations = Normaliser(self.numbers).equations(goal, *conclusions(facts))
-                    try:
-                        result = search.prove(facts, goal, Depth.EASY)
-                    except Stuck:
-                        result = search.prove(
-                            [*facts, *filter(None, equations.values())], goal, Depth.EASY
-                        )
-            except Stuck:
-                continue
-            for theorem, fact in chosen:
+        wanted = {t for t in subterms(assertion) if t.op == "app"}
+        known.sort(key=lambda pair: wanted.isdisjoint(subterms(pair[0].conclusion)))
+        normaliser = Normaliser(self.numbers)
+        # One theorem alone is quicker, and names what the claim really rests on.
+        for depth, (theorem, fact) in itertools.product((Depth.EASY, Depth.FAIR), known):
+            facts = [*self.numbers, fact]
+            if wanted.isdisjoint(subterms(theorem.conclusion)):
+                facts += filter(None, normaliser.equations(goal, fact.conclusion).values())
+            with suppress(Stuck):
+                result = search.prove(facts, goal, depth)
                 self.record(theorem.name, "From the library", theorem.conclusion, fact)
-            return result
-        raise Stuck(assertion)
+                return result
+        result = automation.solve([*self.numbers, *(fact for _, fact in known), self.ranges], goal)
+        for theorem, fact in known:
+            self.record(theorem.name, "From the library", theorem.conclusion, fact)
+        return result
 
     def tail(self, covering: Covering, cover: Cover, mean_bound: GapTheorem | None) -> Theorem:
         """Compare the formulas; then on each sample, failing the claim means failing the tightest."""
@@ -181,7 +175,7 @@ class ClaimProver:
         if cover.edges or any(covering.conditions(b) is not TRUE for b in cover.bounds):
             cases.append(self._at_most(covering, [], ONE))
         sign = search.prove(self.numbers, level > 0 if covering.tail.strict else level >= 0)
-        return _linearly([*cases, sign], spelled_out(covering.tail.assertion))
+        return linearly([*cases, sign], spelled_out(covering.tail.assertion))
 
     def _at_most(self, covering: Covering, known: Facts, ceiling: Term) -> Theorem:
         """The probability of failure is at most the mean of a ceiling on each sample."""
@@ -189,7 +183,7 @@ class ClaimProver:
         average = spelled_out(tail.probability)
         counted = indicator(spelled_out(tail.probability.args[0]))
         limit = ceiling if tail.counts_failures else 1 - ceiling
-        pointwise = _linearly(known, counted <= limit if tail.counts_failures else limit <= counted)
+        pointwise = linearly(known, counted <= limit if tail.counts_failures else limit <= counted)
         lifted = kernel.lift(pointwise, SAMPLE, average)
         side = lifted.conclusion.args[tail.counts_failures]
         return together([lifted, kernel.linearity(side)])
@@ -222,31 +216,3 @@ class ClaimProver:
             else kernel.conjoin(())
         )
         return together([kernel.discharge(together([compared, applied]), here), below_one])
-
-
-def _linearly(facts: Facts, goal: Term) -> Theorem:
-    """By linear reasoning alone. Products are named first, so that z3 cannot be drawn into them."""
-    statement = given(conjunction(conclusions(facts)), goal)
-    names: dict[Term, Term] = {}
-
-    def visit(node: Term) -> None:
-        scaled = node.op in ("mul", "div") and (
-            node.args[1].op == "num" or (node.op == "mul" and node.args[0].op == "num")
-        )
-        if (
-            not node.sort.is_number
-            or scaled
-            or node.op in ("num", "var", "add", "sub", "neg", "abs", "min", "max", "if")
-        ):
-            for arg in node.args if node.op != "all" else ():
-                visit(arg)
-        else:
-            names.setdefault(node, variable(f"part#{len(names)}"))
-
-    visit(statement)
-    try:
-        law = routine([], replace_terms(statement, names), ("products",))
-    except Stuck:
-        return routine(facts, goal, _LINEAR)
-    law = kernel.instantiate(law, tuple((x, part) for part, x in names.items()), ())
-    return detach(law, *facts) if law.conclusion is not goal else law

@@ -22,6 +22,7 @@ from checker.statements.claims import (
 )
 from checker.statements.symbols import BETA, DELTA, GAP, MEAN, PROBABILITY, RANDOM, N
 from checker.terms import (
+    ONE,
     ZERO,
     Lambda,
     SortError,
@@ -177,4 +178,5 @@ def tail_bound(source: GapTheorem) -> TailBound | None:
 def tidy(term: Term, claim: Claim) -> Term:
     """For display: the range of a loss in [0, M] is M."""
     lo, hi = claim.loss
-    return replace(term, {hi - lo: hi}) if lo is ZERO else term
+    term = replace(term, {hi - lo: hi}) if lo is ZERO else term
+    return replace(term, {ONE**2: ONE})

@@ -15,6 +15,7 @@ from checker.results import Result, Verdict
 from checker.scripts.checking import unshipped
 from checker.stability import counterexamples, describing, rates
 from checker.stability.advice import Adviser
+from checker.stability.constants import explicit_constant
 from checker.stability.deciding import Inquiry, Outcome, Proved, Uncovered
 from checker.stability.floating import as_floats
 from checker.stability.regions import Place
@@ -112,64 +113,38 @@ def _result(inquiry: Inquiry, outcome: Outcome, certify: bool) -> Result:
     )
 
 
-def _with_a_constant(claim: Claim, certify: bool, own: Own) -> tuple[int, Result] | None:
-    """The first constant that seems to do, or a larger one if that is too tight to prove."""
-    places = Inquiry(rates.with_constant(claim, number(1)), own).places
-    attempts = 0
-    for constant in rates.CONSTANTS:
-        inquiry = Inquiry(rates.with_constant(claim, number(constant)), own, certify)
-        inquiry.places = places
-        if inquiry.gaps:
-            continue
-        with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 3):
-            outcome = (
-                inquiry.decide() if claim.algorithm or inquiry.tail is None else inquiry.prove()
-            )
-            if not isinstance(outcome, Proved):
-                continue
-            return constant, proved_result(inquiry, outcome, certify)
-        if (attempts := attempts + 1) == 4:
-            break
-    return None
-
-
 def _decide_rate(claim: Claim, certify: bool, own: Own) -> Result:
     """Failing for the constants that were tried refutes nothing."""
     largest = Inquiry(rates.with_constant(claim, number(rates.CONSTANTS[-1])), own)
-    reason = (
-        f"no constant up to {rates.CONSTANTS[-1]} was proved to do, which does not refute the rate"
-    )
+    reason = "no constant was found with which it is proved, and that does not refute the rate"
     result = Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=reason)
     try:
         satisfiable = largest.check_assumptions()
         if not claim.algorithm and (witness := largest.undefined()):
-            return replace(_result(largest, witness, certify), read_as=str(claim))
-        if found := _with_a_constant(claim, certify, own):
+            return _result(largest, witness, certify)
+        if found := explicit_constant(claim, own, certify):
+            found.inquiry.satisfiable = satisfiable
+            proved = proved_result(found.inquiry, found.proved, certify)
             region = ", ".join(map(show, claim.assumptions)) or "all allowed values"
-            notes = (
-                f"O(...) is proved with the constant {found[0]}, for {region}",
-                *[inequality.NO_POINT] * (not satisfiable),
-            )
-            return replace(found[1], notes=notes)
+            note = f"O(...) is proved with the constant {found.constant}, for {region}"
+            return replace(proved, notes=(note, *proved.notes))
         for extra in () if claim.algorithm else _RATE_REGIONS:
             narrower = claim._replace(assumptions=(*claim.assumptions, *extra))
-            if Inquiry(rates.with_constant(narrower, number(1)), own).places and (
-                found := _with_a_constant(narrower, False, own)
-            ):
-                repair = f"it is proved with the constant {found[0]} where {' and '.join(map(show, extra))}"
-                citing = f", citing {', '.join(found[1].cited)}" if found[1].cited else ""
-                return replace(result, repairs=(repair + citing,))
-        if largest.tail and (
-            broken := counterexamples.find(
-                largest.claim, largest.tail, largest.region, largest.gaps
-            )
+            if found := explicit_constant(narrower, own, certify=False):
+                cited = found.proved.proof.proof.cited
+                region = " and ".join(map(show, extra)) + f", citing {', '.join(cited)}" * bool(
+                    cited
+                )
+                return replace(
+                    result,
+                    repairs=(f"it is proved with the constant {found.constant} where {region}",),
+                )
+        tail = largest.tail
+        if tail and (
+            broken := counterexamples.find(largest.claim, tail, largest.region, largest.gaps)
         ):
-            return replace(
-                result,
-                notes=(
-                    f"with the largest constant: {describing.memoriser(broken, largest.tail)[0]}",
-                ),
-            )
+            note = f"even the constant {rates.CONSTANTS[-1]} fails: {describing.memoriser(broken, tail)[0]}"
+            return replace(result, notes=(note,))
     except Settled as settled:
         return replace(inequality.settled(settled.evidence, certify), read_as=str(claim))
     except (Stuck, clock.OutOfTime):
