@@ -81,10 +81,8 @@ def _name(box: Box) -> str:
         return f"\\{box.text} "
     if box.text in _MATH or re.fullmatch("[A-Za-z]", box.text):
         return _MATH.get(box.text, box.text)
-    if re.fullmatch(r"\w+", box.text, re.ASCII):
-        font = "mathit" if box.kind == "name" else "mathrm"
-        return f"\\{font}{{{box.text.replace('_', _TEXT['_'])}}}"
-    return f"\\textit{{{text(box.text)}}}"
+    font = "mathit" if box.kind == "name" else "mathrm"
+    return f"\\{font}{{{text(box.text)}}}"
 
 
 def text(plain: str) -> str:

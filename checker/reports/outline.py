@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,8 +11,8 @@ from typing import NamedTuple
 from checker.reports import trust
 from checker.reports.typesetting import size
 from checker.results import EXIT_CODES, Obligation, Result, Step, Verdict
-from checker.statements.symbols import MEAN, PROBABILITY, RANDOM
-from checker.terms import Term
+from checker.statements.symbols import MEAN, PROBABILITY
+from checker.terms import COMPARISONS, ONE, ZERO, Term, conjunction
 
 MEANINGS = {
     Verdict.PROVED: "The kernel derived this statement, for all values that the assumptions allow.",
@@ -25,6 +26,11 @@ MEANINGS = {
     Verdict.CITED: "The statement is taken on citation. It was not proved here.",
     Verdict.SKIPPED: "The formula was not checked.",
 }
+_CLAIM = (
+    "Any β-stable algorithm learns from n independent draws of any distribution. Its risk R and "
+    "its training risk differ by the gap G."
+)
+_BRIEF = 60  # characters
 _SOLVERS = ("z3", "sympy", "mpmath")
 _NUMBERS = {
     "n": "sample size n",
@@ -66,7 +72,8 @@ class Entry(NamedTuple):
     heading: str
     place: str
     meaning: str
-    with_confidence: bool  # whether the formula is claimed with probability at least 1 - delta
+    setting: list[str]
+    assumptions: list[Term]
     numbers: list[tuple[str, str]]
     remarks: list[tuple[str, str]]
     steps: list[StepEntry]
@@ -131,24 +138,42 @@ def entry(result: Result, number: int, share: Allowance) -> Entry:
     place = ", ".join(filter(None, (result.title and label, _file(result), line)))
     heading = result.title or label
     if not heading:
-        heading, place = place or ("Certified bound" if result.gap else "Statement"), ""
+        kind = "Claimed bound" if _is_claim(result) else "Statement"
+        heading, place = place or ("Certified bound" if result.gap else kind), ""
     numbers = [(words, getattr(result, field)) for field, words in _NUMBERS.items()]
-    formula = result._formula
     return Entry(
         number,
         result,
         heading,
         place,
         MEANINGS[result.verdict],
-        formula is not None and "with probability" in result.read_as and _is_random(formula),
+        _setting(result),
+        _assumptions(result._assumptions),
         [(words, value) for words, value in numbers if value is not None],
         [(label, text) for label, text in _remarks(result) if text],
         list(_steps(result.steps, share)),
     )
 
 
-def _is_random(formula: Term) -> bool:
-    return formula.free.isdisjoint({PROBABILITY, MEAN}) and not formula.free.isdisjoint(RANDOM)
+def _is_claim(result: Result) -> bool:
+    return result._formula is not None and bool(result._formula.free & {PROBABILITY, MEAN})
+
+
+def _setting(result: Result) -> list[str]:
+    brief = result.setting and max(map(len, result.setting)) <= _BRIEF
+    return [_CLAIM] * _is_claim(result) + (
+        ["; ".join(result.setting)] if brief else [*result.setting]
+    )
+
+
+def _assumptions(assumptions: Sequence[Term]) -> list[Term]:
+    """Short ones share a line. A claim assumes that its loss range is not empty, even 0 < 1."""
+    telling = (p for p in assumptions if p is not (ZERO < ONE))
+    lines = []
+    for short, run in itertools.groupby(telling, lambda p: p.op in COMPARISONS and size(p) <= 7):
+        parts = list(run)
+        lines += [conjunction(parts)] if short else parts
+    return lines
 
 
 def _remarks(result: Result) -> Iterator[tuple[str, str | None]]:

@@ -26,7 +26,7 @@ SUFFIXES = tuple(_UNDATED)
 _ATTAINED = "attained"
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-_DASHES = ("-", "-.", ":")
+_DASHES = ("-", (0, (6, 6)), "-.", (0, (3, 3)))  # two theorems may nearly coincide
 
 
 def require_matplotlib() -> None:
@@ -66,12 +66,12 @@ def figure(result: Result) -> Figure:
             *zip(*points, strict=True),
             label=label,
             color=_COLOURS[k % len(_COLOURS)],
-            linestyle=_DASHES[k // len(_COLOURS) % len(_DASHES)],
+            linestyle="-" if label == result.theorem else _DASHES[k % len(_DASHES)],
             linewidth=2.6 if label == result.theorem else 1.4,
         )
     if attained:
         label = "attained by a real algorithm"
-        axes.plot(*zip(*attained, strict=True), "k--", label=label, linewidth=1.4)
+        axes.plot(*zip(*attained, strict=True), "k:", label=label, linewidth=2)
     _mark(axes, result)
     _annotate(axes, result)
     return sheet

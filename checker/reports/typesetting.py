@@ -169,7 +169,13 @@ class _Typesetter:
             return _times(left, right), level
         if op == "pow":
             return scripts(self.at(args[0], ATOM), above=_slashed(self.at(args[1]))), POWER
-        parts = tuple(self.at(arg) for arg in args)
+        return self._stacked(op, [self._within(arg, QUANTIFIER) for arg in args])
+
+    def _stacked(self, op: str, forms: list[Form]) -> Form:
+        parts, level = tuple(box for box, _ in forms), forms[0][1]
+        is_tall = boxes.height(parts[0]) > 1 and level >= OPEN
+        if op == "div" and is_tall and parts[1].kind in ("name", "number"):
+            return _times(Box("fraction", parts=(_ONE, parts[1])), parts[0]), min(level, PRODUCT)
         if max(map(boxes.width, parts)) <= _LINE:
             return Box("fraction" if op == "div" else "root", parts=parts), POWER
         if op == "sqrt":
