@@ -12,7 +12,16 @@ from typing import Any, TypeVar
 
 from checker.intervals import arithmetic, elementary
 from checker.intervals.arithmetic import Imprecise, Value, signs
-from checker.terms import COMPARISONS, Term, body_at, conjuncts, show, unused_variable
+from checker.terms import (
+    BOOL,
+    COMPARISONS,
+    SortError,
+    Term,
+    body_at,
+    conjuncts,
+    show,
+    unused_variable,
+)
 
 PRECISIONS = (64, 256, 1024, 4096)
 _T = TypeVar("_T")
@@ -61,6 +70,8 @@ class Evaluator:
         return self._known[term]
 
     def holds(self, statement: Term) -> bool:
+        if statement.sort != BOOL:
+            raise SortError(f"{show(statement)} is not a statement")
         truth = self.value(statement)
         if truth is None:
             raise Imprecise("the two sides are too close to tell apart")

@@ -21,6 +21,17 @@ from checker.witnesses.points import PointWitness, Root
 
 _T = TypeVar("_T")
 _EFFORT = Effort(0, 60)
+_KINDS = (
+    {"proof"},
+    {"proof", "claim"},
+    {"model"},
+    {"point"},
+    {"point", "at_point"},
+    {"point", "claim"},
+    {"point", "claim", "at_point"},
+    {"point", "claim", "memoriser"},
+)
+_PARTS = frozenset[str]().union(*_KINDS)
 
 
 class Rejected(Exception):
@@ -150,8 +161,18 @@ class _Reader:
         )
 
     def evidence(self) -> Evidence:
+        """Each part that the certificate has must be a part of the evidence."""
         body = self.body
+        if _PARTS.intersection(body) not in _KINDS:
+            raise Unconfirmed("its parts are not those of one proof or of one witness")
         statement = Statement(tuple(map(self.term, body["assumptions"])), self.term(body["goal"]))
+        evidence = self._evidence_for(statement)
+        if evidence.statement != statement:
+            raise Unconfirmed(f"the claim means {evidence.statement}")
+        return evidence
+
+    def _evidence_for(self, statement: Statement) -> Evidence:
+        body = self.body
         if "proof" in body:
             theorem, definedness = (_earlier(self.theorems, number) for number in body["proof"])
             proof = Proof(statement, theorem, definedness)

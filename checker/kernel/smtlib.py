@@ -2,6 +2,10 @@
 
 Every real interpretation of the statement gives a model of the problem, so `unsat` is sound.
 Whatever is not interpreted here is an unknown function, which only weakens the problem.
+
+The interpretations are these. Every function is total: a/b is a*(1/b), x^-k is (1/x)^k, and 1/0 is
+some fixed number. A sample is an integer size and a point for each of 1..size. Reading any other
+coordinate gives a fixed point of the set, and updating one changes nothing.
 """
 
 from __future__ import annotations
@@ -67,7 +71,9 @@ class Problem:
 
     def __init__(self, premises: list[Term], goal: Term, encoding: Encoding) -> None:
         self._encoding = encoding
-        self._lines: list[str] = []
+        self._declarations: list[str] = []
+        self._shared: list[str] = []
+        self._assertions: list[str] = []
         self._symbols: dict[object, str] = {}
         self._truths: dict[Term, str] = {}
         self._ratios: dict[Term, _Ratio] = {}
@@ -77,20 +83,25 @@ class Problem:
             self._assert(self._truth(premise))
         self._assert(f"(not {self._truth(goal)})")
         self.logic = "QF_NRA" if encoding.reals_only else "QF_AUFNIRA"
-        self.text = "\n".join(self._lines)
+        # Shared subterms are named by `let`: z3 keeps a `define-fun` for the problems after it.
+        body = _nary("and", self._assertions, "true") + ")" * (len(self._shared) + 1)
+        self.text = "\n".join([*self._declarations, "(assert", *self._shared, body])
 
     def _assert(self, text: str) -> None:
-        self._lines.append(f"(assert {text})")
+        self._assertions.append(text)
 
     def _symbol(self, key: object, command: str, rest: str) -> str:
         if key not in self._symbols:
             self._symbols[key] = f"v{len(self._symbols)}"
-            self._lines.append(f"({command} {self._symbols[key]} {rest})")
+            self._declarations.append(f"({command} {self._symbols[key]} {rest})")
         return self._symbols[key]
 
-    def _named(self, text: str, sort: str) -> str:
+    def _named(self, text: str) -> str:
         """Shared subterms are written once."""
-        return self._symbol(text, "define-fun", f"() {sort} {text}") if len(text) > 60 else text
+        if len(text) > 60 and text not in self._symbols:
+            self._symbols[text] = f"v{len(self._symbols)}"
+            self._shared.append(f"(let (({self._symbols[text]} {text}))")
+        return self._symbols.get(text, text)
 
     def _sorts(self, sort: Sort) -> list[str]:
         """A sample is two things: its size, and an array that is fixed outside 1..size."""
@@ -150,14 +161,14 @@ class Problem:
         if op == "update":
             (size, array), (i,), (point,) = map(self._thing, args)
             stored = f"(ite (<= 1.0 {i} {size}) (store {array} {i} {point}) {array})"
-            return [size, self._named(stored, self._sorts(term.sort)[1])]
+            return [size, self._named(stored)]
         if op == "sample":
             return [self._thing(args[0])[0], self._unknown(term)[1]]
         return self._unknown(term)
 
     def _truth(self, p: Term) -> str:
         if p not in self._truths:
-            self._truths[p] = self._named(self._new_truth(p), "Bool")
+            self._truths[p] = self._named(self._new_truth(p))
         return self._truths[p]
 
     def _new_truth(self, p: Term) -> str:
@@ -179,7 +190,7 @@ class Problem:
     def _comparison(self, p: Term) -> str:
         left, right = map(self._ratio, p.args)
         bottom, relation = left.bottom | right.bottom, _RELATIONS[p.op]
-        a, b = (self._named(_over(side, bottom), "Real") for side in (left, right))
+        a, b = (self._named(_over(side, bottom)) for side in (left, right))
         text = f"({relation} {a} {b})"
         nonzero = left.nonzero + right.nonzero
         if not nonzero:
@@ -196,7 +207,7 @@ class Problem:
         if term not in self._ratios:
             top, bottom, nonzero = self._new_ratio(term)
             guards = tuple(dict.fromkeys(nonzero))
-            self._ratios[term] = _Ratio(self._named(top, "Real"), bottom, guards)
+            self._ratios[term] = _Ratio(self._named(top), bottom, guards)
         return self._ratios[term]
 
     def _new_ratio(self, term: Term) -> _Ratio:

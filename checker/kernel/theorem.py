@@ -1,4 +1,8 @@
-"""The type of theorems, and the one place where they are made."""
+"""The type of theorems, and the one place where they are made.
+
+The guards here stop mistakes in the code above the kernel. Python cannot stop code that sets out to
+go round them, with `object.__new__` for one; replay, which runs none of that code, does.
+"""
 
 from __future__ import annotations
 
@@ -52,6 +56,9 @@ class Theorem:
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("theorems are immutable")
 
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("theorems are immutable")
+
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         raise TypeError("a theorem cannot be copied or pickled; write a certificate")
 
@@ -64,15 +71,16 @@ class Theorem:
 
 
 def _theorems_in(arguments: tuple[Any, ...]) -> Iterator[Theorem]:
+    """Types must be exact, or a named tuple with a `conclusion` would pass for a premise."""
     for argument in arguments:
-        if isinstance(argument, Theorem):
+        if type(argument) is Theorem:
             yield argument
-        elif isinstance(argument, tuple):
+        elif type(argument) is tuple:
             yield from _theorems_in(argument)
-        elif isinstance(argument, Term):
+        elif type(argument) is Term:
             if argument.loose:
                 raise RuleError("a term mentions a bound variable outside its binder")
-        elif not isinstance(argument, str | None):
+        elif not isinstance(argument, str):
             raise RuleError(f"a rule cannot take a {type(argument).__name__}")
 
 
@@ -81,6 +89,8 @@ RULES: dict[str, Callable[..., Theorem]] = {}
 
 def rule(function: Callable[_P, Sequent]) -> Callable[_P, Theorem]:
     """Make a rule of a function. Its positional arguments are recorded, for replay."""
+    if not function.__module__.startswith("checker.kernel."):
+        raise TypeError("only the kernel has rules")
 
     @functools.wraps(function)
     def derive(*args: _P.args, **effort: _P.kwargs) -> Theorem:

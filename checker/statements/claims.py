@@ -21,6 +21,7 @@ from checker.statements.symbols import (
     N,
 )
 from checker.terms import (
+    BOOL,
     FALSE,
     INTEGER,
     ONE,
@@ -48,6 +49,7 @@ from checker.terms import (
     subterms,
     summation,
     variable,
+    variables,
 )
 
 SPACE = abstract_set("Z")
@@ -98,16 +100,13 @@ class Claim(NamedTuple):
     @property
     def region(self) -> tuple[Term, ...]:
         """All that is assumed of the numbers."""
-        if self.algorithm:
-            standing = [p for p in self._algorithm().assumptions if is_scalar(p)]
-            return (*standing, *self.assumptions)
-        mentioned = frozenset().union(
-            *(t.free for t in (self.assertion, *self.assumptions, *self.loss))
-        )
-        standing = [N >= 1, BETA >= 0]
-        standing += [ZERO < DELTA, DELTA < 1] if DELTA in mentioned else []
+        mentioned = variables(self.assertion, *self.assumptions, *self.loss)
+        standing = [ZERO < DELTA, DELTA < 1] if DELTA in mentioned else []
         standing += [M > 0] if M in mentioned else []
-        return (*standing, *self.assumptions, self.loss[0] < self.loss[1])
+        if self.algorithm:
+            scalar = filter(is_scalar, self._algorithm().assumptions)
+            return (*scalar, *standing, *self.assumptions)
+        return (N >= 1, BETA >= 0, *standing, *self.assumptions, self.loss[0] < self.loss[1])
 
     @property
     def setting(self) -> tuple[Term, ...]:
@@ -131,6 +130,10 @@ class Claim(NamedTuple):
     def check(self) -> None:
         """Refuse what would not mean what it seems to."""
         numbers = (*self.assumptions, *self.loss)
+        if any(p.sort != BOOL for p in (self.formula, *self.assumptions)):
+            raise Unconfirmed("a claim and its assumptions must be statements")
+        if self.stability not in tuple(Stability):
+            raise Unconfirmed(f"{self.stability} is not a kind of stability")
         if not all(is_scalar(term) and RANDOM.isdisjoint(term.free) for term in numbers):
             raise Unconfirmed("the assumptions and the loss range may speak only of fixed numbers")
         allowed = () if self.algorithm else (PROBABILITY, MEAN)
@@ -139,14 +142,37 @@ class Claim(NamedTuple):
                 raise Unconfirmed(f"{node.name}(...) cannot stand here")
             if node.op == "var" and ("#" in node.name or not node.sort.is_number):
                 raise Unconfirmed(f"{node.name} cannot stand in a claim")
-        if self.algorithm is None:
-            return
+        if self.algorithm is not None:
+            self._check_algorithm()
+        self._check_names()
+
+    def _check_algorithm(self) -> None:
         if self.algorithm not in ALGORITHMS:
             raise Unconfirmed(f"{self.algorithm} is not a known algorithm")
+        # The example that refutes these claims is measured by replacing, and its loss has no bound.
+        if self.stability != Stability.REPLACE:
+            raise Unconfirmed("a claim about an algorithm is about replace-one stability")
+        if self.loss not in ((ZERO, ONE), (ZERO, M)):  # the two defaults
+            raise Unconfirmed("a claim about an algorithm takes no range for the loss")
         shaped = self.formula.op == "le" and self.formula.args[0] is BETA
         rest = (self.formula.args[1], *self.assumptions) if shaped else ()
         if not shaped or not all(term.free.isdisjoint({BETA, *RANDOM}) for term in rest):
             raise Unconfirmed("a claim about an algorithm is `beta <= ...`, with beta nowhere else")
+
+    def _check_names(self) -> None:
+        """A claim is printed without its setting, so it may not borrow a name from there."""
+        symbols = {N, BETA, DELTA, M, *RANDOM}
+        if self.algorithm:
+            symbols |= {*variables(*filter(is_scalar, self._algorithm().assumptions))}
+            hidden = {x.name for x in self._algorithm().term.free - symbols}
+        else:
+            hidden = {LAW.name, LOSS.name, WITHOUT.name}
+        meant = {x.name: x for x in symbols}
+        for x in variables(self.formula, *self.assumptions, *self.loss):
+            if x.name in hidden:
+                raise Unconfirmed(f"{x.name} already has a meaning in this claim; use another name")
+            if meant.setdefault(x.name, x) is not x:
+                raise Unconfirmed(f"{x.name} is {meant[x.name].sort.describe()} in this claim")
 
     def meaning(self) -> Statement:
         self.check()
@@ -169,6 +195,9 @@ class Claim(NamedTuple):
                 parts.append("with probability >= 1 - delta")
             parts.append(f"under {self.stability}-one stability")
             parts.append(f"for a loss in [{show(self.loss[0])}, {show(self.loss[1])}]")
+        mentioned = variables(self.formula, *self.assumptions, *self.loss)
+        if whole := [x.name for x in mentioned if x.sort == INTEGER and x is not N]:
+            parts.append(f"for integer {' and '.join(whole)}")
         if self.assumptions:
             parts.append(f"if {', '.join(map(show, self.assumptions))}")
         return ", ".join(parts)
@@ -203,9 +232,10 @@ class ClaimProof:
     proof: Proof
 
     def __post_init__(self) -> None:
+        if type(self.proof) is not Proof:
+            raise Unconfirmed("only a theorem of the kernel is a proof")
         meant, shown = self.claim.meaning(), self.proof.statement
-        allowed = {p for assumption in meant.assumptions for p in conjuncts(assumption)}
-        used = {p for assumption in shown.assumptions for p in conjuncts(assumption)}
+        allowed, used = set(meant.facts), set(shown.facts)
         # The order is the prover's choice. All are needed, since each must be shown to be defined.
         complete = used == allowed and shown.goal is meant.goal
         if not complete and not (shown.goal is FALSE and used <= allowed):

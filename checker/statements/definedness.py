@@ -2,6 +2,9 @@
 
 It is read off the term as written, so `x/x` and `0*log(x)` keep their conditions. Only `implies`,
 `if` and the range of a binder guard what follows them.
+
+Every `sup` counts as having a value. That of an unbounded function is some unspecified real number,
+of which the axioms say nothing; it is not infinity.
 """
 
 from __future__ import annotations

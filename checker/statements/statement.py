@@ -8,11 +8,21 @@ from typing import NamedTuple
 from checker.kernel import Citation, Theorem
 from checker.kernel.manifest import shipped_name
 from checker.statements.definedness import defined
-from checker.terms import FALSE, Term, conjunction, implies, show, show_statement
+from checker.terms import FALSE, Term, conjunction, conjuncts, implies, show, show_statement
 
 
 class Unconfirmed(ValueError):
     """The evidence does not show what it is offered for."""
+
+
+def require_proved(wanted: Term, theorem: Theorem) -> None:
+    """Refuse all but a theorem of the kernel's, with that conclusion and no hypotheses."""
+    if type(theorem) is not Theorem:
+        raise Unconfirmed("only a theorem of the kernel is a proof")
+    if theorem.conclusion is not wanted:
+        raise Unconfirmed(f"derived {show(theorem.conclusion)}, not {show(wanted)}")
+    if theorem.hypotheses:
+        raise Unconfirmed(f"it rests on {min(map(show, theorem.hypotheses))}")
 
 
 class Statement(NamedTuple):
@@ -26,6 +36,11 @@ class Statement(NamedTuple):
         if not self.assumptions:
             return self.goal
         return implies(conjunction(self.assumptions), self.goal)
+
+    @property
+    def facts(self) -> list[Term]:
+        """The assumptions, with `p and q` taken apart: one part may make another defined."""
+        return [p for assumption in self.assumptions for p in conjuncts(assumption)]
 
     @property
     def absurdity(self) -> Statement:
@@ -46,11 +61,8 @@ class Proof:
 
     def __post_init__(self) -> None:
         term = self.statement.term
-        for theorem, wanted in ((self.theorem, term), (self.definedness, defined(term))):
-            if theorem.conclusion is not wanted:
-                raise Unconfirmed(f"derived {show(theorem.conclusion)}, not {show(wanted)}")
-            if theorem.hypotheses:
-                raise Unconfirmed(f"it rests on {min(map(show, theorem.hypotheses))}")
+        require_proved(term, self.theorem)
+        require_proved(defined(term), self.definedness)
 
     @property
     def citations(self) -> frozenset[Citation]:

@@ -46,7 +46,13 @@ class Term:
     def __init__(self) -> None:
         raise TypeError("terms are built by make()")
 
+    def __init_subclass__(cls) -> None:
+        raise TypeError("terms are built by make()")
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -193,6 +199,8 @@ def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
     if op in BINDERS:
         return _sort_of_binder(op, sorts, data)
     if op == "app" and isinstance(data, Function) and args:
+        if data.name in ("size", "product"):  # it would print as the operation of that name
+            raise SortError(f"{data.name!r} cannot be used as a name for a function")
         _expect(checked_name(data.name), sorts, *data.domain)
         return data.result
     if op == "num" and not args:

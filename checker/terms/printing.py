@@ -12,9 +12,8 @@ from checker.terms.sorts import Sort, SortError
 from checker.terms.substitution import body_at, functions_in, variables
 
 # How tightly each form binds.
-QUANTIFIER, CONDITIONAL, IMPLIES, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = range(
-    12
-)
+QUANTIFIER, CONDITIONAL, IMPLIES, OR, AND, NOT, COMPARISON = range(7)
+SUM, PRODUCT, SIGN, POWER, ATOM = range(7, 12)
 SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!="}
 _INFIX = {"add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT)}
 _BOUND_NAMES = {"sample": "STUV", "set": "zwvu", "integer": "ijkl"}
@@ -149,7 +148,7 @@ class _Printer:
             return f"for all {x.name} in {where}{joint}", QUANTIFIER
         if op == "E":
             word, inside = ("Pr", body.args[0]) if is_indicator(body) else ("E", body)
-            return f"{word}[{x.name} ~ {self._list((head,))}]({self._list((inside,))})", ATOM
+            return f"{word}[{x.name} ~ {self.at(head, SUM)}]({self._list((inside,))})", ATOM
         inside_text = self._list((body,))
         if op == "sum":
             return f"sum({inside_text}, {x.name}, {self._list(term.args[:2])})", ATOM

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 RESERVED = frozenset(
     {"pi", "sqrt", "exp", "log", "log2", "abs", "min", "max", "floor", "ceil", "sum", "true"}
-    | {"false", "and", "or", "not", "implies", "if", "else", "for", "in", "Real", "Integer"}
+    | {"false", "and", "or", "not", "implies", "if", "else", "for", "in"}
+    | {"Real", "Integer", "Bool"}
 )
+# ASCII only, or a variable could be called x² or π. The parsers spell Greek letters out.
 # The suffix #k marks a variable that a tactic made up; no user can write one.
-_NAME = re.compile(r"[^\W\d]\w*'*(#\d+)?")
+_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*'*(#[0-9]+)?")
 
 
 class SortError(ValueError):

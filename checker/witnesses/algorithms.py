@@ -21,8 +21,8 @@ from checker.intervals.arithmetic import Imprecise, Value
 from checker.kernel import Theorem
 from checker.statements.claims import Claim, Stability, depends_on_sample
 from checker.statements.statement import Statement, Unconfirmed
-from checker.statements.symbols import BETA, GAP, MEAN, RISK, TRAINING_RISK, N
-from checker.terms import INTEGER, Term, number, subterms, variable
+from checker.statements.symbols import BETA, GAP, MEAN, RANDOM, RISK, TRAINING_RISK, N
+from checker.terms import INTEGER, Term, number, variable
 from checker.witnesses import binomial
 from checker.witnesses.points import Point, PointWitness, closed_at, evaluator_at, outcome
 
@@ -56,6 +56,20 @@ def _is_linear(term: Term) -> bool:
     return term.op in ("add", "sub", "neg", "mul", "div") and all(map(_is_linear, term.args))
 
 
+class _OnSamples(Evaluator):
+    """With values for R, Rhat and G. An inner Pr or E is evaluated only if its guards hold."""
+
+    def __init__(self, outer: Evaluator, point: Mapping[Term, Any]) -> None:
+        super().__init__(point, outer.precision)
+        self._outer = outer
+
+    def at(self, x: Term, value: Any) -> Evaluator:
+        return _OnSamples(self._outer, {**self.point, x: value})
+
+    def compute(self, term: Term) -> Any:
+        return self._outer.value(term) if term.op == "app" else super().compute(term)
+
+
 class OnMemoriser(Evaluator):
     """Encloses Pr(...) and E[...], by sorting the possible numbers of heads."""
 
@@ -69,10 +83,8 @@ class OnMemoriser(Evaluator):
         n, p, (body,) = self.integer(N), self._rule.bias, term.args
         if term.data != MEAN:
             return arithmetic.hull(*self.probability(body), self.precision)
-        if p in (0, 1):
-            return self._on(body, p)
-        if _is_linear(body):
-            return self._on(body, p)  # the mean share of heads is p
+        if p in (0, 1) or _is_linear(body):
+            return self._on(body, p)  # the share of heads is p surely, or on average
         if n > binomial.EXACT_UP_TO:
             raise Imprecise("a mean that is not linear needs a small n")
         total: Value = Fraction(0)
@@ -92,10 +104,10 @@ class OnMemoriser(Evaluator):
             {_LO: lo, _HI: hi, _SHARE: share, _UNSEEN: arithmetic.hull(*unseen, bits)}, bits
         )
         risks = {symbol: known.value(value) for symbol, value in self._rule.risks().items()}
-        nested = {t: self.value(t) for t in subterms(body) if t.op == "app"}
-        return Evaluator({**self.point, **nested, **risks}, bits).value(body)
+        return _OnSamples(self, {**self.point, **risks}).value(body)
 
     def probability(self, event: Term) -> tuple[Fraction, Fraction]:
+        """Bounds from the runs of head counts on which the event surely holds, or surely fails."""
         n, p = self.integer(N), self._rule.bias
         blocks = [(int(n * p),) * 2] if p in (0, 1) else [(0, n)]
         runs: list[tuple[int, int, bool]] = []
@@ -143,14 +155,14 @@ class MemoriserWitness:
         claim.check()
         if claim.algorithm or self.verdict not in ("refuted", "undefined"):
             raise Unconfirmed("a memoriser refutes only a bound on the gap")
-        if not (0 <= p <= 1 and m >= 0 and count >= 1) or not self.point.keys().isdisjoint(
-            self.rule.risks()
-        ):
+        if not (0 <= p <= 1 and m >= 0 and type(count) is int and count >= 1):
             raise Unconfirmed("the coin, the penalty or the number of points is out of range")
+        if not RANDOM.isdisjoint(self.point):
+            raise Unconfirmed("R, Rhat and G depend on the sample, and cannot be given values")
         allowed = 2 * BETA if claim.stability == Stability.REMOVE else BETA
         fits = (number(m) <= allowed, number(m) <= claim.loss[1] - claim.loss[0])
         try:
-            self.evaluator(64)
+            refining(self.evaluator)  # the point exists
             closed = closed_at(Statement((*claim.region, *fits), claim.assertion), self.point)
             found = refining(lambda bits: outcome(closed, self.evaluator(bits)))
         except Imprecise as error:

@@ -58,6 +58,8 @@ class Model(NamedTuple):
         return {"set": 0, "sample": FiniteSample(0, ()), "bool": False}.get(sort.kind, Fraction(0))
 
     def points(self, sort: Sort) -> range:
+        if sort.kind != "set":
+            raise Imprecise("a variable has an infinite range")
         if not 1 <= self.sizes.get(sort, 0) <= _MAX_VALUES:
             raise Imprecise("a set is empty, or too large to list")
         return range(self.sizes[sort])
@@ -111,8 +113,6 @@ class ModelEvaluator(Evaluator):
             _few(length)
             _few(len(points) ** length)
             return (FiniteSample(ends[0], s) for s in itertools.product(points, repeat=length))
-        if x.sort.kind != "set":
-            raise Imprecise("a quantifier has an infinite range")
         return self.model.points(x.sort)
 
     def _binder(self, term: Term, x: Term, body: Term) -> Any:

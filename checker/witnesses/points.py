@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from checker.evaluation import PRECISIONS, Evaluator, Undefined, refining
+from checker.evaluation import Evaluator, Undefined, refining
 from checker.intervals.arithmetic import Imprecise, Value, hull
 from checker.kernel import Theorem
 from checker.statements.definedness import defined
-from checker.statements.statement import Statement, Unconfirmed
+from checker.statements.statement import Statement, Unconfirmed, require_proved
 from checker.terms import (
     INTEGER,
     REAL,
@@ -94,7 +94,7 @@ def at_point(point: Point, p: Term) -> Term:
 
 def failure(statement: Statement, verdict: str) -> Term:
     """That the assumptions hold, and the goal is false (`refuted`) or else has no value."""
-    assumed = [part for p in statement.assumptions for part in (defined(p), p)]
+    assumed = [part for p in statement.facts for part in (defined(p), p)]
     goal = statement.goal
     broken = [defined(goal), negation(goal)] if verdict == "refuted" else [negation(defined(goal))]
     return conjunction([*assumed, *broken])
@@ -103,7 +103,7 @@ def failure(statement: Statement, verdict: str) -> Term:
 def outcome(statement: Statement, evaluator: Evaluator) -> str:
     """`outside` the assumptions, `undefined`, `refuted` or `holds`."""
     undefined, unsettled = False, None
-    for assumption in statement.assumptions:
+    for assumption in statement.facts:
         try:
             if not evaluator.holds(assumption):
                 return "outside"
@@ -147,8 +147,8 @@ class PointWitness:
         return refining(lambda bits: outcome_at(self.statement, self.point, bits))
 
     def _by_proof(self, theorem: Theorem) -> str:
-        refining(lambda bits: evaluator_at(self.point, bits), PRECISIONS)
-        wanted = at_point(self.point, failure(self.statement, self.verdict))
-        if theorem.conclusion is not wanted or theorem.hypotheses or theorem.cited:
-            raise Unconfirmed(f"derived {show(theorem.conclusion)}, not {show(wanted)}")
+        refining(lambda bits: evaluator_at(self.point, bits))  # the point exists
+        require_proved(at_point(self.point, failure(self.statement, self.verdict)), theorem)
+        if theorem.cited:
+            raise Unconfirmed("a witness may not rest on a citation")
         return self.verdict
