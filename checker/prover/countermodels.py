@@ -20,7 +20,7 @@ from checker.kernel.solvers import Effort
 from checker.prover import polynomials, refuting, search
 from checker.prover.reporting import readable
 from checker.prover.sampling import Sampler
-from checker.prover.shapes import is_evaluable, is_numeric_comparison
+from checker.prover.shapes import is_evaluable, is_numeric_comparison, one_sided
 from checker.prover.tactics import Stuck, ask, assumed
 from checker.statements.definedness import defined
 from checker.statements.statement import Statement, Unconfirmed
@@ -29,6 +29,7 @@ from checker.terms import (
     BOOL,
     FALSE,
     INTEGER,
+    ORDERINGS,
     REAL,
     TRUE,
     Function,
@@ -82,7 +83,9 @@ class _Grounding:
                 if test is TRUE or term.op == "if"
                 else TRUE
             )
-        return make(term.op, tuple(self.term(arg, at) for arg in term.args), term.data)
+        written = make(term.op, tuple(self.term(arg, at) for arg in term.args), term.data)
+        # Without abs, the assumptions are a linear program, which z3 solves at once.
+        return conjunction(one_sided(written)) if term.op in ORDERINGS else written
 
     def _binder(self, term: Term, at: ModelEvaluator) -> Term:
         x = unused_variable(term.data, term, *at.point)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from checker import kernel
-from checker.kernel import Theorem
+from checker.kernel import Theorem, manifest
 from checker.prover.tactics import Stuck
 from checker.results import Obligation, Result, Step, Verdict
 from checker.terms import Term, replace, show, variable, variables
 
 SOLVERS = {"arithmetic": "z3", "identity": "sympy", "enclosure": "mpmath"}
 _WORTH_NAMING = ("lift", "linearity", "exchange", "monotone")
+_ROUTINE = ("sqrt", "floor", "ceil", "log2", "exp_of_log", "power", "empty_sum")
 
 
 def readable(*terms: Term) -> list[Term]:
@@ -28,6 +29,11 @@ def readable(*terms: Term) -> list[Term]:
     return [replace(term, names) for term in terms] if names else list(terms)
 
 
+def _called(fact: str) -> str:
+    basic = fact in manifest.names() and manifest.entry(fact).file == "analysis.proof"
+    return "facts of analysis" if basic or fact in _ROUTINE else fact
+
+
 def as_step(
     name: str, theorem: Theorem, shown: Term, obligations: bool, known: Iterable[Theorem] = ()
 ) -> Step:
@@ -35,7 +41,7 @@ def as_step(
     used = list(kernel.derivation(theorem, known=frozenset(known)))
     solvers = [solver for rule, solver in SOLVERS.items() if any(t.rule == rule for t in used)]
     rules = [t.rule for t in used if t.rule in _WORTH_NAMING]
-    rules += [t.arguments[0] for t in used if t.rule in ("axiom", "library")]
+    rules += [_called(t.arguments[0]) for t in used if t.rule in ("axiom", "library")]
     questions = []
     for t in used:
         if obligations and t.rule in SOLVERS:

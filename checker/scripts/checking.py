@@ -152,10 +152,9 @@ class TheoremChecker:
             if witness is not None:
                 return self._settled(result, witness)
         wrong = any(step.verdict in _FAILED for step in failed)
-        reason = f"step {failed[0].name} (line {failed[0].line}) is {failed[0].verdict}; the theorem may still be true"
-        return replace(
-            result, verdict=Verdict.UNSUPPORTED if wrong else Verdict.UNDECIDED, reason=reason
-        )
+        steps = ", ".join(f"step {step.name} (line {step.line}) is {step.verdict}" for step in failed)
+        verdict = Verdict.UNSUPPORTED if wrong else Verdict.UNDECIDED
+        return replace(result, verdict=verdict, reason=f"{steps}; the theorem may still be true")
 
     def _step(self, step: ScriptStep) -> Step:
         name, written, goal, bound, line = step.assertion
@@ -212,7 +211,7 @@ class TheoremChecker:
                 automation.solve([*self.context, *listed], defined(goal, self.script.domains))
             verdict = "refuted"
             try:
-                with clock.limit(clock.remaining() / 3):
+                with clock.limit(clock.remaining() / 5):
                     theorem = attempt(Depth.EASY)
             except (Stuck, clock.OutOfTime):
                 if broken := self._countermodel(goal, verdict, listed, reasons, report):
@@ -243,7 +242,7 @@ class TheoremChecker:
         if verdict == "refuted" and set(local.assumptions) != set(self.statement.assumptions):
             attempts.append((local, Verdict.UNSUPPORTED, "it does not follow from what it lists: "))
         for statement, outcome, lead in attempts:
-            with suppress(clock.OutOfTime), clock.limit(min(clock.remaining() / 4, 3)):
+            with suppress(clock.OutOfTime), clock.limit(min(clock.remaining() / 2, 4)):
                 if witness := countermodels.find(statement, verdict):
                     found = inequality.settled(witness, certify=False)
                     return replace(

@@ -10,7 +10,7 @@ from checker.errors import InputError
 from checker.kernel import manifest
 from checker.results import Result, Verdict, invalid
 from checker.scripts.reading import read_theorem, theorem_trees
-from checker.terms import show
+from checker.terms import conjuncts, show
 
 # A comment that names a source, up to the end of its paragraph.
 _SOURCE = re.compile(r"^# Sources?: (.*(?:\n# .*)*)", re.MULTILINE)
@@ -35,7 +35,7 @@ def listed(wanted: str | None) -> Iterator[Result]:
         for script in (read_theorem(t) for t in theorem_trees(text) if t.children[0] in chosen):
             entry = manifest.entry(script.name)
             hypotheses = [
-                f"{a.name}: {show(a.written)}" if a.name else show(a.written)
+                f"{a.name}: " * bool(a.name) + ", ".join(map(show, conjuncts(a.written)))
                 for a in script.assumptions
             ]
             yield Result(
