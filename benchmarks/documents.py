@@ -2,7 +2,8 @@
 
     python benchmarks/documents.py
 
-The papers are made of numbered copies of tests/documents/notes.tex, padded with prose.
+The papers are copies of tests/documents/notes.tex, padded with prose. Each 25 kB keeps one false
+link and one false bound; in the other copies they are corrected.
 """
 
 import subprocess
@@ -19,12 +20,12 @@ USUAL_BYTES = 25_000
 PROSE = "The rule $h$ is evaluated at a fresh point $z$, and $\\|h - h'\\| \\le r$ there.\n\n" * 40
 
 
-def paper(size: int) -> str:
+def paper(factor: int) -> str:
     preamble, _, body = NOTES.read_text(encoding="utf-8").partition("\\begin{document}")
-    section = body.replace("\\end{document}", PROSE)
-    # Each copy has its own constant, so that no answer can be remembered from the last.
-    copies = range(2, 2 + round(size / len(section)))
-    return preamble + "".join(section.replace("m c^2 &= m", f"{k}m c^2 &= {k}m") for k in copies)
+    faulty = body.replace("\\end{document}", PROSE)
+    head, _, corollary = faulty.replace("2\\gamma B", "4\\gamma B").rpartition("\\ln 1/")
+    correct = f"{head}\\ln 2/{corollary}"
+    return preamble + (faulty + correct * (round(USUAL_BYTES / len(faulty)) - 1)) * factor
 
 
 def measure(path: Path) -> str:
@@ -57,5 +58,5 @@ if __name__ == "__main__":
         find(NOTES)  # imports are not part of the reading
         for factor in (1, 10):
             path = Path(folder, f"paper{factor}.tex")
-            path.write_text(paper(factor * USUAL_BYTES), encoding="utf-8")
+            path.write_text(paper(factor), encoding="utf-8")
             print(measure(path))

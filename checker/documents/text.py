@@ -24,16 +24,14 @@ def read_bytes(path: Path) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise InputError(f"{path.name} is not an ordinary file", "name a file of text")
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+        if path.stat().st_size <= limits.FILE_BYTES:
+            return path.read_bytes()
     except FileNotFoundError:
         raise InputError(f"there is no file {path}", "check the name and the folder") from None
     except OSError as error:
         cause = f"{path} cannot be opened ({error.strerror})"
         raise InputError(cause, "check the name and the permissions") from None
-    if len(data) > limits.FILE_BYTES:
-        raise InputError(f"the file is over {limits.FILE_BYTES >> 20} MB", "split it")
-    return data
+    raise InputError(f"the file is over {limits.FILE_BYTES >> 20} MB", "split it")
 
 
 def decode(data: bytes) -> str:

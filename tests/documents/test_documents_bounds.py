@@ -62,6 +62,7 @@ def test_whole_notes_in_markdown(results_of):
         REPLACE + UNIT + rf"\[ \Pr[{GAP} > \beta + t] \le e^{{-2nt^2/(2n\beta+1)^2}} \]",
         REPLACE + UNIT + LIKELY + MAIN.replace(r"\beta", r"\beta(n)"),
         r"$A$ is $c/n$-uniformly stable. " + UNIT + LIKELY + rf"${GAP} \le c/n + (2c + 1){ROOT}$.",
+        REPLACE + UNIT + LIKELY + MAIN.replace(GAP, r"\text{generalization gap}"),
         "A is β-stable, and the loss is in [0, 1]. " + LIKELY + MAIN,
         REPLACE + UNIT + "\n\n" + "Other matters. " * 2000 + "\n\n" + LIKELY + MAIN,
     ],

@@ -29,7 +29,7 @@ _PERTURBED = re.compile(
     r"\b[SDT](?:\.\w+)? (?:'|\^ \{ (?:\\prime|[(ij-]|\\setminus)|_ \{ [-\\]|\\setminus)"
 )
 _LOSS_DIFFERENCE = re.compile(
-    r"(?:\||\\lvert) (?:ell .* - .*|.* - .*(?:[,;] [zZxy(]|\( z\b).*) (?:\\?\||\\rvert)"
+    r"(?:\||\\lvert) (?:ell .* - .*|.* - .*(?:[,;] [zZxy(]|[({] z\b).*) (?:\\?\||\\rvert)"
 )
 _DELETED = re.compile(r"\\setminus|[_^] \{ (\( )?- [ij]")
 _AVERAGED = re.compile(r"[EP]\.b[bf]|\\E\b|\\Pr|^E |\\sum")

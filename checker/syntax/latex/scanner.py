@@ -238,6 +238,8 @@ class _Scanner:
 
     def _words(self, text: str, start: int) -> list[Token]:
         word = text.strip()
+        if re.fullmatch(r"[Gg]enerali[sz]ation gap", word):
+            return [self._token("word", "gap", start)]
         if word in (*signs.FUNCTIONS, "Pr"):
             return [self._operator(word, start)]
         if _LETTERS.fullmatch(text) and word not in signs.PROSE:
