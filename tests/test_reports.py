@@ -127,6 +127,7 @@ def test_a_refuted_claim_shows_its_algorithm_and_numbers_show_their_parts(tmp_pa
     text = Page((tmp_path / "claim.html").read_text(encoding="utf-8")).text
     assert refuted.refuted
     assert all(said in text for said in (refuted.reason, *refuted.diagnosis, "integrable"))
+    assert "β-stable under replace-one stability for a loss in [0, 1]" in text
     assert "Proof" not in text
     bound = checker.bound(n=1000, beta=0.001, delta=0.05, certificate=tmp_path / "bound.md")
     text = (tmp_path / "bound.md").read_text(encoding="utf-8")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,12 +23,34 @@ from checker.errors import InputError
 from checker.files import write_atomically
 from checker.jobs import Watch
 from checker.kernel.smtlib import Problem
-from checker.kernel.solvers import Answer, Effort, Method, ask_cvc5, ask_z3
+from checker.kernel.solvers import Answer, Effort, Method, ask_z3
 from checker.results import Result, Verdict, invalid
 from checker.terms import show
 
 _REMEDY = "write the certificate again with --certificate"
-_SOLVERS = {"z3": ask_z3, "cvc5": ask_cvc5}
+
+
+def _ask_cvc5(problem: Problem, method: Method, effort: Effort) -> Answer:
+    import cvc5
+
+    options = {"tlimit-per": str(math.ceil(1000 * effort.seconds))}
+    if problem.logic == "QF_NRA":  # its default linearises first, and then stalls on Taylor bounds
+        options |= {"nl-ext": "none", "nl-cov": "true"}
+    solver = cvc5.Solver(cvc5.TermManager())
+    for name, value in options.items():
+        solver.setOption(name, value)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, _script(problem), "obligation")
+    said = ""
+    try:
+        while not (command := parser.nextCommand()).isNull():
+            said += command.invoke(solver, parser.getSymbolManager())
+    except RuntimeError:  # how it says that a problem is beyond it
+        said = ""
+    return Answer(said.strip() if said.strip() in ("sat", "unsat") else "unknown", {})
+
+
+_SOLVERS = {"z3": ask_z3, "cvc5": _ask_cvc5}
 
 
 class _Examiner:
@@ -43,10 +66,7 @@ class _Examiner:
         if self._folder is not None:  # first, so that one which gets no answer can be studied
             write_atomically(Path(self._folder, f"{self.asked:05}.smt2"), _script(problem))
         effort = effort._replace(seconds=max(0.001, min(effort.seconds, clock.remaining())))
-        try:
-            answer = _SOLVERS[self._solver](problem, method, effort)
-        except RuntimeError:  # how cvc5 says that a problem is beyond it
-            answer = Answer("unknown", {})
+        answer = _SOLVERS[self._solver](problem, method, effort)
         self.last_status = answer.status
         return answer
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -27,9 +28,10 @@ MEANINGS = {
     Verdict.SKIPPED: "The formula was not checked.",
 }
 _CLAIM = (
-    "Any β-stable algorithm learns from n independent draws of any distribution. Its risk R and "
-    "its training risk differ by the gap G."
+    "Any algorithm that is β-stable {} learns from n independent draws of any distribution. "
+    "The gap G is its risk R less its training risk."
 )
+_CONVENTION = re.compile(r"(under \w+-one stability), (for a loss in \[[^]]*\])")
 _BRIEF = 60  # characters
 _SOLVERS = ("z3", "sympy", "mpmath")
 _NUMBERS = {
@@ -161,9 +163,9 @@ def _is_claim(result: Result) -> bool:
 
 def _setting(result: Result) -> list[str]:
     brief = result.setting and max(map(len, result.setting)) <= _BRIEF
-    return [_CLAIM] * _is_claim(result) + (
-        ["; ".join(result.setting)] if brief else [*result.setting]
-    )
+    found = _is_claim(result) and _CONVENTION.search(result.read_as)
+    meaning = [_CLAIM.format(" ".join(found.groups()))] if found else []
+    return meaning + (["; ".join(result.setting)] if brief else [*result.setting])
 
 
 def _assumptions(assumptions: Sequence[Term]) -> list[Term]:
