@@ -152,7 +152,7 @@ class Claim(NamedTuple):
         # The example that refutes these claims is measured by replacing, and its loss has no bound.
         if self.stability != Stability.REPLACE:
             raise Unconfirmed("a claim about an algorithm is about replace-one stability")
-        if self.loss not in ((ZERO, ONE), (ZERO, M)):  # the two defaults
+        if self.loss != (ZERO, ONE):  # the default
             raise Unconfirmed("a claim about an algorithm takes no range for the loss")
         shaped = self.formula.op == "le" and self.formula.args[0] is BETA
         rest = (self.formula.args[1], *self.assumptions) if shaped else ()

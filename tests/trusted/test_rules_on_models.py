@@ -142,13 +142,16 @@ class Deriver:
 
     def arithmetic(self):
         a = self.of(REAL, 2)
-        return kernel.arithmetic((), a <= absolute(a), "smt-inverses", effort=Effort(2_000_000))
+        goal = self.rng.choice((a <= absolute(a), a - 1 < a))
+        return kernel.arithmetic((), goal, "smt-inverses", effort=Effort(2_000_000))
 
     def lift(self):
         binder = self.terms.average(read("0"))
         x, theorem = self.terms.variable(binder.data), self.some("le", "ge", "eq", "lt")
         guard = range_guard(binder, x)
-        if guard.op == "and" and self.rng.random() < 0.5:
+        if self.rng.random() < 0.3:
+            theorem = kernel.assume(self.of(REAL, 3) <= self.of(REAL, 3))
+        elif guard.op == "and" and self.rng.random() < 0.5:
             theorem = kernel.conjunct(kernel.assume(guard), self.rng.choice(guard.args))
         elif guard.op == "eq" and self.rng.random() < 0.5:
             theorem = kernel.assume(guard)
@@ -172,7 +175,7 @@ def test_random_derivations_hold():
     # `cite` admits anything, and the other three have tests of their own.
     assert set(RULES) - set(names) == {"enclosure", "monotone", "library", "cite"}
     exercised = Counter()
-    for seed in range(60):
+    for seed in range(200):
         deriver = Deriver(seed)
         worlds = [World((seed, k), sizes={Z: 1 + k % 2 + (k == 3)}) for k in range(4)]
         for _ in range(30):
