@@ -24,10 +24,12 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
     for path in paths:
         if not path.is_dir():
             found.append(path)
+        inside: list[Path] = []
         for folder, subfolders, names in os.walk(path):
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             wanted = (name for name in sorted(names) if name.lower().endswith(_SUFFIXES))
-            found += [Path(folder, name) for name in wanted if not name.startswith(".")]
+            inside += [Path(folder, name) for name in wanted if not name.startswith(".")]
+        found += documents.main_files(inside) if inside else []
     return list(dict.fromkeys(found))
 
 

@@ -149,6 +149,10 @@ class Replay:
             bodies = document.get("results", [document])
             if not isinstance(bodies, list) or not bodies:
                 raise Rejected("results: it holds none")
+            if "results" in document and (
+                stray := document.keys() - {"format", "results", "lemmas"}
+            ):
+                raise Rejected(f"{min(stray)}: a list of results has no such part")
         except (Rejected, Unanswered, clock.OutOfTime) as error:
             yield self._refused(error, examiner)
             return

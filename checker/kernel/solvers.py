@@ -1,4 +1,4 @@
-"""Asking z3 or cvc5 whether a problem is unsatisfiable. No other answer carries weight."""
+"""Asking z3 whether a problem is unsatisfiable. No other answer carries weight."""
 
 from __future__ import annotations
 
@@ -111,17 +111,3 @@ def _hint(z3: Any, value: Any) -> Hint | None:
         return Hint(Fraction(value.approx(40).as_string()), polynomial)
     is_number = z3.is_int_value(value) or z3.is_rational_value(value)
     return Hint(Fraction(value.as_string())) if is_number else None
-
-
-def ask_cvc5(problem: Problem, method: Method, effort: Effort) -> Answer:
-    import cvc5
-
-    solver = cvc5.Solver(cvc5.TermManager())
-    solver.setOption("tlimit-per", str(int(1000 * effort.seconds)))
-    parser = cvc5.InputParser(solver)
-    text = f"(set-logic {problem.logic})\n{problem.text}"
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "obligation")
-    while not (command := parser.nextCommand()).isNull():
-        command.invoke(solver, parser.getSymbolManager())
-    result = solver.checkSat()
-    return Answer("unsat" if result.isUnsat() else "sat" if result.isSat() else "unknown", {})

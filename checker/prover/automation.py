@@ -5,18 +5,19 @@ from __future__ import annotations
 import random
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from checker import clock, kernel
 from checker.evaluation import Evaluator
 from checker.kernel import NotDecided, RuleError, Theorem
-from checker.prover import lifting, samples, search, shelf
+from checker.prover import lifting, samples, search, shelf, suprema
 from checker.prover.matching import Instantiator, Pattern, in_sight, is_quantified
 from checker.prover.normal_form import RANGES, Normaliser, is_average
 from checker.prover.search import Depth
 from checker.prover.shapes import conclusions, is_evaluable, is_numeric_comparison, outer_terms
 from checker.prover.tactics import Facts, Stuck, ask, detach, fresh, instance, parts_of, together
-from checker.terms import BOOL, TRUE, Term, apply, body_at, integer_literal, subterms, variables
+from checker.terms import BOOL, TRUE, Term, body_at, integer_literal, subterms, variables
 
 _MAX_NESTING = 4
 _NAMES = {"sample": "S", "set": "z", "integer": "i"}
@@ -80,17 +81,15 @@ def solve(
         return opened.close(solve([*facts, *opened.facts], opened.goal, depth, moves, nesting))
     if goal.op == "and":
         return together(solve(facts, part, depth, moves, nesting) for part in goal.args)
-    if goal.op == "eq" and goal.args[0].sort.kind == "sample":
-        left, right = goal.args
-        law = samples.sample_axiom(
-            "equal_coordinates", left.sort.element, S=left, T=right, n=apply("size", left)
-        )
-        with suppress(Stuck):
-            return (
-                detach(law, solve(facts, law.conclusion.args[0], Depth.EASY, moves, nesting + 1))
-                if nesting < _MAX_NESTING
-                else search.prove(facts, goal, Depth.EASY)
-            )
+
+    def briefly(known: Facts, part: Term) -> Theorem:
+        return solve(known, part, Depth.EASY, moves, nesting + 1)
+
+    if nesting < _MAX_NESTING:
+        if goal.op == "eq" and goal.args[0].sort.kind == "sample":
+            with suppress(Stuck):
+                return samples.by_coordinates(facts, goal, briefly)
+        facts += suprema.supremum_facts(facts, goal, briefly)
     return _Problem(facts, goal, moves, nesting).solve(depth)
 
 
@@ -108,35 +107,34 @@ class _Problem:
     def solve(self, depth: Depth) -> Theorem:
         goal = self.goal
         averages = any(is_average(t) for t in outer_terms(goal))
-        if is_evaluable(goal):
-            scalar = [fact for fact in self.ground if is_evaluable(fact.conclusion)]
-            alone = len(scalar) == len(self.given) and not averages
-            try:
-                return search.prove(scalar, goal, depth if alone else Depth.EASY)
-            except Stuck as stuck:
-                if alone or (stuck.false and len(scalar) == len(self.given)):
-                    raise
-        if quick := self._add_moves():
-            return quick
+        numbers = [fact for fact in self.ground if is_evaluable(fact.conclusion)]
+        scalar = is_evaluable(goal) and len(numbers) == len(self.given)
+        if scalar and not averages:
+            return search.prove(numbers, goal, depth)
+        if is_evaluable(goal) and (scalar or not averages):
+            with suppress(Stuck):
+                return search.prove(numbers, goal, Depth.EASY)
+        if swapped := self._add_moves():
+            return swapped
         if averages:
             with suppress(NotDecided):  # often the averages need not be looked into at all
-                return ask(
-                    [*self.ground, *self._instances(plain=True)], goal, "products", search.GLANCE
-                )
+                known = [*self.ground, *self._instances(plain=True)]
+                return ask(known, goal, "products", search.GLANCE)
         self.ground += self._instances(plain=False)
-        try:
-            return self._by_arithmetic(Depth.EASY if averages else depth)
-        except Stuck:
-            if not averages or self.nesting >= _MAX_NESTING:
-                raise
-        for effort in dict.fromkeys((Depth.EASY, min(depth, Depth.FAIR))):
+        if not averages or self.nesting >= _MAX_NESTING:
+            return self._by_arithmetic(depth)
+        # On a sum of numbers, or deep inside, only the direct route is worth its cost.
+        direct = scalar or self.nesting >= 2
+        attempts = [
+            partial(self._by_arithmetic, Depth.EASY),
+            partial(self._by_lifting, Depth.EASY, direct),
+        ]
+        if depth > Depth.EASY:
+            attempts += [partial(search.prove, numbers, goal, depth)] * is_evaluable(goal)
+            attempts.append(partial(self._by_lifting, Depth.FAIR, False))
+        for attempt in attempts:
             with suppress(Stuck):
-                return self._by_lifting(effort)
-            if effort < depth and is_evaluable(goal):
-                with suppress(Stuck):
-                    return search.prove(
-                        [f for f in self.given if is_evaluable(f.conclusion)], goal, depth
-                    )
+                return attempt()
         return self._by_arithmetic(depth)
 
     def _normal(self, *terms: Term) -> list[Theorem]:
@@ -148,16 +146,15 @@ class _Problem:
             [*self.ground, *self._normal(*terms), *samples.entry_facts(*terms)], self.goal, depth
         )
 
-    def _by_lifting(self, depth: Depth) -> Theorem:
+    def _by_lifting(self, depth: Depth, direct: bool) -> Theorem:
         def pointwise(extra: Facts, goal: Term) -> Theorem:
             return solve(
                 [*self.given, *extra], goal, depth, Moves(split=self.moves.split), self.nesting + 1
             )
 
         lifter = lifting.GoalLifter(self.normaliser, pointwise, self.moves.split)
-        batches = lifter.lemmas(self.goal, list(self.ground))
-        # Deep inside, only the direct route is worth its cost.
-        for batch in batches if self.nesting < 2 else [next(batches)]:
+        batches = lifter.lemmas(self.goal, list(self.ground), direct=direct)
+        for batch in batches:
             self.ground += batch
             with suppress(Stuck):
                 if batch:
@@ -172,27 +169,16 @@ class _Problem:
             for law in samples.swaps(term, i):
                 if law.conclusion.args[1] is self.goal:
                     return detach(law, solve(self.ground, law.conclusion.args[0], Depth.EASY))
-        forms = [
-            e.conclusion.args[1] if e else t
-            for t, e in self.normaliser.equations(self.goal).items()
-        ]
-        simple = [t for t in outer_terms(*forms) if is_average(t)]
+        forms = self.normaliser.equations(self.goal)
+        normal = (e.conclusion.args[1] if e else term for term, e in forms.items())
+        simple = [t for t in outer_terms(*normal) if is_average(t)]
         laws = [law for i in self.moves.swap for t in simple for law in samples.swaps(t, i)]
-        if split := shelf.lemma("split_sum"):
-            leaves_out = any(
-                t.op in ("if", "sum")
-                for s in written
-                if s.op == "sum"
-                for t in subterms(s.args[-1])
-            )
-            for i, total in (
-                (i, t) for i in self.moves.split for t in simple if t.op == "sum" and leaves_out
-            ):
-                laws.append(
-                    instance(
-                        split, f=samples.as_function(total), lo=total.args[0], hi=total.args[1], i=i
-                    )
-                )
+        # The split is stated as a fact only for a goal that speaks of the other terms.
+        bodies = subterms(*(t.args[-1] for t in written if t.op == "sum"))
+        if (split := shelf.lemma("split_sum")) and any(t.op in ("if", "sum") for t in bodies):
+            for i, total in ((i, t) for i in self.moves.split for t in simple if t.op == "sum"):
+                lo, hi, _ = total.args
+                laws.append(instance(split, f=samples.as_function(total), lo=lo, hi=hi, i=i))
         self.ground += [self.instantiator.at(law) for law in laws]
         return None
 

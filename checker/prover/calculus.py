@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
@@ -16,6 +16,7 @@ from checker.prover.screening import estimate
 from checker.prover.shapes import ascending, conclusions, is_numeric_comparison, outer_terms
 from checker.prover.tactics import (
     Facts,
+    Prove,
     Stuck,
     by_cases,
     detach,
@@ -37,7 +38,6 @@ from checker.terms import (
     variables,
 )
 
-Prove = Callable[[Facts, Term], Theorem]
 _TINY = Fraction(1, 10**14)
 
 

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from checker import kernel
 from checker.kernel import Theorem
-from checker.prover.calculus import Prove
 from checker.prover.polynomials import solve_for
 from checker.prover.shapes import ascending, conclusions, outer_terms
 from checker.prover.tactics import (
     Facts,
+    Prove,
     Stuck,
     detach,
     fresh,

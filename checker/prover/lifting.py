@@ -143,7 +143,7 @@ class GoalLifter:
         law = instance(lemma, f=f, lo=binder.args[0], hi=binder.args[1], i=i, bound=bound)
         return detach(law, together(self._solve([], p) for p in law.conclusion.args[0].args))
 
-    def lemmas(self, goal: Term, facts: Facts) -> Iterator[list[Theorem]]:
+    def lemmas(self, goal: Term, facts: Facts, *, direct: bool) -> Iterator[list[Theorem]]:
         """Batches of facts that may settle the goal, the likeliest first."""
         excesses = [self._excess(part) for part in one_sided(goal) if ascending(part)]
         known = [
@@ -155,6 +155,8 @@ class GoalLifter:
             attempts = (self.nonpositive(rest) for rest in rests)
             if found := next(filter(None, attempts), None):
                 yield [found]
+        if direct:
+            return
         wanted = [
             t
             for term in outer_terms(goal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checker import kernel
 from checker.kernel import NotDecided, Theorem
 from checker.prover.shapes import conclusions, is_numeric_comparison, outer_terms, without_not
-from checker.prover.tactics import Facts, ask, fresh, instance, over_set, routine
+from checker.prover.tactics import Facts, Prove, ask, detach, fresh, instance, over_set, routine
 from checker.terms import (
     INTEGER,
     Lambda,
@@ -95,6 +95,15 @@ def entry_facts(*terms: Term) -> list[Theorem]:
                 meanings = {"i": i, "n": listed.args[0], "entry": as_function(listed)}
                 found[listed, i] = sample_axiom("comprehension", listed.sort.element, **meanings)  # type: ignore[arg-type]
     return list(found.values())
+
+
+def by_coordinates(facts: Facts, goal: Term, solve: Prove) -> Theorem:
+    """Two samples are equal if their sizes and their coordinates are."""
+    left, right = goal.args
+    law = sample_axiom(
+        "equal_coordinates", left.sort.element, S=left, T=right, n=apply("size", left)
+    )
+    return detach(law, solve(facts, law.conclusion.args[0]))
 
 
 def swaps(term: Term, i: Term) -> list[Theorem]:

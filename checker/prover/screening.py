@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
+
+from mpmath import libmp
 
 from checker import clock
 from checker.evaluation import Evaluator, refining
 from checker.intervals import arithmetic
 from checker.intervals.arithmetic import Imprecise, Value
 from checker.statements.statement import Statement
-from checker.terms import Term, body_at, number, unused_variable
+from checker.terms import Term, body_at, number, subterms, unused_variable
 from checker.witnesses.points import closed_at, outcome
 
 PRECISIONS = (64, 256)
@@ -32,24 +35,39 @@ class Estimator(Evaluator):
             raise Imprecise("a sum is too long to estimate")
         i, precision = unused_variable(term.data, term, *self.point), self.precision
         body = body_at(term, i)
+        if any(
+            t.op == "pow" and i in t.args[1].free and t.args[1].free != {i} for t in subterms(body)
+        ):
+            raise Imprecise("a sum may have its weight at either end")
         total: Value = Fraction(0)
-        size: Value = Fraction(0)
-        start = first
+        margin, start = 0.0, first
         while start <= last:
             clock.remaining()
-            half = min((start - first) // 3, (last - start) // 2)
-            edge = Fraction((half + 1) * (2 * half + 1), 6 * half) if half else Fraction(0)
-            weights = {start: edge, start + 2 * half: edge, start + half: 2 * half + 1 - 2 * edge}
-            for k, weight in weights.items():
-                value = self.at(
-                    i, arithmetic.enclose(Fraction(k), 64) if k > 999 else Fraction(k)
-                ).value(body)
+            half = min((start - first) // 4, (last - start) // 2)
+            nodes = dict.fromkeys((start, start + half, start + 2 * half))
+            values = [self.at(i, _cheap(k)).value(body) for k in nodes]
+            edge = Fraction((half + 1) * (2 * half + 1), 6 * half) if half else Fraction(1)
+            for weight, value in zip((edge, 2 * half + 1 - 2 * edge, edge), values, strict=False):
                 part = arithmetic.multiply(arithmetic.enclose(weight, precision), value, precision)
                 total = arithmetic.add(total, part, precision)
-                size = arithmetic.add(size, arithmetic.absolute(part, precision), precision)
+            if half > 1:  # the error is about the square of how far the terms are from a line
+                a, b, c = map(_as_float, values)
+                size = max(abs(a), abs(b), abs(c))
+                margin += 2 * half * size * (1e-6 + ((a - 2 * b + c) / (size or 1)) ** 2 / 4)
             start += 2 * half + 1
-        margin = arithmetic.hull(Fraction(-1, 5000), Fraction(1, 5000), precision)
-        return arithmetic.add(total, arithmetic.multiply(margin, size, precision), precision)
+        error = Fraction(margin) if math.isfinite(margin) else None
+        if error is None:
+            raise Imprecise("a sum is too large to estimate")
+        return arithmetic.add(total, arithmetic.hull(-error, error, precision), precision)
+
+
+def _cheap(k: int) -> Value:
+    """A large index as an interval, so that powers of it are not worked out exactly."""
+    return arithmetic.enclose(Fraction(k), 64) if k > 99 else Fraction(k)
+
+
+def _as_float(value: Value) -> float:
+    return float(libmp.to_float(arithmetic.enclose(value, 64).lo))
 
 
 def _values(point: Mapping[Term, Fraction | Term], precision: int) -> dict[Term, Value]:

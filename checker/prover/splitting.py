@@ -7,12 +7,12 @@ from contextlib import suppress
 from checker import kernel
 from checker.kernel import Theorem
 from checker.prover import graph
-from checker.prover.calculus import Prove
 from checker.prover.polynomials import linear_in, solve_for
 from checker.prover.sampling import counterexample
 from checker.prover.shapes import ascending, conclusions, is_evaluable, one_sided, outer_terms
 from checker.prover.tactics import (
     Facts,
+    Prove,
     Stuck,
     by_cases,
     detach,

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from checker import kernel
 from checker.kernel import Theorem
-from checker.prover.calculus import Prove
 from checker.prover.polynomials import coefficients_in
 from checker.prover.sampling import Sampler
 from checker.prover.screening import estimate
 from checker.prover.shapes import ascending, conclusions, outer_terms
-from checker.prover.tactics import Facts, Stuck, detach, instance, propositionally, routine, truth
+from checker.prover.tactics import (
+    Facts,
+    Prove,
+    Stuck,
+    detach,
+    instance,
+    propositionally,
+    routine,
+    truth,
+)
 from checker.terms import (
     ZERO,
     Term,

@@ -30,6 +30,7 @@ from checker.terms import (
 )
 
 Facts = Sequence[Theorem]
+Prove = Callable[[Facts, Term], Theorem]  # a method: it proves the goal, or raises Stuck
 ROUTINE = Effort(2_000_000, 2.0)
 _CONNECTIVES = ("and", "or", "not", "implies", "true", "false")
 _LINEAR = (*_CONNECTIVES, "num", "add", "sub", "neg", "abs", "min", "max", "if")

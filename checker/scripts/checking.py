@@ -152,7 +152,9 @@ class TheoremChecker:
             if witness is not None:
                 return self._settled(result, witness)
         wrong = any(step.verdict in _FAILED for step in failed)
-        steps = ", ".join(f"step {step.name} (line {step.line}) is {step.verdict}" for step in failed)
+        steps = ", ".join(
+            f"step {step.name} (line {step.line}) is {step.verdict}" for step in failed
+        )
         verdict = Verdict.UNSUPPORTED if wrong else Verdict.UNDECIDED
         return replace(result, verdict=verdict, reason=f"{steps}; the theorem may still be true")
 

@@ -70,7 +70,8 @@ class _Screen:
 
     def broken_by(self, place: Place) -> Iterator[Memoriser]:
         level = value_at(self._tail.level, place.floats)
-        if level is None or level > 1:
+        underflow = level == 0 and self._tail.level.op != "num"
+        if level is None or level > 1 or underflow:
             return
         wanted = math.log(level) if level > 0 else -math.inf
         known: dict[float, Floats] = {}

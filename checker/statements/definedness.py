@@ -3,8 +3,7 @@
 It is read off the term as written, so `x/x` and `0*log(x)` keep their conditions. Only `implies`,
 `if` and the range of a binder guard what follows them.
 
-Every `sup` counts as having a value. That of an unbounded function is some unspecified real number,
-of which the axioms say nothing; it is not infinity.
+A `sup` has a value if it bounds its body. The axioms give that only for a bounded body.
 """
 
 from __future__ import annotations
@@ -89,7 +88,8 @@ class _Conditions:
             x = unused_variable(term.data, term)
             inside = self._under(range_guard(term, x), body_at(term, x))
             limits = [condition for arg in args[:-1] for condition in self.of(arg)]
-            return [*limits, TRUE if inside is TRUE else for_all(x, inside)]
+            bounded = for_all(x, body_at(term, x) <= term) if op == "sup" else TRUE
+            return [*limits, TRUE if inside is TRUE else for_all(x, inside), bounded]
         domain = self._domains.get(term.data) if op == "app" else None
         own = domain(*args) if domain else _own(term)
         return [*(condition for arg in args for condition in self.of(arg)), own]

@@ -24,7 +24,10 @@ def _parser(files: tuple[Path, ...], start: str) -> Lark:
     from lark import Lark
 
     grammar = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    return Lark(grammar, start=start, parser="lalr", propagate_positions=True)
+    # The parse table is kept beside the bytecode, if Python could write that.
+    folder = files[-1].with_name("__pycache__")
+    cache = str(folder / f"{start}.table") if folder.is_dir() else False
+    return Lark(grammar, start=start, parser="lalr", propagate_positions=True, cache=cache)
 
 
 def parse(text: str, start: str, *files: Path) -> Tree[Token]:
