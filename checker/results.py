@@ -113,6 +113,7 @@ class Result:
     informative: bool | None = None
     _formula: Term | None = None  # the conclusion, with the author's definitions left folded
     _assumptions: tuple[Term, ...] = ()
+    _labels: Mapping[Term, str] | None = None  # the names by which steps call assumptions
     _definitions: tuple[Term, ...] = ()  # each as an equation
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
     _certificate: dict[str, Any] | None = None

@@ -48,7 +48,8 @@ def _witness(record: Result | Step, indent: int) -> Iterator[str]:
 
 def _step(step: Step) -> Iterator[str]:
     line = f" (line {step.line})" if step.line else ""
-    yield f"  step {printable(step.name)}{line}  {_verdict(step.verdict)}  {printable(step.title or '')}".rstrip()
+    title = printable(step.title or "")
+    yield f"  step {printable(step.name)}{line}  {_verdict(step.verdict)}  {title}".rstrip()
     yield from _rows("says", step.read_as, indent=4)
     yield from _rows("from", ", ".join(step.uses), indent=4)
     yield from _rows("by", ", ".join(step.rules), indent=4)

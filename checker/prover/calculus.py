@@ -34,10 +34,12 @@ from checker.terms import (
     equal,
     exp,
     negation,
+    number,
     replace,
     variables,
 )
 
+_USUAL = (ONE / 2, number(2), exp(1), exp(-1))  # where else a goal is often tight
 _TINY = Fraction(1, 10**14)
 
 
@@ -75,25 +77,19 @@ class Calculus:
     ) -> Theorem:
         """The goal is factor*g >= 0. On each side of the anchor, g keeps one sign."""
         strict = goal.op in ("lt", "gt")
-        assumptions, plans = conclusions(facts), []
+        assumptions = conclusions(facts)
+        known: list[Theorem] = []
+        occupied = []  # both sides are screened before either is worked on
         for side in (anchor < x, x < anchor):
             region = [*assumptions, side]
             point = next(Sampler(region, variables(goal, *region)).draws(24), None)
             if point is None:
-                with suppress(Stuck):
-                    plans.append(self.easy(facts, negation(side)))
-                    continue
-                raise Stuck(goal)
+                known.append(self.easy(facts, negation(side)))
+                continue
             signed = -g if (estimate(factor, point) or 0) < 0 else g
             self._screen(assumptions, signed, x, anchor, side)
-            plans.append((signed, side))
-        known = []
-        for plan in plans:
-            known.append(
-                plan
-                if isinstance(plan, Theorem)
-                else self._side(facts, goal, x, anchor, *plan, strict)
-            )
+            occupied.append((signed, side))
+        known += [self._side(facts, goal, x, anchor, f, side, strict) for f, side in occupied]
         at_anchor = equal(x, anchor)
         there = kernel.assume(at_anchor)
         try:
@@ -121,7 +117,7 @@ class Calculus:
         except Stuck:
             begins = self.easy(facts, start >= 0)
         rising = replace(g if rightward else -g, {x: t})
-        law = kernel.monotone(rising, t, *side.args, "lt" if strict else "le")
+        law = kernel.monotone(rising, t, side.args[0], side.args[1], "lt" if strict else "le")
         _, continuous, smooth = law.conclusion.args[0].args
         conditions = [self._throughout(local, p, x) for p in (continuous, smooth)]
         moved = detach(law, local[-1], *conditions)
@@ -148,7 +144,7 @@ class Calculus:
                 with suppress(Stuck, SortError):
                     inherited.append(self.easy(inside, replace(p, {x: t})))
         parts = body.args if body.op == "and" else (body,)
-        proofs = []
+        proofs: list[Theorem] = []
         for k, part in enumerate(parts):
             if k == len(parts) - 1 and guard.args[0].op == "lt":
                 proofs.append(self.deeper([*inherited, *proofs], part))
@@ -191,7 +187,7 @@ def _anchors(
         ):
             roots.append(line[1])
     seen: set[tuple[Fraction | None, ...]] = set()
-    for anchor in dict.fromkeys([ZERO, ONE, *others, *edges, *roots]):
+    for anchor in dict.fromkeys([ZERO, ONE, *others, *edges, *roots, *_USUAL]):
         try:
             there = replace(g, {x: anchor})
         except SortError:
@@ -202,7 +198,8 @@ def _anchors(
             continue
         seen.add(place)
         vanishes = (
-            sum(abs(value or 0) < _TINY for value in values) >= len(values) - len(values) // 3
+            sum(abs(value or Fraction(0)) < _TINY for value in values)
+            >= len(values) - len(values) // 3
         )
         if vanishes or anchor in edges:
             yield anchor, not vanishes

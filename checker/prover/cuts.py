@@ -47,16 +47,17 @@ class Cuts:
         self.points, self.pairs = points, pairs
         self.laws, rows = graph.combinations(points, degree)
         varying = [k for k, point in enumerate(points) if point.atom.free]
-        self._singles = [((k, 1),) for k in varying]
+        self._singles: list[Combination] = [((k, 1),) for k in varying]
         self._rows = [row for row in rows if any(k in varying for k, _ in row)]
         twos = [c for c in itertools.combinations(range(len(points)), 2) if set(c) & set(varying)]
-        self._differences = [((j, 1), (k, -1)) for j, k in twos]
-        self._sums = [((j, 1), (k, 1)) for j, k in twos]
-        self._triples = [
+        self._differences: list[Combination] = [((j, 1), (k, -1)) for j, k in twos]
+        self._sums: list[Combination] = [((j, 1), (k, 1)) for j, k in twos]
+        self._triples: list[Combination] = [
             ((i, 1), (j, s), (k, t))
             for i, j, k in itertools.combinations(range(len(points) if len(points) < 7 else 0), 3)
             for s, t in itertools.product((1, -1), repeat=2)
         ]
+        self._with_constants = [c for c in self._sums if any(k not in varying for k, _ in c)]
         self._used: set[tuple[object, ...]] = set()
         self._refinements: Counter[Combination] = Counter()
         self._values: dict[int, tuple[Fraction, Fraction, Fraction]] = {}
@@ -132,7 +133,7 @@ class Cuts:
         kinds = [self._signs(simple + self._differences + self._sums)]
         if self.pairs:
             kinds += [self._signs(self._triples), self._tangents(simple + self._differences)]
-            kinds += [self._moved_tangents(self._differences)]
+            kinds += [self._tangents(self._with_constants), self._moved_tangents(self._differences)]
         kinds += [self._approximations(self._singles + (self._rows if self.pairs else []))]
         for kind in kinds:
             if found := list(itertools.islice(filter(None, kind), _AT_ONCE)):

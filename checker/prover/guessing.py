@@ -10,7 +10,11 @@ from typing import Any
 
 from checker.terms import ONE, Term, apply, exp, number, sqrt, variables
 
-_BINARY = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
+_BINARY: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+}
 _BINARY |= {"div": operator.truediv, "pow": operator.pow, "neg": operator.neg}
 
 

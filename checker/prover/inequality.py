@@ -61,8 +61,8 @@ def in_defined_order(
             break
         else:
             if is_evaluable(statement.term):
-                for stuck in failures:
-                    _seek(statement, "undefined", 40, stuck)
+                for failure in failures:
+                    _seek(statement, "undefined", 40, failure)
             raise failures[0]
     return Statement(tuple(ordered), statement.goal)
 

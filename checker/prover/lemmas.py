@@ -12,7 +12,7 @@ from checker.intervals.rounding import round_down, round_up
 from checker.kernel import RuleError, Theorem
 from checker.prover import shelf
 from checker.prover.graph import is_opaque_power
-from checker.prover.polynomials import constant_value
+from checker.prover.polynomials import constant_value, expand, to_term
 from checker.prover.tactics import Stuck, fresh, instance, routine
 from checker.terms import (
     INTEGER,
@@ -68,8 +68,9 @@ def standard_facts(atom: Term, others: list[Term], degree: int) -> Iterator[Theo
 def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterator[Theorem]:
     base, k = atom.args
     if base.op != "abs" and not (base.op == "num" and base.data > 0):
-        if k.op == "num" and k.data % 2 == 0:
-            yield from _from_library("even_power", x=base, k=number(k.data / 2), j=k)
+        half = to_term(expand(k / 2))
+        if half.sort == INTEGER:
+            yield from _from_library("even_power", x=base, k=half, j=k)
         if any(other.op == "abs" for other in others) or base.op in ("neg", "num"):
             yield from _from_library("abs_of_power", x=base, k=k)
     for other in others:

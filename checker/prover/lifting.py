@@ -65,7 +65,7 @@ def weak_inequalities(fact: Theorem) -> Iterator[Theorem]:
 
 def lifted(fact: Theorem) -> Iterator[Theorem]:
     """A fact about typical variables, averaged over each of them."""
-    for part in (weak for part in parts_of(fact) for weak in weak_inequalities(part)):
+    for part in (weak for piece in parts_of(fact) for weak in weak_inequalities(piece)):
         with suppress(RuleError):
             while open_ := [
                 x

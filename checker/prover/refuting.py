@@ -41,7 +41,7 @@ def confirm(statement: Statement, verdict: str, point: Point) -> PointWitness | 
         with suppress(ArithmeticError):
             found = refining(lambda p: outcome_at(statement, point, p), precisions)
             return PointWitness(statement, verdict, point) if found == verdict else None
-        with suppress(Stuck):
+        with suppress(Stuck, clock.OutOfTime), clock.limit(0.7 * clock.remaining()):
             proof = automation.solve([], at_point(point, failure(statement, verdict)))
             return PointWitness(statement, verdict, point, proof)
     return None
@@ -211,7 +211,10 @@ def explain(witness: PointWitness) -> str:
                     6,
                 )
                 digits += 2 * (digits > 6)
-                return f"{place}{show(p)} is false: the left side is {show_value(left, digits)}, and the right side is {show_value(right, digits)}"
+                return (
+                    f"{place}{show(p)} is false: the left side is {show_value(left, digits)}, "
+                    f"and the right side is {show_value(right, digits)}"
+                )
         except Undefined as error:
             return f"{place}{error}"
         except ArithmeticError:

@@ -50,10 +50,11 @@ class Estimator(Evaluator):
             for weight, value in zip((edge, 2 * half + 1 - 2 * edge, edge), values, strict=False):
                 part = arithmetic.multiply(arithmetic.enclose(weight, precision), value, precision)
                 total = arithmetic.add(total, part, precision)
-            if half > 1:  # the error is about the square of how far the terms are from a line
+            if half > 1:  # the error grows with how far the terms are from a line
                 a, b, c = map(_as_float, values)
                 size = max(abs(a), abs(b), abs(c))
-                margin += 2 * half * size * (1e-6 + ((a - 2 * b + c) / (size or 1)) ** 2 / 4)
+                bend = abs(a - 2 * b + c) / (size or 1)
+                margin += 2 * half * size * (1e-6 + bend / 250 + bend**2 / 6)
             start += 2 * half + 1
         error = Fraction(margin) if math.isfinite(margin) else None
         if error is None:

@@ -104,8 +104,10 @@ def _attempts(
     easy = partial(prove, depth=Depth.EASY)
     fair = partial(prove, depth=Depth.FAIR, derivatives=derivatives)
 
-    def rounds(*plan: object, pairs: bool = False) -> Callable[[], Theorem]:
-        return partial(refine, facts, goal, Plan(*plan, pairs=pairs))  # type: ignore[arg-type]
+    def rounds(
+        methods: tuple[str, ...], effort: Effort, count: int, pairs: bool = False
+    ) -> Callable[[], Theorem]:
+        return partial(refine, facts, goal, Plan(methods, effort, count, pairs))
 
     if opaque:
         yield partial(_at_a_glance, facts, goal)
@@ -134,6 +136,8 @@ def _attempts(
     if scalar and points and derivatives:
         deeper = partial(prove, depth=Depth.FAIR, derivatives=derivatives - 1)
         yield partial(Calculus(easy, deeper).prove, facts, goal)
+        if depth == Depth.FULL:
+            yield partial(splitting.by_logarithm, facts, goal, Calculus(easy, deeper))
     yield rounds(_SHUFFLED, _LONG, 20 if depth == Depth.FAIR else 60)
     if depth == Depth.FAIR:
         return

@@ -7,6 +7,7 @@ from contextlib import suppress
 from checker import kernel
 from checker.kernel import Theorem
 from checker.prover import graph
+from checker.prover.calculus import Calculus
 from checker.prover.polynomials import linear_in, solve_for
 from checker.prover.sampling import counterexample
 from checker.prover.shapes import ascending, conclusions, is_evaluable, one_sided, outer_terms
@@ -25,9 +26,12 @@ from checker.prover.tactics import (
 from checker.terms import (
     ZERO,
     Term,
+    apply,
     conjunction,
     equal,
+    exp,
     implies,
+    log,
     negation,
     replace,
     subterms,
@@ -86,6 +90,21 @@ def by_log_of_exp(facts: Facts, goal: Term, easy: Prove, prove: Prove) -> Theore
                 equation = easy(facts, equal(atom, simpler))
                 return rewritten_from(equation, goal, prove(facts, replace(goal, {atom: simpler})))
     return None
+
+
+def by_logarithm(facts: Facts, goal: Term, tools: Calculus) -> Theorem:
+    """a <= exp(u) from log(a) <= u, whose derivatives have one exponential fewer."""
+    small, large, strict = ascending(goal) or (goal, goal, False)
+    if large.op != "exp":
+        raise Stuck(goal)
+    positive = tools.easy(facts, small > 0)
+    logarithmic = tools.prove(facts, apply("lt" if strict else "le", log(small), large.args[0]))
+    a, u = fresh("a"), fresh("u")
+    premises = [a > 0, apply(logarithmic.conclusion.op, log(a), u)]
+    law = tools.easy([], implies(conjunction(premises), replace(goal, {small: a, large: exp(u)})))
+    return detach(
+        kernel.instantiate(law, ((a, small), (u, large.args[0])), ()), positive, logarithmic
+    )
 
 
 def by_branch(facts: Facts, goal: Term, prove: Prove) -> Theorem:

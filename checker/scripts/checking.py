@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -71,6 +71,7 @@ class TheoremChecker:
             source=script.source,
             _formula=script.shows.written,
             _assumptions=tuple(assumption.written for assumption in script.assumptions),
+            _labels={a.written: a.name for a in script.assumptions if a.name},
             _definitions=tuple(script.definitions),
         )
         try:
@@ -82,7 +83,10 @@ class TheoremChecker:
             definedness, notes = None, ()
             result = replace(
                 result,
-                reason=f"the statement was not shown to be defined: {left_open(failure, self.statement.goal)}",
+                reason=(
+                    "the statement was not shown to be defined: "
+                    f"{left_open(failure, self.statement.goal)}"
+                ),
             )
         if script.source is None:
             result = replace(result, steps=tuple(self._step(step) for step in script.steps))
@@ -205,7 +209,7 @@ class TheoremChecker:
         goal, verdict = step.assertion.term, "undefined"
 
         def attempt(depth: Depth) -> Theorem:
-            with located(step.reasons[0]) if step.reasons else suppress():
+            with located(step.reasons[0]) if step.reasons else nullcontext():
                 return prove_step(self.context, goal, read, depth)
 
         try:
@@ -238,7 +242,7 @@ class TheoremChecker:
     def _countermodel(
         self, goal: Term, verdict: str, listed: Facts, reasons: Reasons, report: Step
     ) -> Step | None:
-        """First one that meets all the theorem's assumptions; then one that meets what is listed."""
+        """One that meets all the theorem's assumptions, or else one that meets what is listed."""
         local = Statement(tuple(conclusions([*self.context, *listed])), goal)
         attempts = [(Statement(self.statement.assumptions, goal), Verdict(verdict), "")]
         if verdict == "refuted" and set(local.assumptions) != set(self.statement.assumptions):

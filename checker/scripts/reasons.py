@@ -140,7 +140,8 @@ def _match_sets(general: Sort, special: Sort, sets: dict[Sort, Sort]) -> None:
 def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Scope) -> Theorem:
     """A parameter that is not given takes the local meaning of its name."""
     scalars, functions = variables(theorem.conclusion), functions_in(theorem.conclusion)
-    named = _by_name(arguments, [symbol.name for symbol in (*scalars, *functions)])
+    symbols: list[Term | Function] = [*scalars, *functions]
+    named = _by_name(arguments, [symbol.name for symbol in symbols])
     local = scope.words.names
 
     def value_of(symbol: Term | Function) -> Term | Function | None:
@@ -155,9 +156,9 @@ def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Sco
             return local[symbol.name if node is None else spelled(node.children[0])]
         return None if parameters else elaborate(node, scope.words)
 
-    given = {symbol.name: value_of(symbol) for symbol in (*scalars, *functions)}
+    given = {symbol.name: value_of(symbol) for symbol in symbols}
     sets: dict[Sort, Sort] = {}
-    for symbol in (*scalars, *functions):
+    for symbol in symbols:
         value = given[symbol.name]
         if value is not None:
             for pair in zip(_sorts(symbol), _sorts(value), strict=False):

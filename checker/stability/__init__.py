@@ -1,1 +1,1 @@
-"""Deciding claimed bounds, choosing the tightest theorem, and seeking algorithms that break claims."""
+"""Deciding claims, choosing the tightest theorem, and seeking algorithms that break claims."""

@@ -116,7 +116,8 @@ class Adviser:
             and algorithm == "strongly-convex"
         ):
             self.advice.diagnosis.append(
-                "a factor 2 is lost: the penalty lam*|w|^2 has mu = 2*lam, but lam*|w|^2/2 has mu = lam"
+                "a factor 2 is lost: the penalty lam*|w|^2 "
+                "has mu = 2*lam, but lam*|w|^2/2 has mu = lam"
             )
 
     def _with_more_room(self, extra: Term) -> Term | None:
@@ -147,7 +148,8 @@ class Adviser:
             and self.allowance.free.isdisjoint({N, DELTA})
         ):
             say(
-                "beta alone bounds the gap on average; a bound that holds with high probability needs a term for the fluctuation too"
+                "beta alone bounds the gap on average; a bound that holds "
+                "with high probability needs a term for the fluctuation too"
             )
             self._nearest_theorem()
             self._offer(
@@ -171,7 +173,8 @@ class Adviser:
             if self._seems_true(unit):
                 lo, hi = claim.loss
                 say(
-                    f"the range of the loss is lost: the bound suits a loss in [0, 1], but the range here is {show(tidy(hi - lo, claim))}"
+                    "the range of the loss is lost: the bound suits a loss in [0, "
+                    f"1], but the range here is {show(tidy(hi - lo, claim))}"
                 )
 
     def _slips(self) -> Iterator[tuple[str, str, Term]]:
@@ -190,14 +193,20 @@ class Adviser:
                 replace(formula, doubled),
             )
         if remove:
-            diagnosis = "this is a bound for replace-one stability; remove-one stability beta gives only replace-one stability 2*beta"
+            diagnosis = (
+                "this is a bound for replace-one stability; "
+                "remove-one stability beta gives only replace-one stability 2*beta"
+            )
             yield (
                 diagnosis,
                 "with 2*beta for beta it is proved",
                 substitute(formula, {BETA: 2 * BETA}),
             )
         if widened := self._with_more_room(2 * BETA if remove else BETA):
-            diagnosis = "beta has been dropped: the gap concentrates around its mean, which can be as large as beta, not around 0"
+            diagnosis = (
+                "beta has been dropped: the gap concentrates around its mean, "
+                "which can be as large as beta, not around 0"
+            )
             yield diagnosis, "with the expectation term put back it is proved", widened
 
     def _bounds(self) -> list[TailBound]:
@@ -235,7 +244,7 @@ class Adviser:
             )
 
     def _region(self) -> None:
-        """The first of the usual restrictions that leaves out every place where the library fails."""
+        """The first usual restriction that leaves out every place where the library fails."""
         gaps, places = self.inquiry.gaps, self.inquiry.places
         pairs = [conjunction([size, level]) for size in _REGIONS[7:10] for level in _REGIONS[2:5:2]]
         tried = 0

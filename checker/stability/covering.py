@@ -97,7 +97,7 @@ class Covering:
         return disjunction([given(kept, self.tail.good), self.level >= 1])
 
     def about_numbers(self, cover: Cover) -> Statement:
-        """The obligation under the claim's region, with what is known of the risks that it names."""
+        """The obligation on the claim's region, with what is known of the risks it names."""
         goal = replace(self.obligation(cover), {MEAN_GAP: MEAN_VALUE})
         goal = substitute(goal, {GAP: RISK - TRAINING_RISK})
         lo, hi = self.claim.loss

@@ -72,7 +72,10 @@ def memoriser(witness: MemoriserWitness, tail: Tail | None) -> tuple[str, dict[s
     allowed = show_value(level, 3)
     digits = next((d for d in range(3, 60) if round_down(failure, d) != round_down(level, d)), 3)
     fields["failure_probability"] = round_down(failure, digits)
-    chance = f"with probability at least {fields['failure_probability']}, where the most allowed is {allowed}"
+    chance = (
+        f"with probability at least {fields['failure_probability']}, "
+        f"where the most allowed is {allowed}"
+    )
     return f"{_at(values)}, {rule} breaks the bound {chance}", fields
 
 
@@ -86,5 +89,8 @@ def linear_loss(witness: LinearLossWitness) -> tuple[str, dict[str, str]]:
         )
     except Undefined as error:
         return f"{_at(values)}, {error}", values
-    reason = f"replacing one point moves the loss by {show(ATTAINED[algorithm])}, which is {attained}, where the claim allows {claimed}"
+    reason = (
+        f"replacing one point moves the loss by {show(ATTAINED[algorithm])}, "
+        f"which is {attained}, where the claim allows {claimed}"
+    )
     return f"{_at(values)}, {reason}", {**values, "loss": LINEAR_LOSS[algorithm]}

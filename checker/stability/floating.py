@@ -1,4 +1,4 @@
-"""Terms as fast floating-point functions, for searching. Nothing that is reported comes from here."""
+"""Terms as fast floating-point functions, for searching. No guarantee comes from here."""
 
 from __future__ import annotations
 

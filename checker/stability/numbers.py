@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -93,7 +94,7 @@ def _check(request: Request, lo: Term, hi: Term) -> None:
                 "give a number; only --beta may mention n",
             )
     at_n = {N: values["n"]} if "n" in values else {}
-    rules = {
+    rules: dict[str, tuple[Callable[[Term], Term], str]] = {
         "n": (
             lambda x: conjunction([x >= 1, equal(apply("floor", x), x)]),
             "a whole number, at least 1",

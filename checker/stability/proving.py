@@ -153,7 +153,7 @@ class ClaimProver:
         return result
 
     def tail(self, covering: Covering, cover: Cover, mean_bound: GapTheorem | None) -> Theorem:
-        """Compare the formulas; then on each sample, failing the claim means failing the tightest."""
+        """Compare the formulas; then a sample that fails the claim fails the tightest bound."""
         numbers = covering.about_numbers(cover)
         premises = numbers.assumptions[len(self.claim.region) :]
         enough = search.prove([*self.numbers, *map(kernel.assume, premises)], numbers.goal)

@@ -91,14 +91,18 @@ def _result(inquiry: Inquiry, outcome: Outcome, certify: bool) -> Result:
             if "#" not in name
         }
         values = ", ".join(f"{name} = {value}" for name, value in point.items())
-        reason = f"at {values} it is below every library theorem, but no algorithm that breaks it was found, so it may still be true"
+        reason = (
+            f"at {values} it is below every library theorem, "
+            "but no algorithm that breaks it was found, so it may still be true"
+        )
         return Result(verdict=Verdict.UNSUPPORTED, read_as=read_as, reason=reason, witness=point)
     notes = []
     if isinstance(outcome, MemoriserWitness):
         reason, witness = describing.memoriser(outcome, inquiry.tail)
         if outcome.verdict == "refuted" and Place({}, as_floats(dict(outcome.point))).is_extreme:
             notes.append(
-                "no counterexample was found at everyday values (n from 4 to 10^6, delta from 10^-6 to 0.1)"
+                "no counterexample was found at everyday values "
+                "(n from 4 to 10^6, delta from 10^-6 to 0.1)"
             )
     else:
         reason, witness = describing.linear_loss(outcome)
@@ -143,7 +147,10 @@ def _decide_rate(claim: Claim, certify: bool, own: Own) -> Result:
         if tail and (
             broken := counterexamples.find(largest.claim, tail, largest.region, largest.gaps)
         ):
-            note = f"even the constant {rates.CONSTANTS[-1]} fails: {describing.memoriser(broken, tail)[0]}"
+            note = (
+                f"even the constant {rates.CONSTANTS[-1]} fails: "
+                f"{describing.memoriser(broken, tail)[0]}"
+            )
             return replace(result, notes=(note,))
     except Settled as settled:
         return replace(inequality.settled(settled.evidence, certify), read_as=str(claim))

@@ -52,7 +52,7 @@ _DIRECT |= {"disjunction": "or", "conjunction": "and", "negated": "not", "implic
 @contextmanager
 def located(node: Node) -> Iterator[None]:
     """Give an error the place of this tree or token, unless it has a more exact one."""
-    place = getattr(node, "meta", node)
+    place: Any = getattr(node, "meta", node)
     try:
         yield
     except SortError as error:
