@@ -100,6 +100,8 @@ def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
 def _tactic(z3: Any, name: str, seed: int, context: Any) -> Any:
     if name == "expand":
         return z3.With("simplify", som=True, som_blowup=10_000, sort_sums=True, ctx=context)
+    if name == "smt":  # its Gröbner bases can run far past any limit
+        return z3.With(name, ctx=context, **{"arith.nl.grobner": False})
     if name == "qfnra-nlsat" and seed:
         return z3.With(name, seed=seed, shuffle_vars=True, ctx=context)
     return z3.Tactic(name, context)

@@ -124,7 +124,7 @@ class _Problem:
         if not averages or self.nesting >= _MAX_NESTING:
             return self._by_arithmetic(depth)
         # On a sum of numbers, or deep inside, only the direct route is worth its cost.
-        direct = scalar or self.nesting >= 2
+        direct = scalar or self.nesting > 0
         attempts = [
             partial(self._by_arithmetic, Depth.EASY),
             partial(self._by_lifting, Depth.EASY, direct),
@@ -161,6 +161,11 @@ class _Problem:
                     return self._by_arithmetic(Depth.EASY)
         raise Stuck(self.goal)
 
+    def _simple_averages(self, *terms: Term) -> list[Term]:
+        forms = self.normaliser.equations(*terms)
+        normal = (equation.conclusion.args[1] if equation else t for t, equation in forms.items())
+        return [t for t in outer_terms(*normal) if is_average(t)]
+
     def _add_moves(self) -> Theorem | None:
         if not any(self.moves):
             return None
@@ -169,10 +174,10 @@ class _Problem:
             for law in samples.swaps(term, i):
                 if law.conclusion.args[1] is self.goal:
                     return detach(law, solve(self.ground, law.conclusion.args[0], Depth.EASY))
-        forms = self.normaliser.equations(self.goal)
-        normal = (e.conclusion.args[1] if e else term for term, e in forms.items())
-        simple = [t for t in outer_terms(*normal) if is_average(t)]
-        laws = [law for i in self.moves.swap for t in simple for law in samples.swaps(t, i)]
+        simple, laws = self._simple_averages(self.goal), list[Theorem]()
+        for i in self.moves.swap:  # each swap acts on what the one before it left
+            reached = self._simple_averages(self.goal, *conclusions(laws))
+            laws += [law for term in reached for law in samples.swaps(term, i)]
         # The split is stated as a fact only for a goal that speaks of the other terms.
         bodies = subterms(*(t.args[-1] for t in written if t.op == "sum"))
         if (split := shelf.lemma("split_sum")) and any(t.op in ("if", "sum") for t in bodies):
@@ -199,7 +204,9 @@ class _Problem:
             for fact, pattern in quantified:
                 for values in pattern.matches(targets, spares):
                     inside = any(x in RANGES for x in variables(*values))
-                    if (fact.conclusion, values) not in done and not (inside and plain):
+                    if (fact.conclusion, values) not in done and not (
+                        inside and (plain or not pattern.is_in_sight(values, targets))
+                    ):
                         done.add((fact.conclusion, values))
                         result = self.instantiator.at(fact, values)
                         found += lifting.lifted(result) if inside else parts_of(result)

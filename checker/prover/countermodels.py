@@ -17,7 +17,7 @@ from checker.evaluation import Undefined
 from checker.intervals.arithmetic import Imprecise, lower
 from checker.kernel import NotDecided
 from checker.kernel.solvers import Effort
-from checker.prover import polynomials, refuting, search
+from checker.prover import explaining, polynomials, refuting, search
 from checker.prover.reporting import readable
 from checker.prover.sampling import Sampler
 from checker.prover.shapes import is_evaluable, is_numeric_comparison, one_sided
@@ -233,7 +233,7 @@ def explain(witness: ModelWitness) -> str:
         where = f" at ({', '.join(place)})" if place else ""
         if not is_numeric_comparison(p):
             return f"it is false{where}"
-        left, right = (refuting.show_value(at.value(side), 6) for side in p.args)
+        left, right = (explaining.show_value(at.value(side), 6) for side in p.args)
         return f"the left side{where} is {left}, and the right side is {right}"
 
     at = ModelEvaluator(witness.model, witness.model.values, 256)

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from checker import clock, kernel
 from checker.certificates import Evidence, writing
 from checker.kernel import Theorem
-from checker.prover import automation, countermodels, refuting, search
+from checker.prover import automation, countermodels, explaining, refuting, search
 from checker.prover.automation import prove_goal
-from checker.prover.reporting import as_step, undecided
+from checker.prover.reporting import as_step, left_open, undecided
 from checker.prover.sampling import sampler_for
 from checker.prover.screening import look
 from checker.prover.search import Depth
 from checker.prover.shapes import is_evaluable
-from checker.prover.tactics import Stuck, assumed
-from checker.results import Result, Verdict
+from checker.prover.tactics import Facts, Stuck, assumed
+from checker.results import Result, Step, Verdict
 from checker.statements.definedness import defined
 from checker.statements.statement import Proof, Statement
-from checker.terms import FALSE, TRUE, Function, Lambda, Term, conjunction, conjuncts
+from checker.terms import FALSE, TRUE, Function, Lambda, Term, conjunction, conjuncts, show
 from checker.witnesses.models import ModelWitness
 from checker.witnesses.points import PointWitness
 
@@ -97,35 +98,66 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
     raise Settled(finished(region, absurd, kernel.conjoin(())))
 
 
-def establish(statement: Statement, steps: Sequence[Term] = ()) -> tuple[Proof, bool]:
-    """The proof, and whether a point meets the assumptions. Raises `Settled` or `Stuck`."""
-    statement = in_defined_order(statement)
-    facts = assumed(statement.assumptions)
+def _goal_is_defined(statement: Statement, facts: Facts) -> Theorem:
     condition = defined(statement.goal)
     if condition is not TRUE:
         _seek(statement, "undefined", 10)
     try:
         with clock.limit(clock.remaining() / 2):
-            goal_defined = automation.solve(facts, condition)
+            return automation.solve(facts, condition)
     except (Stuck, clock.OutOfTime) as failure:
         _seek(statement, "undefined", 200, failure if isinstance(failure, Stuck) else None)
         _seek(statement, "refuted", 200)
         raise Stuck(condition) from None
+
+
+def _prove_or_break(statement: Statement, facts: Facts) -> Theorem:
+    """The two searches take turns, each trying harder than before."""
+    try:
+        return prove_goal(facts, statement.goal, Depth.EASY)
+    except Stuck as stuck:
+        _seek(statement, "refuted", 120, last := stuck)
+    try:
+        with clock.limit(0.9 * clock.remaining()):
+            return prove_goal(facts, statement.goal)
+    except Stuck as stuck:
+        last = stuck
+    except clock.OutOfTime:
+        last.out_of_time = True
+    with suppress(clock.OutOfTime):
+        _seek(statement, "refuted", 1500, last)
+    raise last
+
+
+def _user_step(name: str, step: Statement, facts: list[Theorem], certify: bool) -> Step:
+    """If it is proved, it joins the facts. If not, that says nothing against the goal."""
+    report = Step(name=name, verdict=Verdict.UNDECIDED, read_as=show(step.goal), _formula=step.goal)
+    try:
+        with clock.limit(clock.remaining() / 2):
+            _goal_is_defined(step, facts)
+            theorem = _prove_or_break(step, facts)
+    except Settled as found:
+        result = settled(found.evidence, certify=False)
+        return replace(report, verdict=result.verdict, reason=result.reason, witness=result.witness)
+    except (Stuck, clock.OutOfTime) as failure:
+        return replace(report, reason=left_open(failure, step.goal))
+    report = as_step(name, theorem, step.goal, certify, facts)
+    facts.append(theorem)
+    return report
+
+
+def establish(
+    statement: Statement, add_steps: Callable[[Statement, list[Theorem]], None] | None = None
+) -> tuple[Proof, bool]:
+    """The proof, and whether a point meets the assumptions. Raises `Settled` or `Stuck`."""
+    statement = in_defined_order(statement)
+    facts = assumed(statement.assumptions)
+    goal_defined = _goal_is_defined(statement, facts)
     _seek(statement, "refuted", 30)
     satisfiable = is_satisfiable(statement.assumptions)
-    for step in steps:
-        automation.solve(facts, defined(step))
-        facts.append(prove_goal(facts, step))
-    try:
-        theorem = prove_goal(facts, statement.goal, Depth.EASY)
-    except Stuck as stuck:
-        _seek(statement, "refuted", 120, stuck)
-        try:
-            theorem = prove_goal(facts, statement.goal)
-        except Stuck as still:
-            _seek(statement, "refuted", 1500, still)
-            raise
-    return finished(statement, theorem, goal_defined), satisfiable
+    if add_steps:
+        add_steps(statement, facts)
+    return finished(statement, _prove_or_break(statement, facts), goal_defined), satisfiable
 
 
 def settled(evidence: Evidence, certify: bool) -> Result:
@@ -137,7 +169,7 @@ def settled(evidence: Evidence, certify: bool) -> Result:
         _certificate=writing.certificate(evidence) if certify else None,
     )
     if isinstance(evidence, PointWitness):
-        witness, reason = refuting.show_point(evidence.point), refuting.explain(evidence)
+        witness, reason = explaining.show_point(evidence.point), explaining.explain(evidence)
     elif isinstance(evidence, ModelWitness):
         witness, reason = countermodels.show_model(evidence.model), countermodels.explain(evidence)
     else:
@@ -147,17 +179,30 @@ def settled(evidence: Evidence, certify: bool) -> Result:
 
 def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = ()) -> Result:
     """`steps` are intermediate statements, each proved and then used."""
+    reports: list[Step] = []
+    known: list[Theorem] = []
+
+    def add_steps(ordered: Statement, facts: list[Theorem]) -> None:
+        for number, step in enumerate(steps, 1):
+            reports.append(_user_step(str(number), ordered._replace(goal=step), facts, certify))
+        known.extend(facts)
+
     try:
-        proof, satisfiable = establish(statement, steps)
+        proof, satisfiable = establish(statement, add_steps)
+        uses = tuple(report.name for report in reports if report.verdict == Verdict.PROVED)
+        reports.append(
+            replace(as_step("qed", proof.theorem, statement.goal, certify, known), uses=uses)
+        )
         result = Result(
             verdict=Verdict.PROVED,
             read_as=str(proof.statement),
             notes=() if satisfiable else (NO_POINT,),
-            steps=(as_step("qed", proof.theorem, statement.goal, certify),),
             _certificate=writing.certificate(proof) if certify else None,
         )
     except Settled as found:
         result = replace(settled(found.evidence, certify), read_as=str(statement))
     except (Stuck, clock.OutOfTime) as failure:
         result = undecided(str(statement), failure, statement.goal)
-    return replace(result, _formula=statement.goal, _assumptions=statement.assumptions)
+    return replace(
+        result, steps=tuple(reports), _formula=statement.goal, _assumptions=statement.assumptions
+    )

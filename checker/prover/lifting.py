@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from checker import kernel
@@ -29,64 +29,59 @@ from checker.terms import (
     variables,
 )
 
+_EXTREMES = ("abs", "min", "max")
+_MAX_COMPARED = 8
 Solve = Callable[[Facts, Term], Theorem]  # further facts, and a goal
 
 
-def weak_inequalities(fact: Theorem) -> Iterator[Theorem]:
-    """What the fact says in the forms that can be lifted."""
+def _named_sides(p: Term) -> tuple[Term, dict[Term, Term]]:
+    """The comparison with a variable for each side, or for each part of an abs, min or max."""
+    names: dict[Term, Term] = {}
+
+    def named(term: Term) -> Term:
+        names[x := variable(f"x{len(names)}")] = term
+        return x
+
+    sides = [apply(s.op, *map(named, s.args)) if s.op in _EXTREMES else named(s) for s in p.args]
+    return apply(p.op, *sides), names
+
+
+def _liftable(fact: Theorem) -> Iterator[Theorem]:
+    """What the fact says, as equations and weak inequalities."""
     p = fact.conclusion
-    if p.op == "eq" and is_numeric_comparison(p):
-        yield fact
-    elif is_numeric_comparison(p) and p.op != "ne":
-        leaves = [
-            arg
-            for side in p.args
-            for arg in (side.args if side.op in ("abs", "min", "max") else (side,))
-        ]
-        names = [variable(f"x{k}") for k in range(len(leaves))]
-        unused = iter(names)
-        sides = [
-            apply(s.op, *(next(unused) for _ in s.args))
-            if s.op in ("abs", "min", "max")
-            else next(unused)
-            for s in p.args
-        ]
-        shape = apply(p.op, *sides)
-        for part in one_sided(shape):
-            weak = part.args[0] <= part.args[1]
-            if weak is shape:
-                yield fact
-            else:
-                law = kernel.instantiate(
-                    truth(implies(shape, weak)), tuple(zip(names, leaves, strict=True)), ()
-                )
-                yield kernel.modus_ponens(law, fact)
+    if not is_numeric_comparison(p) or p.op == "ne":
+        return
+    shape, names = _named_sides(p)
+    for weak in [shape] if p.op == "eq" else [q.args[0] <= q.args[1] for q in one_sided(shape)]:
+        if weak is shape:
+            yield fact
+        else:
+            law = kernel.instantiate(truth(implies(shape, weak)), tuple(names.items()), ())
+            yield kernel.modus_ponens(law, fact)
+
+
+def _averaged(fact: Theorem) -> Theorem:
+    """Innermost first, and a variable before any that its range mentions."""
+    guards = sorted(fact.hypotheses, key=lambda guard: guard.key)
+    open_ = [x for x in variables(fact.conclusion, *guards) if x in RANGES]
+    if not open_:
+        return fact
+    needed = {y for x in open_ for limit in RANGES[x].args[:-1] for y in limit.free}
+    x = max(open_, key=lambda x: (x not in needed, rank(RANGES[x])))
+    return _averaged(kernel.lift(fact, x, RANGES[x]))
 
 
 def lifted(fact: Theorem) -> Iterator[Theorem]:
     """A fact about typical variables, averaged over each of them."""
-    for part in (weak for piece in parts_of(fact) for weak in weak_inequalities(piece)):
-        with suppress(RuleError):
-            while open_ := [
-                x
-                for x in variables(part.conclusion, *sorted(part.hypotheses, key=lambda h: h.key))
-                if x in RANGES
-            ]:
-                needed = {y for x in open_ for limit in RANGES[x].args[:-1] for y in limit.free}
-                x = max(open_, key=lambda x: (x not in needed, rank(RANGES[x])))
-                part = kernel.lift(part, x, RANGES[x])
-            yield part
+    for part in parts_of(fact):
+        for comparison in _liftable(part):
+            with suppress(RuleError):
+                yield _averaged(comparison)
 
 
-def _averages(polynomial: Polynomial) -> list[Term]:
-    return list(
-        dict.fromkeys(
-            t
-            for monomial, _ in polynomials.in_order(polynomial)
-            for t, _ in monomial
-            if is_average(t)
-        )
-    )
+def _averages(*sums: Polynomial) -> list[Term]:
+    atoms = (t for p in sums for monomial, _ in polynomials.in_order(p) for t, _ in monomial)
+    return list(dict.fromkeys(filter(is_average, atoms)))
 
 
 def _opened(polynomial: Polynomial, binder: Term, x: Term) -> tuple[Term, Term]:
@@ -145,27 +140,40 @@ class GoalLifter:
 
     def lemmas(self, goal: Term, facts: Facts, *, direct: bool) -> Iterator[list[Theorem]]:
         """Batches of facts that may settle the goal, the likeliest first."""
-        excesses = [self._excess(part) for part in one_sided(goal) if ascending(part)]
+        parts = list(filter(None, map(ascending, one_sided(goal))))
+        excesses = [self._normaliser.polynomial(small - large) for small, large, _ in parts]
+        if not _averages(*excesses):
+            return
         known = [
             self._excess(part) for f in facts for part in one_sided(f.conclusion) if ascending(part)
         ]
         known = [excess for excess in known if _averages(excess)]
-        for excess in excesses:
-            rests = sorted(_remainders(excess, known), key=_loose_ends)
-            attempts = (self.nonpositive(rest) for rest in rests)
-            if found := next(filter(None, attempts), None):
+        options = []
+        for (small, large, _), excess in zip(parts, excesses, strict=True):
+            # A square may be easier to see before linearity has multiplied it out.
+            squared_mean = any(k > 1 and is_average(t) for monomial in excess for t, k in monomial)
+            written = [polynomials.expand(small - large, cancel=False)] if squared_mean else []
+            options.append([*written, *_remainders(excess, known)])
+        yield from self._first_of_each(
+            [r for r in rests if not _loose_ends(r)] for rests in options
+        )
+        if not direct:
+            yield from self._about_each(goal, excesses, known)
+        yield from self._first_of_each(filter(_loose_ends, rests) for rests in options)
+
+    def _first_of_each(self, options: Iterable[Iterable[Polynomial]]) -> Iterator[list[Theorem]]:
+        for rests in options:
+            if found := next(filter(None, map(self.nonpositive, rests)), None):
                 yield [found]
-        if direct:
-            return
-        wanted = [
-            t
-            for term in outer_terms(goal)
-            if is_average(term)
-            for t in _averages(self._normaliser.polynomial(term))
-        ]
-        atoms = list(dict.fromkeys([*wanted, *(t for excess in known for t in _averages(excess))]))[
-            :8
-        ]
+
+    def _about_each(
+        self, goal: Term, excesses: list[Polynomial], known: list[Polynomial]
+    ) -> Iterator[list[Theorem]]:
+        """Facts about one average or two, for the scalar prover to put together."""
+        wanted = _averages(
+            *(self._normaliser.polynomial(t) for t in outer_terms(goal) if is_average(t))
+        )
+        atoms = list(dict.fromkeys([*wanted, *_averages(*known)]))[:_MAX_COMPARED]
         for batch in _comparisons(atoms, wanted):
             if found_all := [fact for excess in batch if (fact := self.nonpositive(excess))]:
                 yield found_all
@@ -182,6 +190,11 @@ def _loose_ends(polynomial: Polynomial) -> bool:
     return bare and any(is_indicator(t.args[-1]) for t in _averages(polynomial))
 
 
+def _kinds(polynomial: Polynomial) -> set[tuple[object, ...]]:
+    """Probabilities are compared with probabilities, and other averages with other averages."""
+    return {(is_indicator(t.args[-1]), *domain(t)) for t in _averages(polynomial)}
+
+
 def _remainders(excess: Polynomial, known: list[Polynomial]) -> Iterator[Polynomial]:
     """What is left to show once a multiple of a known `... <= 0` has been taken away."""
     yield excess
@@ -195,8 +208,9 @@ def _remainders(excess: Polynomial, known: list[Polynomial]) -> Iterator[Polynom
             if (shared or not (monomial or other)) and c / d > 0 and seen < 6:
                 seen += 1
                 yield polynomials.plus(excess, polynomials.times({ratio: c / d}, fact), -1)
-    for count in dict.fromkeys((1, 2, len(known))):
-        for chosen in itertools.islice(itertools.combinations(known, count), 6):
+    related = [fact for fact in known if _kinds(fact) & _kinds(excess)]
+    for count in dict.fromkeys((1, 2, len(related))):
+        for chosen in itertools.islice(itertools.combinations(related, count), 6):
             rest = excess
             for fact in chosen:
                 rest = polynomials.plus(rest, fact, -1)
@@ -217,7 +231,10 @@ def _comparisons(atoms: list[Term], wanted: list[Term]) -> Iterator[list[Polynom
         for a, b in itertools.permutations(atoms, 2)
         if domain(a) == domain(b) and {a, b} & set(wanted)
     ]
-    yield [polynomials.plus(polynomials.atom(a), polynomials.atom(b), -1) for a, b in pairs[:8]]
+    yield [
+        polynomials.plus(polynomials.atom(a), polynomials.atom(b), -1)
+        for a, b in pairs[:_MAX_COMPARED]
+    ]
 
 
 def _variances(excess: Polynomial) -> Iterator[Theorem]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from checker import kernel
 from checker.kernel import NotDecided, Theorem
-from checker.prover.normal_form import guards_of, is_average, typical
+from checker.prover.normal_form import RANGES, guards_of, is_average, typical
 from checker.prover.samples import about_integers
 from checker.prover.shapes import outer_terms
 from checker.prover.tactics import Facts, ask, fresh, parts_of, together
@@ -84,6 +84,16 @@ class Pattern(NamedTuple):
             found = [match for match in joined if len(match) == max(map(len, joined))]
         complete = (values for match in found for values in self._filled(match, spares))
         return list(dict.fromkeys(itertools.islice(complete, 4 * _MAX_INSTANCES)))[:_MAX_INSTANCES]
+
+    def is_in_sight(self, values: tuple[Term, ...], targets: list[Term]) -> bool:
+        """Whether the instance is made of terms in sight, rather than of spares."""
+        holes = [t for t in subterms(self.body) if t in self.holes]
+        applied = [t for t in subterms(self.body) if t.op in _TRIGGERS[:2]]
+        inside = set(subterms(*(t for t in targets if t.op in _TRIGGERS[:2])))
+        chosen = dict(zip(self.holes, values, strict=True))
+        return not applied or all(
+            chosen[hole] in inside or chosen[hole] in RANGES for hole in holes
+        )
 
     def _filled(self, match: Match, spares: list[Term]) -> Iterator[tuple[Term, ...]]:
         options = []

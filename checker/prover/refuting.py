@@ -8,24 +8,23 @@ from decimal import Decimal
 from fractions import Fraction
 
 from checker import clock
-from checker.evaluation import Undefined, refining
-from checker.intervals.arithmetic import Value, bits
+from checker.evaluation import refining
+from checker.intervals.arithmetic import bits
 from checker.intervals.rounding import round_down, round_up
 from checker.kernel.solvers import Hint
 from checker.prover import automation, search
 from checker.prover.refinement import point_near
 from checker.prover.sampling import SIMPLE, Sample, Sampler, as_term, sampler_for
 from checker.prover.screening import look
-from checker.prover.shapes import has_sums, is_numeric_comparison
+from checker.prover.shapes import has_sums
 from checker.prover.tactics import Stuck, assumed
 from checker.statements.statement import Statement, Unconfirmed
-from checker.terms import FALSE, INTEGER, Term, conjuncts, show, sqrt, variables
+from checker.terms import FALSE, INTEGER, Term, variables
 from checker.witnesses.points import (
     Point,
     PointWitness,
     Root,
     at_point,
-    evaluator_at,
     failure,
     outcome_at,
 )
@@ -162,61 +161,3 @@ def from_hints(
             middle = Fraction(round(hints[x].near / _ROOT_MARGIN)) * _ROOT_MARGIN
             exact[x] = Root(hints[x].polynomial, middle - _ROOT_MARGIN, middle + _ROOT_MARGIN)
     return confirm(statement, verdict, exact) if hints else None
-
-
-def show_point(point: Point) -> dict[str, str]:
-    def shown(x: Term, value: Term | Root) -> str:
-        if isinstance(value, Term):
-            return show(value)
-        constant, *middle, leading = value.coefficients
-        if any(middle):
-            return f"the root of {show(value.polynomial(x))} near {round_down(value.hi, 10)}"
-        radicand = as_term(abs(constant / leading))
-        size = sqrt(radicand) if len(middle) == 1 else radicand ** Fraction(1, len(middle) + 1)
-        return show(size if value.hi > 0 else -size)
-
-    return {x.name: shown(x, value) for x, value in point.items()}
-
-
-def show_value(value: Value, digits: int) -> str:
-    """Exactly if that is short, and else the two ends, rounded outward."""
-    try:
-        lo, hi = round_down(value, digits), round_up(value, digits)
-    except ArithmeticError:
-        return "too large or too small to write"
-    if isinstance(value, Fraction) and bits(value) < 40 and lo != hi:
-        return show(as_term(value))
-    return lo if lo == hi else f"in [{lo}, {hi}]"
-
-
-def explain(witness: PointWitness) -> str:
-    """Where the statement fails, with both sides evaluated."""
-    values = ", ".join(f"{name} = {text}" for name, text in show_point(witness.point).items())
-    place = f"at {values}, " if values else ""
-    statement = witness.statement
-    long_sums = has_sums(statement.term)
-    evaluator = evaluator_at(witness.point, 64 if long_sums else 512)
-    for p in (*statement.assumptions, *conjuncts(statement.goal)):
-        try:
-            if (
-                evaluator.value(p) is not True
-                and p not in statement.assumptions
-                and witness.verdict == "refuted"
-            ):
-                if not is_numeric_comparison(p):
-                    return f"{place}{show(p)} is false"
-                left, right = map(evaluator.value, p.args)
-                digits = next(
-                    (d for d in (6, 12, 24, 48, 96) if show_value(left, d) != show_value(right, d)),
-                    6,
-                )
-                digits += 2 * (digits > 6)
-                return (
-                    f"{place}{show(p)} is false: the left side is {show_value(left, digits)}, "
-                    f"and the right side is {show_value(right, digits)}"
-                )
-        except Undefined as error:
-            return f"{place}{error}"
-        except ArithmeticError:
-            continue
-    return f"{place}the statement {'is false' if witness.verdict == 'refuted' else 'has no value'}"

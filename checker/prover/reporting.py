@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from checker import kernel
+from checker.intervals.rounding import round_down
 from checker.kernel import Theorem, manifest
 from checker.prover.tactics import Stuck
 from checker.results import Obligation, Result, Step, Verdict
@@ -58,10 +59,17 @@ def as_step(
 
 
 def left_open(failure: BaseException, goal: Term) -> str:
-    open_goal = failure.goal if isinstance(failure, Stuck) else goal
-    text = show(readable(open_goal)[0])
-    cause = "no proof was found" if isinstance(failure, Stuck) else str(failure)
-    return f"{cause}; left open: {text if len(text) < 600 else text[:600] + '...'}"
+    """The part of the goal that was not shown, and where z3 last could not see that it holds."""
+    stuck = failure if isinstance(failure, Stuck) else Stuck(goal)
+    text = show(readable(stuck.goal)[0])
+    cause = "the time limit was reached" if stuck.out_of_time else "no proof was found"
+    named = [x for x in variables(stuck.goal) if x in stuck.hints and "#" not in x.name]
+    near = ", ".join(f"{x.name} = {round_down(stuck.hints[x].near, 3)}" for x in named)
+    return (
+        f"{cause if stuck is failure else failure}; "
+        f"left open: {text[:600]}{'...' * (len(text) > 600)}"
+        + (f" (the search was last held up near {near})" if near else "")
+    )
 
 
 def undecided(read_as: str, failure: BaseException, goal: Term) -> Result:

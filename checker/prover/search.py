@@ -135,9 +135,9 @@ def _attempts(
         yield partial(splitting.by_branch, facts, goal, fair)
     if scalar and points and derivatives:
         deeper = partial(prove, depth=Depth.FAIR, derivatives=derivatives - 1)
-        yield partial(Calculus(easy, deeper).prove, facts, goal)
-        if depth == Depth.FULL:
+        if depth == Depth.FULL and points > 1:
             yield partial(splitting.by_logarithm, facts, goal, Calculus(easy, deeper))
+        yield partial(Calculus(easy, deeper).prove, facts, goal)
     yield rounds(_SHUFFLED, _LONG, 20 if depth == Depth.FAIR else 60)
     if depth == Depth.FAIR:
         return

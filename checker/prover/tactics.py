@@ -45,6 +45,7 @@ class Stuck(Exception):
     ) -> None:
         super().__init__()
         self.goal, self.hints, self.false = goal, hints or {}, false
+        self.out_of_time = False
 
     def __str__(self) -> str:
         return show(self.goal)

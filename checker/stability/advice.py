@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from checker import clock
 from checker.intervals.rounding import round_up
+from checker.prover.explaining import show_point
 from checker.prover.inequality import Settled
-from checker.prover.refuting import show_point
 from checker.prover.sampling import as_term
 from checker.prover.screening import estimate
 from checker.prover.shapes import ascending

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.evaluation import Undefined
 from checker.intervals.rounding import round_down
-from checker.prover.refuting import show_point, show_value
+from checker.prover.explaining import show_point, show_value
 from checker.stability.tails import Tail
 from checker.statements.claims import Stability
 from checker.terms import ZERO, number, show, show_number, substitute

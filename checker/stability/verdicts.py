@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from checker import clock
 from checker.certificates import verdict_of, writing
-from checker.prover import inequality, refuting
+from checker.prover import explaining, inequality
 from checker.prover.inequality import Settled
 from checker.prover.reporting import undecided
 from checker.prover.tactics import Stuck
@@ -87,7 +87,7 @@ def _result(inquiry: Inquiry, outcome: Outcome, certify: bool) -> Result:
     if isinstance(outcome, Uncovered):
         point = {
             name: v
-            for name, v in refuting.show_point(outcome.witness.point).items()
+            for name, v in explaining.show_point(outcome.witness.point).items()
             if "#" not in name
         }
         values = ", ".join(f"{name} = {value}" for name, value in point.items())
