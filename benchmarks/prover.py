@@ -5,9 +5,9 @@
 Only lines with a "goal" that is expected to be proved or refuted count. Each tool gets the same
 time for each, in a process that is killed if it overruns; starting that process is not timed.
 The others get the statement as boundcheck parsed it, with their own functions wherever they have
-them, and need not show that it is defined. z3 has no exp or log, so there they are powers of its
-constant e. Neither solver has sums, so there a sum is a recursive function. `sat` counts as
-refuted. What a tool cannot express counts as undecided.
+them, and need not show that it is defined. cvc5 has no log, so there it is the inverse of exp.
+In both solvers a sum is a recursive function, and `sat` counts as refuted. What a tool cannot
+express counts as undecided.
 """
 
 import argparse
@@ -49,6 +49,7 @@ class Script:
         **{"add": "(+ {} {})", "sub": "(- {} {})", "mul": "(* {} {})", "div": "(/ {} {})"},
         **{"lt": "(< {} {})", "le": "(<= {} {})", "gt": "(> {} {})", "ge": "(>= {} {})"},
         **{"eq": "(= {} {})", "ne": "(distinct {} {})", "neg": "(- {})", "not": "(not {})"},
+        "exp": "(exp {})",
         "implies": "(=> {} {})",
         "if": "(ite {} {} {})",
         "abs": "(ite (< {0} 0.0) (- {0}) {0})",
@@ -72,14 +73,13 @@ class Script:
         self.known[x] = f"(to_real {name})" if whole else name
         return self.known[x]
 
-    def exp(self, x):
-        return f"(^ euler {x})" if self.z3 else f"(exp {x})"
-
     def log(self, x):
+        if self.z3:
+            return f"(log {x})"
         key = variable(f"log{len(self.lines)}", REAL)
         if ("log", x) not in self.known:
             y = self.known["log", x] = self.declare(key)
-            self.lines.append(f"(assert (=> (> {x} 0.0) (= {self.exp(y)} {x})))")
+            self.lines.append(f"(assert (=> (> {x} 0.0) (= (exp {y}) {x})))")
         return self.known["log", x]
 
     def power(self, base, exponent):
@@ -123,7 +123,6 @@ class Script:
         native = {
             "pi": lambda: "pi" if self.z3 else "real.pi",
             "sqrt": lambda x: f"(^ {x} 0.5)" if self.z3 else f"(sqrt {x})",
-            "exp": self.exp,
             "log": self.log,
             "log2": lambda x: f"(/ {self.log(x)} {self.log('2.0')})",
         }
@@ -234,7 +233,7 @@ def serve(tool, seconds, connection):
     with suppress(ImportError):
         resource = importlib.import_module("resource")
         resource.setrlimit(resource.RLIMIT_AS, (limits.WORKER_BYTES,) * 2)
-    TOOLS[tool]({"goal": "x^2 >= 0"}, 60)  # loads the tool
+    TOOLS[tool]({"goal": "x^2 + 1 >= 2*x"}, 60)  # loads the tool
     connection.send("ready")
     while True:
         case, start = connection.recv(), time.perf_counter()

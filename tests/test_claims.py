@@ -100,6 +100,11 @@ def test_the_slip_is_named(name, words):
     assert any(words in slip for slip in outcome(name).diagnosis), outcome(name).diagnosis
 
 
+def test_beta_is_not_said_to_be_dropped_where_it_stands():
+    result = claim("Pr(G >= beta + eps) <= 1/(1 + eps^2)", assume="eps > 0")
+    assert not any("dropped" in slip for slip in result.diagnosis)
+
+
 def test_excess_risk_is_named():
     assert "excess risk" in outcome("excess-risk").reason
     result = claim(f"R <= Rstar + {MAIN}", assume="0 <= Rstar <= 1")

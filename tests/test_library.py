@@ -1,7 +1,5 @@
 """The shipped theorems. `boundcheck check proofs` proves them; here they are read and attacked."""
 
-import itertools
-import math
 from fractions import Fraction
 
 import pytest
@@ -13,10 +11,10 @@ from checker.scripts.reading import read_theorem, theorem_trees
 from checker.stability import counterexamples
 from checker.stability.regions import Region
 from checker.stability.tails import as_tail
-from checker.stability.theorems import gap_theorems
-from checker.statements.claims import Claim, Stability
+from checker.stability.theorems import folded, gap_theorems
+from checker.statements.claims import Claim, Stability, is_scalar
 from checker.statements.symbols import BETA, GAP, M
-from checker.terms import ONE, ZERO, conjuncts, substitute
+from checker.terms import ONE, ZERO, conjuncts, substitute, variable
 
 SETTINGS = {
     "replace": Claim(GAP <= 0, (), Stability.REPLACE, (ZERO, M)),
@@ -51,7 +49,7 @@ def test_the_manifest_says_what_the_sources_say():
     assert set(read) == set(manifest.names())
     for name, (statement, file, source) in read.items():
         entry = manifest.entry(name)
-        assert set(conjuncts(entry.statement)) == set(conjuncts(statement)), name
+        assert entry.statement is statement, name
         assert (entry.file, entry.source) == (file, source)
 
 
@@ -77,15 +75,19 @@ def test_a_misspelt_name_gets_a_suggestion():
     assert "try mcdiarmid" in result.reason
 
 
-def breaking(kind, name, changes):
-    """A memoriser that breaks some part of the theorem, once the changes are made in it."""
-    theorem = THEOREMS[kind, name]
-    for part in conjuncts(substitute(theorem.conclusion, changes)):
-        claim = SETTINGS[kind]._replace(formula=part, assumptions=theorem.conditions)
+def search(kind, conclusion, conditions):
+    """A memoriser that breaks some part of the conclusion."""
+    for part in conjuncts(conclusion):
+        claim = SETTINGS[kind]._replace(formula=part, assumptions=conditions)
         with clock.limit(300):
             if witness := counterexamples.find(claim, as_tail(claim.assertion), Region(claim)):
                 return witness
     return None
+
+
+def breaking(kind, name, changes):
+    theorem = THEOREMS[kind, name]
+    return search(kind, substitute(theorem.conclusion, changes), theorem.conditions)
 
 
 def test_the_search_sees_the_main_theorems():
@@ -114,18 +116,11 @@ def test_the_same_search_breaks_a_falsified_theorem(kind, name, changes):
     assert breaking(kind, name, changes).verdict == "refuted"
 
 
-def test_no_coin_breaks_the_cited_moment_bound():
-    """Its p is no symbol of a claim, so the search above meets it only through its tail bounds."""
-
-    def moment(n, p, bias, m):
-        gaps = (m + (1 - m) * (bias - k / n) for k in range(n + 1))
-        weights = (math.comb(n, k) * bias**k * (1 - bias) ** (n - k) for k in range(n + 1))
-        return sum(w * abs(g) ** p for w, g in zip(weights, gaps, strict=True)) ** (1 / p)
-
-    (result,) = checker.library("moment_bound")
-    norm = "2*beta + 24*sqrt(2)*p*beta*ceil(log2(n)) + 4*(hi - lo)*sqrt(p/n)"
-    assert f"where norm = {norm}" in result.setting
-    grid = itertools.product((1, 2, 3, 10, 200), (2, 2.5, 8, 40), (0.01, 0.5, 0.9), (0, 0.01, 1))
-    for n, p, bias, m in grid:
-        allowed = 2 * m + 24 * 2**0.5 * p * m * math.ceil(math.log2(n)) + 4 * (p / n) ** 0.5
-        assert moment(n, p, bias, m) <= allowed
+@pytest.mark.parametrize("name", ["moment_bound", "replace_one_tail"])
+def test_no_counterexample_breaks_a_theorem_with_a_parameter_of_its_own(name):
+    """`claim` does not use these directly, so they are fitted to the setting here."""
+    fitted = substitute(manifest.entry(name).statement, {variable("lo"): ZERO, variable("hi"): M})
+    assumptions, conclusion = fitted.args
+    conditions = tuple(filter(is_scalar, conjuncts(assumptions)))
+    assert search("replace", folded(conclusion), conditions) is None
+    assert search("replace", substitute(folded(conclusion), {M: M / 100}), conditions)

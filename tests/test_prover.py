@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def test_a_witness_is_simple_and_shows_both_sides():
 def test_sides_that_nearly_agree_are_shown_until_they_differ():
     result = prove("exp(1/10^5) <= 1 + 1/10^5")
     assert result.refuted
-    assert "1.00001000005" in result.reason
+    left, right = re.findall(r"side is (?:in \[)?([\d.]+)", result.reason)
+    assert Fraction(left) > Fraction(right)
 
 
 @pytest.mark.parametrize(
