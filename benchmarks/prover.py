@@ -63,22 +63,20 @@ class Script:
         self.z3, self.lines, self.known = solver == "z3", [], {}
         assumptions, goal = parsed(case)
         for x in variables(goal, *assumptions):
-            self.declare(x)
+            self.known[x] = self.declare(x.sort)
         facts = [*map(self.term, assumptions), f"(not {self.term(goal)})"]
         self.text = "\n".join([*self.lines, *(f"(assert {fact})" for fact in facts)])
 
-    def declare(self, x):
-        name, whole = f"v{len(self.lines)}", x.sort == INTEGER
+    def declare(self, sort):
+        name, whole = f"v{len(self.lines)}", sort == INTEGER
         self.lines.append(f"(declare-const {name} {'Int' if whole else 'Real'})")
-        self.known[x] = f"(to_real {name})" if whole else name
-        return self.known[x]
+        return f"(to_real {name})" if whole else name
 
     def log(self, x):
         if self.z3:
             return f"(log {x})"
-        key = variable(f"log{len(self.lines)}", REAL)
         if ("log", x) not in self.known:
-            y = self.known["log", x] = self.declare(key)
+            y = self.known["log", x] = self.declare(REAL)
             self.lines.append(f"(assert (=> (> {x} 0.0) (= (exp {y}) {x})))")
         return self.known["log", x]
 
@@ -91,7 +89,7 @@ class Script:
         if self.z3:
             return f"(^ {x} {y})"
         # cvc5 has no general power. Where the base is negative the value is left open.
-        unknown = self.declare(variable(f"power{len(self.lines)}", REAL))
+        unknown = self.declare(REAL)
         at_zero = f"(ite (= {y} 0.0) 1.0 (ite (= {x} 0.0) 0.0 {unknown}))"
         return f"(ite (> {x} 0.0) (exp (* {y} {self.log(x)})) {at_zero})"
 
