@@ -10,7 +10,7 @@ from checker.clock import OutOfTime
 from checker.errors import InputError
 from checker.jobs import Watch
 from checker.results import Result, Verdict, invalid
-from checker.terms import Term
+from checker.terms import Term, conjunction, conjuncts
 
 if TYPE_CHECKING:
     from checker.kernel import Theorem
@@ -100,7 +100,9 @@ class Inequality(_Question):
 
         words = _vocabulary(self.integers, claim=False)
         goal = read_statement(self.text, words)
-        statement = Statement(_all("the assumption", self.assume, words), goal)
+        statement = Statement(
+            tuple(conjuncts(conjunction(_all("the assumption", self.assume, words)))), goal
+        )
         steps = _all("the step", self.steps, words)
         if not is_evaluable(statement.term, *steps):
             raise InputError(

@@ -11,7 +11,11 @@ import sys
 
 def _as_operand(argument: str) -> str:
     """A formula such as "-x <= 1" is not a group of short options."""
-    return f" {argument}" if re.match(r"-[^-].*[<>=≤≥≠\\]", argument, re.DOTALL) else argument
+    return (
+        f" {argument}"
+        if re.match(r"(?!--[a-z][a-z-]*(=|$))-.*[<>=≤≥≠\\]", argument, re.DOTALL)
+        else argument
+    )
 
 
 def main() -> None:

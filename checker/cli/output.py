@@ -42,8 +42,12 @@ def _heading(result: Result) -> str:
 
 def _witness(record: Result | Step, indent: int) -> Iterator[str]:
     """The values that the reason does not already give."""
-    entries = [f"{name} = {value}" for name, value in (record.witness or {}).items()]
-    return _rows("witness", *(e for e in entries if e not in (record.reason or "")), indent=indent)
+    unsaid = (
+        f"{name}: {value}"
+        for name, value in (record.witness or {}).items()
+        if f"{name} = {value}" not in (record.reason or "")
+    )
+    return _rows("witness", *unsaid, indent=indent)
 
 
 def _step(step: Step) -> Iterator[str]:

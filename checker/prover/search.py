@@ -112,6 +112,9 @@ def _attempts(
     if opaque:
         yield partial(_at_a_glance, facts, goal)
     yield rounds(("nlsat", "products"), _BRIEF, 4)
+    if depth > Depth.EASY:
+        yield partial(splitting.by_alternative, facts, goal, fair)
+        yield partial(splitting.by_slope, facts, goal, fair)
     if opaque:
         yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
     if points > 1:
@@ -124,8 +127,6 @@ def _attempts(
         return
     if scalar and any(t.op == "sqrt" and t.free for t in outer_terms(goal)):
         yield partial(squaring.by_squaring, facts, goal, easy, partial(_briefly, pairs=points > 1))
-    if len(variables(goal)) >= 3:
-        yield partial(splitting.by_slope, facts, goal, fair)
     if high and (not points or len(variables(goal)) > 1):
         yield rounds(("nlsat-low",), _BRIEF, 12)
     if scalar and depth == Depth.FULL:

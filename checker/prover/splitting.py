@@ -19,15 +19,18 @@ from checker.prover.tactics import (
     detach,
     fresh,
     linearly,
+    propositionally,
     rewritten,
     rewritten_from,
     routine,
 )
 from checker.terms import (
+    INTEGER,
     ZERO,
     Term,
     apply,
     conjunction,
+    conjuncts,
     equal,
     exp,
     implies,
@@ -128,6 +131,29 @@ def by_branch(facts: Facts, goal: Term, prove: Prove) -> Theorem:
         others = [*(rewritten(equation, fact) for fact in facts), known]
         branches.append(rewritten_from(equation, goal, prove(others, replace(goal, {node: value}))))
     return by_cases(condition, goal, *branches)
+
+
+def by_alternative(facts: Facts, goal: Term, prove: Prove) -> Theorem:
+    """An `or` from one of its parts, or from one part on each side of a part's simple condition."""
+    if goal.op != "or" or not is_evaluable(goal, *conclusions(facts)):
+        raise Stuck(goal)
+
+    def likely(region: list[Term]) -> Term | None:
+        return next((p for p in goal.args if not counterexample(region, p, 60)), None)
+
+    if part := likely(conclusions(facts)):
+        return propositionally([prove(facts, part)], goal)
+    conditions = (c for p in goal.args if p.op == "and" for c in conjuncts(p) if len(c.free) == 1)
+    least = (n >= 2 for n in variables(goal) if n.sort == INTEGER)  # log(n) vanishes at 1
+    for condition in dict.fromkeys([*conditions, *least]):
+        cases = (condition, negation(condition))
+        parts = list(filter(None, (likely([*conclusions(facts), case]) for case in cases)))
+        if len(parts) == len(cases):
+            proofs = (
+                prove([*facts, kernel.assume(c)], p) for c, p in zip(cases, parts, strict=True)
+            )
+            return by_cases(condition, goal, *(propositionally([proof], goal) for proof in proofs))
+    raise Stuck(goal)
 
 
 def by_slope(facts: Facts, goal: Term, prove: Prove) -> Theorem:

@@ -42,7 +42,6 @@ from checker.terms import (
 )
 from checker.witnesses.algorithms import ATTAINED
 
-_SECONDS = 0.9  # for the proof of one repair
 _REGIONS = [
     *(DELTA <= Fraction(q) for q in ("1/2", "1/5", "1/10", "1/20", "1/100", "1/1000")),
     *(N >= k for k in (2, 4, 10, 100, 1000, 10**4)),
@@ -81,7 +80,7 @@ class Adviser:
         return inquiry if inquiry.places and not inquiry.gaps else None
 
     def _is_proved(self, claim: Claim) -> bool:
-        with suppress(Stuck, Settled, clock.OutOfTime), clock.limit(_SECONDS):
+        with suppress(Stuck, Settled, clock.OutOfTime), clock.limit(clock.remaining() / 2):
             if claim.algorithm:
                 return isinstance(Inquiry(claim, {}).decide(), Proved)
             inquiry = self._seems_true(claim)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from checker.stability.theorems import Own
 from checker.statements.claims import Claim
 from checker.terms import number
 
-_ATTEMPTS = 6
+_FOR_MEANS = (10, 1000, 10**6)  # samples cannot screen these, so only a few are tried
+_ATTEMPTS, _PLAUSIBLE = 6, 10**4
 
 
 class Explicit(NamedTuple):
@@ -30,14 +32,18 @@ def _one_theorem_each(inquiries: dict[int, Inquiry]) -> Iterator[tuple[int, list
     if not coverings or not all(covering.is_usable for covering in coverings.values()):
         return
     largest = next(iter(coverings.values()))
-    for position, _ in sorted(enumerate(largest.bounds), key=lambda pair: pair[1].is_cited):
+    order = sorted(range(len(largest.bounds)), key=lambda k: largest.bounds[k].is_cited)
+    for edges, position in itertools.product((False, True), order):
         enough = []
         for constant, covering in coverings.items():
-            cover = Cover((covering.bounds[position],), edges=False)
+            cover = Cover((covering.bounds[position],), edges)
             if next(covering.gaps(cover, inquiries[constant].places), None):
                 break
             enough.append((constant, [cover]))
-        yield from reversed(enough[-2:])
+        # The least constant that the samples allow is often just too small, or too tight to prove.
+        # With the cap, a wrong constant can also hide behind it at every sampled point.
+        roomy = enough[::-1][2 if edges else 1 :: 2][:2] or enough[:1]
+        yield from (pair for pair in roomy if not edges or pair[0] <= _PLAUSIBLE)
 
 
 def explicit_constant(claim: Claim, own: Own, certify: bool) -> Explicit | None:
@@ -46,12 +52,16 @@ def explicit_constant(claim: Claim, own: Own, certify: bool) -> Explicit | None:
     }
     widest = inquiries[rates.CONSTANTS[-1]]
     if not claim.algorithm:
+        widest.places = widest.region.spread(100)  # a large constant fails only in far corners
         if not widest.places or widest.gaps:
             return None
         for inquiry in inquiries.values():
             inquiry.places, inquiry.theorems = widest.places, widest.theorems
 
     def attempts() -> Iterator[tuple[int, list[Cover] | None]]:
+        if widest.tail is None and not claim.algorithm:
+            yield from ((constant, None) for constant in _FOR_MEANS)
+            return
         yield from _one_theorem_each(inquiries)
         yield from (
             (c, None) for c, inquiry in inquiries.items() if claim.algorithm or not inquiry.gaps
@@ -61,7 +71,7 @@ def explicit_constant(claim: Claim, own: Own, certify: bool) -> Explicit | None:
     for constant, covers in attempts():
         inquiry = inquiries[constant]
         with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 4):
-            outcome = inquiry.prove(covers) if inquiry.tail else inquiry.decide()
+            outcome = inquiry.decide() if claim.algorithm else inquiry.prove(covers)
             if isinstance(outcome, Proved):
                 return Explicit(constant, inquiry, outcome)
             continue

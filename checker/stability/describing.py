@@ -13,8 +13,8 @@ from checker.witnesses.points import evaluator_at
 
 _PRECISION = 1024
 LINEAR_LOSS = {
-    "strongly-convex": "the loss -L*w*z at z = 1 or -1, with the penalty mu*w^2/2",
-    "sgd-convex": "the loss -L*w*z at z = 1 or -1, with no penalty",
+    "strongly-convex": "-L*w*z at z = 1 or -1, with the penalty mu*w^2/2",
+    "sgd-convex": "-L*w*z at z = 1 or -1, with no penalty",
 }
 
 

@@ -20,7 +20,7 @@ _SLACK = 1e-11  # so that two ways of writing one bound count as equal
 
 
 def _at_most(a: float, b: float) -> bool:
-    return a <= b + _SLACK * abs(b)
+    return a <= b + _SLACK * abs(b) * (a != 1)  # a level just below 1 is not 1
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {

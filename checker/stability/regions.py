@@ -25,16 +25,19 @@ class Tier(NamedTuple):
 
 _USUAL_N = _fractions("100 1000 10 10000 30 1e5 1e6")
 _SMALL_N, _HUGE_N = _fractions("1 2 3 4 5 7"), _fractions("1e7 1e9 1e12 1e18")
+_ODD_N = _fractions("11 101 1001 10001 1000001")  # the gap of a fair coin is then never 0
 _USUAL_DELTA, _SMALL_DELTA = _fractions("0.05 0.1 0.01"), _fractions("1e-3 1e-4 1e-6")
 _TINY_DELTA = _fractions("1e-9 1e-13 1e-18 1e-25 1e-50 1e-100 1e-250")
 # Just under the tails of a few fair coins, and then ever nearer 1.
-_LARGE_DELTA = _fractions("0.12 0.18 0.24 0.3 0.37 0.49 0.6 0.74 0.9 0.99 0.999 0.99999 0.99999999")
+_LARGE_DELTA = _fractions(
+    "0.12 0.18 0.24 0.3 0.37 0.49 0.6 0.74 0.9 0.99 0.999 0.99999 0.99999999 0.999999999999999"
+)
 TIERS = (
     Tier(_USUAL_N, _USUAL_DELTA),
     Tier(_USUAL_N + _SMALL_N + _HUGE_N, _USUAL_DELTA + _SMALL_DELTA),
     Tier(_USUAL_N + _SMALL_N + _HUGE_N, _TINY_DELTA),
     Tier(_SMALL_N, _LARGE_DELTA),
-    Tier(_USUAL_N + _HUGE_N, _LARGE_DELTA),
+    Tier(_USUAL_N + _ODD_N + _HUGE_N, _LARGE_DELTA),
 )
 _OTHERS = _fractions("1 1 0.1 0.01 0.5 0.25 0.05 2 10 100 0.001 1e4 0.9 0.3")
 

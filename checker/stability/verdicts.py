@@ -25,8 +25,8 @@ from checker.statements.symbols import DELTA, N
 from checker.terms import number, show
 from checker.witnesses.algorithms import MemoriserWitness
 
-_ADVICE_SECONDS = 2.2
-_RATE_REGIONS = ((DELTA <= number(1) / 3,), (N >= 3,), (N >= 3, DELTA <= number(1) / 3))
+_ADVICE_SHARE = 0.25  # of the time that is left once the verdict is in
+_RATE_REGIONS = ((DELTA <= number(1) / 3,), (N >= 3, DELTA <= number(1) / 3))
 
 
 def decide_claim(
@@ -71,7 +71,7 @@ def _decide(inquiry: Inquiry, certify: bool, advise: bool) -> Result:
     result = _result(inquiry, outcome, certify)
     if not advise or result.verdict == Verdict.UNDEFINED:
         return result
-    with suppress(clock.OutOfTime), clock.limit(min(_ADVICE_SECONDS, clock.remaining() * 0.8)):
+    with suppress(clock.OutOfTime), clock.limit(_ADVICE_SHARE * clock.remaining()):
         adviser = Adviser(inquiry)
         if isinstance(outcome, Proved):
             return replace(result, notes=(*result.notes, *adviser.looseness()))
@@ -126,7 +126,10 @@ def _decide_rate(claim: Claim, certify: bool, own: Own) -> Result:
         satisfiable = largest.check_assumptions()
         if not claim.algorithm and (witness := largest.undefined()):
             return _result(largest, witness, certify)
-        if found := explicit_constant(claim, own, certify):
+        found = None
+        with suppress(clock.OutOfTime), clock.limit(0.7 * clock.remaining()):
+            found = explicit_constant(claim, own, certify)
+        if found:
             found.inquiry.satisfiable = satisfiable
             proved = proved_result(found.inquiry, found.proved, certify)
             region = ", ".join(map(show, claim.assumptions)) or "all allowed values"

@@ -85,13 +85,10 @@ class OnMemoriser(Evaluator):
             return arithmetic.hull(*self.probability(body), self.precision)
         if p in (0, 1) or _is_linear(body):
             return self._on(body, p)  # the share of heads is p surely, or on average
-        if n > binomial.EXACT_UP_TO:
-            raise Imprecise("a mean that is not linear needs a small n")
         total: Value = Fraction(0)
-        for k in range(n + 1):
-            part = arithmetic.multiply(
-                binomial.mass(n, p, k), self._on(body, Fraction(k, n)), self.precision
-            )
+        for first, last, weight in binomial.blocks(n, p):
+            shares = arithmetic.hull(Fraction(first, n), Fraction(last, n), self.precision)
+            part = arithmetic.multiply(weight, self._on(body, shares), self.precision)
             total = arithmetic.add(total, part, self.precision)
         return total
 

@@ -71,3 +71,14 @@ def at_least(n: int, p: Fraction, first: int, last: int) -> Fraction:
     middle = min(max(first, math.floor((n + 1) * p)), last)
     below = _upward(n, 1 - p, n - middle + 1, n - first) if first < middle else 0
     return _upward(n, p, middle, last) + below
+
+
+def blocks(n: int, p: Fraction) -> list[tuple[int, int, Fraction]]:
+    """The law as a mixture: weights that add up to 1, each for some law on a range of heads."""
+    if n <= EXACT_UP_TO:
+        return [(k, k, mass(n, p, k)) for k in range(n + 1)]
+    stride, middle = math.isqrt(math.ceil(n * p * (1 - p))) // 4 + 1, math.floor(n * p)
+    starts = range(max(0, middle - 32 * stride), min(n + 1, middle + 32 * stride), stride)
+    ranges = [(first, min(n, first + stride - 1)) for first in starts]
+    sure = [(first, last, at_least(n, p, first, last)) for first, last in ranges]
+    return [*sure, (0, n, 1 - sum((weight for *_, weight in sure), Fraction(0)))]
