@@ -56,6 +56,8 @@ def test_each_case_gets_its_verdict(name):
         ("E[G] <= 2*beta", {"stability": "remove"}, "proved"),
         ("E[G] <= beta", {"stability": "remove"}, "refuted"),
         ("E[G] >= 0", {}, "refuted"),
+        ("E[G^2] <= 16*beta^2 + 2/n", {}, "proved"),
+        ("E[G^2] <= beta^2", {}, "refuted"),
         (f"G <= beta + (2*n*beta + 3)*{ROOT}", {"loss": "2,5"}, "proved"),
         (f"G <= beta + (2*n*beta + M)*{ROOT}", {"loss": "-M,M"}, "refuted"),
         (f"G <= 1/n + 3*{ROOT}", {"assume": "beta = 1/n"}, "proved"),
