@@ -161,6 +161,8 @@ class _Bound:
 
     def _ranges(self) -> list[Range]:
         ranges = self.setting.ranges()
+        if not self.pinned and self.paper.losses.is_unbounded(self.step.offset):
+            raise NotAClaim("its loss is said to be unbounded")
         tops = sorted((self.own - self.roles.keys()) & {"M", "B"})
         if not ranges and tops == ["B"]:
             self.doubts.append("the range of the loss was not read")

@@ -23,6 +23,9 @@ from checker.syntax.latex.tokens import Tokens, spell
 from checker.terms import ONE, ZERO, Term
 
 _HALF_LINE = re.compile(r"R\.bb [_^] \{ (\+|\\ge 0) \}|\[ 0 , (\+ )?\\infty [)\]]")
+# A bare ℓ may be an index, but not one that is put in bars or ranges from 0 or from below it.
+_NO_INDEX = re.compile(r"0 |- |\\?\||\\lvert|.+ \\in \[ [-0]")
+_SUP_NORM = re.compile(r"\\\| ell \\\| _ \{ \\infty \}")
 _MOST_RANGES = 3
 
 
@@ -54,6 +57,8 @@ class Losses:
                 self.chains.add(step.chain)
         for match in phrases.TYPED_RANGE.finditer(layout.prose):
             self._add_interval(match.start(1), tokenise(match[1]))
+        for match in phrases.TYPED_BOUND.finditer(layout.prose):
+            self._add_interval(match.start(1), tokenise(f"[0, {match[1]}]"))
         self._found.sort(key=lambda statement: statement.offset)
         self._nonnegative.sort()
 
@@ -73,6 +78,12 @@ class Losses:
             likeliest.append(Range(None, ZERO, ONE))  # the one far away may be of another loss
         return likeliest
 
+    def is_unbounded(self, offset: int) -> bool:
+        """Whether the passage says so, and gives no range."""
+        passage = self._layout.passage(offset)
+        said = phrases.UNBOUNDED_LOSS.search(self._layout.words(passage.start, passage.end))
+        return said is not None and not any(passage.holds(r.offset) for r in self._found)
+
     def _number(self, tokens: Tokens, offset: int) -> Term | None:
         return number_in(tokens, LocalNotation(self._usage, offset))
 
@@ -85,7 +96,8 @@ class Losses:
             phrases.BEFORE_BOUND.search(before),
             phrases.BEFORE_UPPER_END.search(before),
         )
-        if not (bound or between or phrases.AFTER_BOUND.match(after)):
+        hyphenated = phrases.BEFORE_BOUNDED.search(before) and after.startswith("-bounded")
+        if not (bound or between or hyphenated or phrases.AFTER_BOUND.match(after)):
             return
         hi = self._number(head_of(formula.tokens), offset)
         lo = self._number(self._layout.preceding(formula).tokens, offset) if between else ZERO
@@ -105,13 +117,17 @@ class Losses:
         words = self._layout.words(step.formula.start - 100, step.formula.start + 1)
         mentioned = re.search(rf"{phrases.LOSS}(?! \$$)", words.strip())
         two_arguments = any(token.text in (",", ";") for token in argument or ())
-        from_zero = symbol.letter == "ell" and step.chain.tokens[0].text == "0"
-        return from_zero or (bool(mentioned) and (two_arguments or argument is None))
+        ranged = (symbol.letter == "ell" or (two_arguments and symbol.letter != "f")) and bool(
+            _NO_INDEX.match(spell(step.chain.tokens))
+        )
+        return ranged or (bool(mentioned) and (two_arguments or argument is None))
 
     def _read_link(self, step: Step) -> None:
         left, relation, right = step.link.left, step.link.relation.text, step.link.right
         while len(left) > 3 and left[0].text in ("\\sup", "\\max") and left[1].text == "_":
             left = left[3:]
+        if _SUP_NORM.fullmatch(spell(left)):
+            left = (*tokenise("|"), left[1], *tokenise("|"))
         in_bars = "".join(token.text for token in (*left[:1], *left[-1:])) in (
             "||",
             "\\lvert\\rvert",

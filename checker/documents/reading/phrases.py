@@ -53,7 +53,8 @@ BEFORE_RANGE = re.compile(
 )
 BEFORE_BOUND = re.compile(
     rf"{_THE_LOSS}(?:,| is| are| be| that| which| lies?| non-?negative| and| uniformly| upper)*[ -]"
-    r"(?P<how>bounded(?: above| in absolute value)? by|at most|bound|between (?:0|zero) and)$"
+    r"(?P<how>bounded(?: above| in absolute value)? by|at most|bound|has range"
+    r"|between (?:0|zero) and)$"
 )
 BEFORE_UPPER_END = re.compile(rf"{LOSS}\b[^;]{{0,40}}\bbetween \$ and$")
 AFTER_BOUND = re.compile(
@@ -62,6 +63,14 @@ AFTER_BOUND = re.compile(
 )
 AFTER_RANGE = re.compile(rf"-?(?:valued|bounded) {LOSS}")
 TYPED_RANGE = re.compile(r"\bloss(?:es)?\b[^.$\[]{0,50} in (\[[-\w. ]+,[\w. ]+\])")
+BEFORE_BOUNDED = re.compile(rf"{_THE_LOSS} (?:is|are|be)$")  # as in "the loss is B-bounded"
+TYPED_BOUND = re.compile(
+    r"\bloss(?:es)?(?: functions?)? (?:is |are |lies? |takes? values )?"
+    r"(?:bounded (?:above )?by|at most|between 0 and) (\d+(?:\.\d+)?|[A-Z])(?![\w/*^(])"
+)
+UNBOUNDED_LOSS = re.compile(
+    rf"unbounded {LOSS}|{_THE_LOSS} (?:is|are|may be|can be) (?:unbounded|not bounded)"
+)
 NONNEGATIVE_LOSS = re.compile(
     r"(?:non-?negative|positive)\s+loss|loss[^.]{0,40}(?:is|and) non-?negative"
 )
