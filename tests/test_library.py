@@ -105,6 +105,7 @@ def test_no_counterexample_breaks_a_theorem(kind, name):
     ("kind", "name", "changes"),
     [
         ("replace", "expected_gap", {BETA: Fraction(9, 10) * BETA}),
+        ("replace", "gap_moments", {M: Fraction(9, 10) * M}),
         ("replace", "replace_one", {BETA: Fraction(9, 10) * BETA}),
         ("replace", "replace_one", {M: Fraction(9, 10) * M}),
         ("replace", "second_moment", {M: Fraction(9, 10) * M}),

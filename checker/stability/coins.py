@@ -1,7 +1,8 @@
-"""Rough binomial tails in floating point, for searching. `witnesses.binomial` has rigorous ones."""
+"""The binomial law in floating point, for searching. `witnesses.binomial` is the rigorous one."""
 
 from __future__ import annotations
 
+import functools
 import math
 from fractions import Fraction
 
@@ -33,3 +34,21 @@ def log_lower_tail(n: int, p: float, k: int) -> float:
     d = float(Fraction(2 * k + 1, 2 * n) - Fraction(p))
     entropy = (p + d) * math.log1p(d / p) + (1 - p - d) * math.log1p(max(-d / (1 - p), -1 + 1e-16))
     return log_normal_tail(math.copysign(math.sqrt(2 * n * max(entropy, 0)), -d))
+
+
+@functools.lru_cache(maxsize=512)
+def shares(n: int, p: float) -> list[tuple[float, float]]:
+    """Shares of heads, with weights that sum to 1, over which to take an expectation."""
+    spread = math.sqrt(n * p * (1 - p))
+    if spread == 0:
+        return [(p, 1.0)]
+    if spread > 5:  # nearly normal. The grid misses the mean, where abs has its corner
+        points = [(p + (k + 0.5) / 3 * spread / n, -((k + 0.5) ** 2) / 18) for k in range(-15, 15)]
+    else:
+        counts = range(max(0, round(n * p) - 30), min(n, round(n * p) + 30) + 1)
+        points = [
+            (k / n, math.log(math.comb(n, k)) + k * math.log(p) + (n - k) * math.log1p(-p))
+            for k in counts
+        ]
+    total = sum(math.exp(log_weight) for _, log_weight in points)
+    return [(share, math.exp(log_weight) / total) for share, log_weight in points]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -13,14 +13,13 @@ from checker import clock
 from checker.intervals.rounding import round_down
 from checker.prover.sampling import as_term
 from checker.prover.screening import estimate
-from checker.stability import coins
-from checker.stability.floating import FAILURES, Floats, compiled, value_at
+from checker.stability.floating import value_at
 from checker.stability.regions import TIERS, Place, Region
-from checker.stability.tails import Tail, with_numbers_named
-from checker.stability.theorems import MEAN_GAP
+from checker.stability.screens import MeanScreen, TailScreen
+from checker.stability.tails import Tail
 from checker.statements.claims import Claim, Stability
 from checker.statements.statement import Unconfirmed
-from checker.statements.symbols import BETA, DELTA, GAP, RISK, TRAINING_RISK, N
+from checker.statements.symbols import BETA, DELTA, N
 from checker.witnesses.algorithms import Memoriser, MemoriserWitness
 
 _HALF = Fraction(1, 2)
@@ -50,63 +49,6 @@ def _rules(claim: Claim, place: Place, level: float | None) -> Iterator[Memorise
         yield from (Memoriser(bias, m, 1, mirrored) for mirrored in (False, True)[: 1 + (m > 0)])
 
 
-def _last_failure(fails: Callable[[int], bool], good: int) -> int:
-    """The most heads below `good` that fail, if the failures are a run that starts at none."""
-    lo, hi = -1, good
-    if not fails(0):
-        return -1
-    while hi - lo > 1:
-        middle = (lo + hi) // 2
-        lo, hi = (middle, hi) if fails(middle) else (lo, middle)
-    return lo
-
-
-class _Screen:
-    """Floating-point estimates of how likely a memoriser is to fail the event."""
-
-    def __init__(self, claim: Claim, tail: Tail) -> None:
-        shape, self._names = with_numbers_named(tail.good)
-        self._claim, self._tail, self._good = claim, tail, compiled(shape)
-
-    def broken_by(self, place: Place) -> Iterator[Memoriser]:
-        level = value_at(self._tail.level, place.floats)
-        underflow = level == 0 and self._tail.level.op != "num"
-        if level is None or level > 1 or underflow:
-            return
-        wanted = math.log(level) if level > 0 else -math.inf
-        known: dict[float, Floats] = {}
-        for rule in _rules(self._claim, place, level):
-            with suppress(*FAILURES):
-                mean = float(-rule.penalty if rule.mirrored else rule.penalty)
-                if mean not in known:
-                    floats = place.floats | {MEAN_GAP: mean}
-                    known[mean] = {x: compiled(term)(floats) for x, term in self._names.items()}
-                if self._log_failure(place, rule, known[mean], mean) > wanted:
-                    yield rule
-
-    def _log_failure(self, place: Place, rule: Memoriser, values: Floats, mean: float) -> float:
-        n, p, m = int(place.floats[N]), float(rule.bias), float(rule.penalty)
-        lo, hi = (compiled(end)(place.floats) for end in self._claim.loss)
-        coin, shift = hi - lo - m, mean * (1 - 1e-9)
-
-        def fails(k: int) -> bool:
-            values[TRAINING_RISK] = lo + coin * k / n + m * rule.mirrored
-            values[GAP] = coin * (p - k / n) + shift
-            values[RISK] = values[TRAINING_RISK] + values[GAP]
-            return not self._good(values)
-
-        if p in (0, 1):
-            return 0.0 if fails(int(n * p)) else -math.inf
-        centred = min(n, max(0, round(n * (p + shift / coin)))) if coin else 0
-        good = next((k for k in (round(n * p), centred, n, 0) if not fails(k)), None)
-        if good is None:
-            return 0.0
-        few = coins.log_lower_tail(n, p, _last_failure(fails, good))
-        many = coins.log_lower_tail(n, 1 - p, _last_failure(lambda k: fails(n - k), n - good))
-        top = max(few, many)
-        return top if top == -math.inf else top + math.log1p(math.exp(min(few, many) - top))
-
-
 def confirmed(claim: Claim, verdict: str, place: Place, rule: Memoriser) -> MemoriserWitness | None:
     point = {x: as_term(value) for x, value in place.exact.items()}
     n = int(Fraction(place.exact[N]))  # type: ignore[arg-type]
@@ -126,19 +68,19 @@ def find(
     claim: Claim, tail: Tail | None, region: Region, suspects: Iterable[Place] = ()
 ) -> MemoriserWitness | None:
     """Everyday values are tried first. `suspects` are places that the library does not cover."""
-    screen = _Screen(claim, tail) if tail else None
-    tries = _TRIES if screen else 8
+    screen: TailScreen | MeanScreen | None = None
+    tries = 8  # without a screen, each try is a confirmation
+    if tail:
+        screen, tries = TailScreen(claim, tail), _TRIES
+    elif MeanScreen.suits(claim):
+        screen, tries = MeanScreen(claim), _TRIES // 8
     batches = (*(region.in_tier(tier, tries) for tier in TIERS), suspects, region.anywhere(tries))
     for batch in batches:
         misses = 0
         for place in sorted((p for p in batch if p.floats[N] <= _LARGEST_N), key=_plainness):
             clock.remaining()
-            rules = (
-                screen.broken_by(place)
-                if screen
-                else itertools.islice(_rules(claim, place, None), 3)
-            )
-            for rule in itertools.islice(rules, 3):
+            rules = _rules(claim, place, value_at(tail.level, place.floats) if tail else None)
+            for rule in itertools.islice(screen.breaking(place, rules) if screen else rules, 3):
                 if witness := confirmed(claim, "refuted", place, rule):
                     return witness
                 misses += screen is not None

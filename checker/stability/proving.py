@@ -14,13 +14,14 @@ from checker.prover import automation, inequality, search
 from checker.prover.normal_form import Normaliser
 from checker.prover.reporting import as_step
 from checker.prover.search import Depth
-from checker.prover.shapes import conclusions
+from checker.prover.shapes import conclusions, outer_terms
 from checker.prover.tactics import (
     Facts,
     Stuck,
     assumed,
     detach,
     discharged,
+    fresh,
     instance,
     linearly,
     parts_of,
@@ -49,10 +50,11 @@ from checker.terms import (
     conjuncts,
     given,
     has_size,
+    implies,
     indicator,
     negation,
-    subterms,
 )
+from checker.terms import replace as renamed
 
 
 class ClaimProver:
@@ -132,25 +134,44 @@ class ClaimProver:
     def means(self, assertion: Term, theorems: Sequence[GapTheorem]) -> Theorem:
         """A claim about expectations, from the theorems that have no delta."""
         goal, known = spelled_out(assertion), list[tuple[GapTheorem, Theorem]]()
-        for theorem in (t for t in theorems if DELTA not in t.conclusion.free):
+        theorems = [t for t in theorems if DELTA not in t.conclusion.free]
+        for theorem in theorems:
+            with suppress(Stuck):
+                return self._by_comparison(assertion, theorem)
+        for theorem in theorems:
             with suppress(Stuck):
                 known.append((theorem, self.use(theorem)))
-        wanted = {t for t in subterms(assertion) if t.op == "app"}
-        known.sort(key=lambda pair: wanted.isdisjoint(subterms(pair[0].conclusion)))
         normaliser = Normaliser(self.numbers)
         # One theorem alone is quicker, and names what the claim really rests on.
         for depth, (theorem, fact) in itertools.product((Depth.EASY, Depth.FAIR), known):
-            facts = [*self.numbers, fact]
-            if wanted.isdisjoint(subterms(theorem.conclusion)):
-                facts += filter(None, normaliser.equations(goal, fact.conclusion).values())
+            equations = normaliser.equations(goal, fact.conclusion).values()
             with suppress(Stuck):
-                result = search.prove(facts, goal, depth)
+                result = search.prove([*self.numbers, fact, *filter(None, equations)], goal, depth)
                 self.record(theorem.name, "From the library", theorem.conclusion, fact)
                 return result
         result = automation.solve([*self.numbers, *(fact for _, fact in known), self.ranges], goal)
         for theorem, fact in known:
             self.record(theorem.name, "From the library", theorem.conclusion, fact)
         return result
+
+    def _by_comparison(self, assertion: Term, theorem: GapTheorem) -> Theorem:
+        """Where the theorem bounds the very means that the claim names, they are just numbers."""
+        goal = spelled_out(assertion)
+        means = [t for t in outer_terms(goal) if t.op == "E"]
+        bounded = set(outer_terms(theorem.theorem.conclusion.args[1]))
+        if not means or not bounded.issuperset(means):
+            raise Stuck(goal)
+        names = {mean: fresh("mean") for mean in means}
+        applied = self.use(theorem)
+        facts = [f for f in parts_of(applied) if is_scalar(renamed(f.conclusion, names))]
+        for mean in means:
+            if mean.args[-1].op in ("pow", "abs"):  # the claim may take its root
+                with suppress(Stuck):
+                    facts.append(automation.solve(self.numbers, mean >= 0, Depth.EASY))
+        premise = renamed(conjunction(fact.conclusion for fact in facts), names)
+        law = search.prove(self.numbers, implies(premise, renamed(goal, names)), Depth.FAIR)
+        self.record(theorem.name, "From the library", theorem.conclusion, applied)
+        return detach(kernel.instantiate(law, tuple((x, t) for t, x in names.items()), ()), *facts)
 
     def tail(self, covering: Covering, cover: Cover, mean_bound: GapTheorem | None) -> Theorem:
         """Compare the formulas; then a sample that fails the claim fails the tightest bound."""
