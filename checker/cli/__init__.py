@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import io
+import itertools
 import os
 import re
 import signal
 import sys
 
+_FORMULA = re.compile(r"(?!--[a-z][a-z-]*(=|$))-.*[<>=≤≥≠\\]", re.DOTALL)
+_TAKES_A_VALUE = re.compile(r"--(?!json$|verbose$)[a-z][a-z-]*")
 
-def _as_operand(argument: str) -> str:
-    """A formula such as "-x <= 1" is not a group of short options."""
-    return (
-        f" {argument}"
-        if re.match(r"(?!--[a-z][a-z-]*(=|$))-.*[<>=≤≥≠\\]", argument, re.DOTALL)
-        else argument
-    )
+
+def _with_formulas_last(arguments: list[str]) -> list[str]:
+    """A formula such as "-x <= 1" is not a group of short options, so it goes after "--"."""
+    options: list[str] = []
+    formulas: list[str] = []
+    for before, argument in itertools.pairwise(["", *arguments]):
+        is_formula = _FORMULA.match(argument) and not _TAKES_A_VALUE.fullmatch(before)
+        (formulas if is_formula else options).append(argument)
+    return [*options, "--", *formulas] if formulas and "--" not in options else arguments
 
 
 def main() -> None:
@@ -29,7 +34,7 @@ def main() -> None:
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
-        app([_as_operand(argument) for argument in sys.argv[1:]], prog_name="boundcheck")
+        app(_with_formulas_last(sys.argv[1:]), prog_name="boundcheck")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

@@ -233,7 +233,7 @@ def explain(witness: ModelWitness) -> str:
         where = f" at ({', '.join(place)})" if place else ""
         if not is_numeric_comparison(p):
             return f"it is false{where}"
-        left, right = (explaining.show_value(at.value(side), 6) for side in p.args)
+        left, right = explaining.show_apart(*map(at.value, p.args))
         return f"the left side{where} is {left}, and the right side is {right}"
 
     at = ModelEvaluator(witness.model, witness.model.values, 256)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from decimal import Decimal
 from fractions import Fraction
 
 from checker.evaluation import Evaluator, Undefined
@@ -43,12 +44,25 @@ def show_value(value: Value, digits: int) -> str:
     return lo if lo == hi else f"in [{lo}, {hi}]"
 
 
+def show_apart(left: Value, right: Value) -> tuple[str, str]:
+    """Two values, with enough digits that what is shown of one lies clear of the other."""
+
+    def is_clear(digits: int) -> bool:
+        try:
+            ends = [
+                (Decimal(round_down(v, digits)), Decimal(round_up(v, digits)))
+                for v in (left, right)
+            ]
+        except ArithmeticError:
+            return True
+        return max(lo for lo, _ in ends) > min(hi for _, hi in ends)
+
+    digits = next(filter(is_clear, (6, 12, 24, 48, 96)), 6)
+    return show_value(left, digits), show_value(right, digits)
+
+
 def _both_sides(p: Term, evaluator: Evaluator) -> str:
-    """With enough digits to tell them apart."""
-    sides = [evaluator.value(side) for side in p.args]
-    apart = (d for d in (6, 12, 24, 48, 96) if len({show_value(v, d) for v in sides}) == 2)
-    digits = next(apart, 6)
-    left, right = (show_value(value, digits + 2 * (digits > 6)) for value in sides)
+    left, right = show_apart(*map(evaluator.value, p.args))
     return f"the left side is {left}, and the right side is {right}"
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from checker import clock
 from checker.intervals.rounding import round_up
+from checker.prover import polynomials
 from checker.prover.explaining import show_point
 from checker.prover.inequality import Settled
 from checker.prover.sampling import as_term
@@ -201,12 +202,18 @@ class Adviser:
                 "with 2*beta for beta it is proved",
                 substitute(formula, {BETA: 2 * BETA}),
             )
-        if widened := self._with_more_room(2 * BETA if remove else BETA):
+        widened = self._with_more_room(2 * BETA if remove else BETA)
+        if widened and not self._has_expectation_term():
             diagnosis = (
                 "beta has been dropped: the gap concentrates around its mean, "
                 "which can be as large as beta, not around 0"
             )
             yield diagnosis, "with the expectation term put back it is proved", widened
+
+    def _has_expectation_term(self) -> bool:
+        """Whether beta stands as a term of its own in what the claim allows."""
+        terms = polynomials.expand(self.allowance) if self.allowance else {}
+        return terms.get(((BETA, 1),), 0) >= 1
 
     def _bounds(self) -> list[TailBound]:
         found = filter(None, map(tail_bound, self.inquiry.theorems))

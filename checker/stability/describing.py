@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from checker.evaluation import Undefined
 from checker.intervals.rounding import round_down
-from checker.prover.explaining import show_point, show_value
+from checker.prover.explaining import show_apart, show_point, show_value
+from checker.prover.shapes import is_numeric_comparison
 from checker.stability.tails import Tail
 from checker.statements.claims import Stability
 from checker.terms import ZERO, number, show, show_number, substitute
@@ -54,11 +55,9 @@ def memoriser(witness: MemoriserWitness, tail: Tail | None) -> tuple[str, dict[s
         if tail is None:
             assertion = witness.claim.assertion
             evaluator.value(assertion)
-            sides = [
-                show_value(evaluator.value(side), 6)
-                for side in assertion.args
-                if side.sort.is_number
-            ]
+            sides = is_numeric_comparison(assertion) and show_apart(
+                *map(evaluator.value, assertion.args)
+            )
             outcome = (
                 f"makes the left side {sides[0]} and the right side {sides[1]}"
                 if sides
@@ -84,8 +83,8 @@ def linear_loss(witness: LinearLossWitness) -> tuple[str, dict[str, str]]:
     algorithm = claim.algorithm or ""
     evaluator = evaluator_at(witness.point, _PRECISION)
     try:
-        attained, claimed = (
-            show_value(evaluator.value(t), 6) for t in (ATTAINED[algorithm], claim.formula.args[1])
+        attained, claimed = show_apart(
+            evaluator.value(ATTAINED[algorithm]), evaluator.value(claim.formula.args[1])
         )
     except Undefined as error:
         return f"{_at(values)}, {error}", values

@@ -93,16 +93,13 @@ def _check(request: Request, lo: Term, hi: Term) -> None:
                 f"--{name.replace('_', '-')} is {show(term)}, which is not a number",
                 "give a number; only --beta may mention n",
             )
-    at_n = {N: values["n"]} if "n" in values else {}
+    sizes = [values["n"]] if "n" in values else [number(10**k) for k in (1, 3, 9, 30)]
     rules: dict[str, tuple[Callable[[Term], Term], str]] = {
         "n": (
             lambda x: conjunction([x >= 1, equal(apply("floor", x), x)]),
             "a whole number, at least 1",
         ),
-        "beta": (
-            lambda x: replace_terms(x, at_n) >= 0 if at_n or not x.free else ZERO <= 0,
-            "at least 0",
-        ),
+        "beta": (lambda x: x >= 0, "at least 0"),
         "delta": (
             lambda x: conjunction([x > 0, x < 1]),
             "between 0 and 1, such as 0.05 for 95% confidence",
@@ -117,7 +114,9 @@ def _check(request: Request, lo: Term, hi: Term) -> None:
         ),
     }
     for name, (rule, wanted) in rules.items():
-        if name in values and not _holds(rule(values[name])):
+        if name in values and not any(
+            _holds(rule(replace_terms(values[name], {N: n}))) for n in sizes
+        ):
             raise InputError(
                 f"--{name.replace('_', '-')} is {show(values[name])[:60]}", f"it must be {wanted}"
             )
@@ -224,6 +223,13 @@ def _terms(bound: TailBound, point: dict[Term, Term], digits: int) -> dict[str, 
     }
 
 
+def _rounded_within(allowance: Fraction, digits: int, asked: Term | None) -> str:
+    """Rounded up, with more digits if it would otherwise pass the gap that was asked for."""
+    texts = (round_up(allowance, more) for more in range(digits, digits + 60))
+    fitting = (text for text in texts if asked is None or _holds(_exact(text) <= asked))
+    return next(fitting, round_up(allowance, digits))
+
+
 def certified_bound(request: Request, own: Own, *, certify: bool, curves: bool) -> Result:
     _check(request, *(request.loss or (ZERO, ONE)))
     calculator, digits = _Calculator(request, own), request.digits
@@ -235,7 +241,7 @@ def certified_bound(request: Request, own: Own, *, certify: bool, curves: bool) 
         return Result(verdict=Verdict.UNDECIDED, read_as=asked, reason=reason)
     point, (allowance, bound) = calculator.point(values), best
     width = _value(calculator.width, digits)
-    gap = round_up(allowance, digits)
+    gap = _rounded_within(allowance, digits, values.get("gap"))
     informative = Fraction(Decimal(gap)) < lower(width)
     if not informative:  # the range itself is given in full, where rounding would pass it
         gap = round_up(

@@ -72,6 +72,9 @@ def _about_an_algorithm(formula: Term, algorithm: str, stability: str, loss: obj
     if stability != Stability.REPLACE or loss is not None:
         cause = "an algorithm's constant is for replace-one stability, and any loss range"
         raise InputError(cause, "leave out --stability and --loss")
+    if not RANDOM.isdisjoint(formula.free):
+        cause = "a claim about an algorithm is about its stability, not its gap"
+        raise InputError(cause, "write beta <= ..., or leave out --algorithm", 1, 1)
     return BETA <= formula.args[0] if formula.op == "ge" and formula.args[1] is BETA else formula
 
 
