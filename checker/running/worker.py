@@ -96,7 +96,7 @@ def _load_ahead() -> None:
     for module in ("z3", "lark", "checker.prover.inequality"):
         importlib.import_module(module)
     gc.freeze()
-    gc.set_threshold(50_000)  # a search makes many small objects, and few cycles
+    gc.set_threshold(400_000)  # a search makes many small objects, and few cycles
 
 
 def main() -> None:

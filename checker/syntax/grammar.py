@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import os
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -24,9 +26,11 @@ def _parser(files: tuple[Path, ...], start: str) -> Lark:
     from lark import Lark
 
     grammar = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    # The parse table is kept beside the bytecode, if Python could write that.
-    folder = files[-1].with_name("__pycache__")
-    cache = str(folder / f"{start}.table") if folder.is_dir() else False
+    # Building a parse table takes longer than most checks, so it is kept where bytecode goes.
+    table = files[-1].with_name("__pycache__") / f"{start}.table"
+    with suppress(OSError):
+        table.parent.mkdir(exist_ok=True)
+    cache = str(table) if os.access(table.parent, os.W_OK) else False
     return Lark(grammar, start=start, parser="lalr", propagate_positions=True, cache=cache)
 
 

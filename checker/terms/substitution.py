@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -90,6 +91,7 @@ def bind(op: str, variable: Term, *args: Term) -> Term:
     return make(op, (*args[:-1], body), variable.sort)
 
 
+@functools.lru_cache(maxsize=2048)
 def body_at(binder: Term, value: Term) -> Term:
     """A binder's body, with `value` for the bound variable."""
     if binder.op not in BINDERS or binder.loose or value.loose:
@@ -143,7 +145,7 @@ def subterms(*terms: Term, enter_binders: bool = True) -> Iterator[Term]:
             seen.add(node)
             stack.append((node, True))
             if enter_binders or node.op not in BINDERS:
-                stack.extend((arg, False) for arg in reversed(node.args))
+                stack += [(arg, False) for arg in reversed(node.args) if arg not in seen]
 
 
 def variables(*terms: Term) -> list[Term]:
