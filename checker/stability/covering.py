@@ -27,6 +27,7 @@ from checker.terms import (
     between,
     conjunction,
     disjunction,
+    equal,
     given,
     negation,
     replace,
@@ -68,6 +69,11 @@ class Covering:
     def conditions(self, bound: TailBound) -> Term:
         return conjunction(p for p in bound.source.conditions if p not in self.claim.region)
 
+    def _reach(self, piece: Piece, bound: TailBound) -> Term:
+        if bound.centre is ZERO:
+            return bound.allowance
+        return bound.allowance + bound.centre if piece.upper else bound.allowance - bound.centre
+
     def _within(self, piece: Piece, reach: Term, strict: bool) -> Term:
         return apply("lt" if piece.strict and not strict else "le", reach, piece.allowance)
 
@@ -75,9 +81,7 @@ class Covering:
         lo, hi = self.claim.loss
         options = []
         for bound in cover.bounds:
-            reach = bound.allowance
-            if bound.centre is not ZERO:
-                reach = reach + bound.centre if piece.upper else reach - bound.centre
+            reach = self._reach(piece, bound)
             needs = (self.conditions(bound), self._within(piece, reach, bound.strict))
             options.append(conjunction(p for p in needs if p is not TRUE))
         if cover.edges:
@@ -143,9 +147,23 @@ class Covering:
                         yield place
                     break
 
+    def _only_ties(self, bound: TailBound, places: Sequence[Place]) -> bool:
+        """Whether it equals an allowance that it must stay below. Intervals cannot see that."""
+        ties = [
+            equal(self._reach(piece, bound), piece.allowance)
+            for piece in self.pieces or ()
+            if piece.strict and not bound.strict
+        ]
+        for tie in ties:
+            seen = [value_at(tie, place.floats) for place in places]
+            if seen.count(True) > 4 * seen.count(False):
+                return True
+        return False
+
     def candidates(self, places: Sequence[Place]) -> Iterator[Cover]:
         """Covers that seem enough: those that cite nothing first, and among them the smallest."""
-        groups = [[b for b in self.bounds if not b.is_cited], self.bounds]
+        useful = [b for b in self.bounds if not self._only_ties(b, places)]
+        groups = [[b for b in useful if not b.is_cited], useful, self.bounds]
         seen: set[tuple[tuple[str, ...], bool]] = set()
         for group, count in ((group, count) for group in groups for count in (0, 1, 2, 3)):
             for edges, bounds in itertools.product(
