@@ -9,6 +9,9 @@ from pathlib import Path
 import pytest
 
 import checker
+from checker.stability.deciding import Inquiry
+from checker.stability.reading import make_claim
+from checker.syntax import Vocabulary, read_statement
 
 AMPLE = 20  # seconds, so that a loaded machine gives the same verdicts
 ROOT = "sqrt(log(1/delta)/(2*n))"
@@ -58,6 +61,7 @@ def test_each_case_gets_its_verdict(name):
         ("E[G] >= 0", {}, "refuted"),
         ("E[G^2] <= 16*beta^2 + 2/n", {}, "proved"),
         ("E[G^2] <= beta^2", {}, "refuted"),
+        ("E[G^2] <= beta^2 + 1/(4*n)", {}, "unsupported"),
         ("E[(R - Rhat)^2] <= M^2/(2*n) + 3*M*beta", {}, "proved"),
         ("E[G^2] <= M^2/(2*n) + 6*M*beta", {"stability": "remove"}, "proved"),
         ("E[G^2] <= 100*beta^2 + 0.24/n", {}, "refuted"),
@@ -112,6 +116,12 @@ def test_the_slip_is_named(name, words):
 def test_beta_is_not_said_to_be_dropped_where_it_stands():
     result = claim("Pr(G >= beta + eps) <= 1/(1 + eps^2)", assume="eps > 0")
     assert not any("dropped" in slip for slip in result.diagnosis)
+
+
+def test_a_constant_for_removal_is_not_mistaken_for_a_slip_alone():
+    result = claim("beta <= L^2/(mu*n)", algorithm="strongly-convex")
+    assert result.refuted
+    assert any("removing a point" in slip for slip in result.diagnosis)
 
 
 def test_excess_risk_is_named():
@@ -241,3 +251,14 @@ def test_a_result_has_no_truth_value(name):
     with pytest.raises(TypeError, match=r"\.proved"):
         bool(result)
     assert (result.proved, result.refuted) == (name == "textbook", name == "beta-alone")
+
+
+@pytest.mark.parametrize(
+    ("relation", "theorem"), [(">", "replace_one"), (">=", "replace_one_sharp")]
+)
+def test_a_theorem_that_only_ties_a_strict_claim_is_not_tried_first(relation, theorem):
+    words = Vocabulary(integers=frozenset("n"), claim=True)
+    texts = (f"Pr(G {relation} beta + eps) <= {TAIL}", "eps > 0")
+    formula, assumption = (read_statement(text, words) for text in texts)
+    inquiry = Inquiry(make_claim(formula, [assumption]), {})
+    assert next(inquiry.covering(inquiry.tail).candidates(inquiry.places)).names == (theorem,)

@@ -111,14 +111,16 @@ class Adviser:
     def _for_an_algorithm(self, algorithm: str) -> None:
         claimed = self.claim.formula.args[1]
         self._offer("the library's constant, which is attained", BETA <= ATTAINED[algorithm])
-        if (
-            self._offer("it is proved with a factor 2", BETA <= 2 * claimed)
-            and algorithm == "strongly-convex"
-        ):
+        if not self._offer("it is proved with a factor 2", BETA <= 2 * claimed):
+            return
+        if algorithm == "strongly-convex":
             self.advice.diagnosis.append(
                 "a factor 2 is lost: the penalty lam*|w|^2 "
                 "has mu = 2*lam, but lam*|w|^2/2 has mu = lam"
             )
+        self.advice.diagnosis.append(
+            "it may be a constant for removing a point; this verdict is about replacing one"
+        )
 
     def _with_more_room(self, extra: Term) -> Term | None:
         """The formula with `extra` added to what it allows."""

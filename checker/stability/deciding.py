@@ -12,6 +12,7 @@ from checker.kernel import Theorem
 from checker.prover import automation, inequality, refuting
 from checker.prover.inequality import Settled
 from checker.prover.search import Depth
+from checker.prover.shapes import ascending
 from checker.prover.tactics import Stuck
 from checker.results import Step
 from checker.stability import counterexamples
@@ -21,11 +22,11 @@ from checker.stability.proving import ClaimProver
 from checker.stability.regions import Place, Region
 from checker.stability.tails import Tail, as_tail
 from checker.stability.theorems import MEAN_GAP, GapTheorem, Own, gap_theorems
-from checker.statements.claims import ALGORITHMS, Claim, ClaimProof
+from checker.statements.claims import ALGORITHMS, Claim, ClaimProof, spelled_out
 from checker.statements.definedness import defined
 from checker.statements.statement import Proof, Statement
-from checker.statements.symbols import RANDOM
-from checker.terms import TRUE, Term, absolute, conjunction, conjuncts, subterms
+from checker.statements.symbols import DELTA, RANDOM
+from checker.terms import TRUE, Term, absolute, conjunction, conjuncts, disjunction, subterms
 from checker.witnesses.algorithms import LinearLossWitness, MemoriserWitness, covers_example
 from checker.witnesses.points import PointWitness
 
@@ -100,16 +101,16 @@ class Inquiry:
             return witness
         if self.tail is None and (witness := counterexamples.find(self.claim, None, self.region)):
             return witness
-        stuck = Stuck(self.claim.assertion)
+        stuck, uncovered = Stuck(self.claim.assertion), self._uncovered_mean()
         if not self.gaps:
             try:
-                with clock.limit(clock.remaining() * 0.8):
+                with clock.limit(clock.remaining() * (0.1 if uncovered else 0.8)):
                     return self.prove()
             except Stuck as failure:
                 stuck = failure
             except clock.OutOfTime:
                 pass
-        uncovered = self._uncovered(stuck)
+        uncovered = uncovered or self._uncovered(stuck)
         suspects = [self._place(uncovered.witness)] if uncovered else []
         if self.tail and (
             witness := counterexamples.find(
@@ -155,6 +156,23 @@ class Inquiry:
         if RANDOM.isdisjoint(defined(self.claim.assertion).free):
             return None
         return counterexamples.undefined_at(self.claim, self.places[:3])
+
+    def _uncovered_mean(self) -> Uncovered | None:
+        """For `E[...] <= allowance`, where the library bounds that very expectation."""
+        sides = None if self.tail else ascending(self.claim.assertion)
+        if sides is None or not RANDOM.isdisjoint(sides[1].free):
+            return None
+        mean, allowance, _ = sides
+        options = [
+            conjunction([*theorem.conditions, known[1] <= allowance])
+            for theorem in self.theorems
+            for known in map(ascending, conjuncts(theorem.conclusion))
+            if known and spelled_out(known[0]) is spelled_out(mean) and DELTA not in known[1].free
+        ]
+        if not options:
+            return None
+        found = refuting.by_sampling(Statement(self.ordered, disjunction(options)), "refuted", 200)
+        return Uncovered(found) if found else None
 
     def _uncovered(self, stuck: Stuck) -> Uncovered | None:
         covering = self.covering(self.tail._replace(strict=False)) if self.tail else None
