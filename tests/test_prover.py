@@ -29,6 +29,21 @@ def test_each_case_gets_its_verdict(case):
     assert result.verdict in [case["expected"], *case.get("also", [])], result.reason
 
 
+@pytest.mark.parametrize(
+    ("statement", "assume", "verdict"),
+    [
+        ("(a + b)^p <= 2^(p - 1)*(a^p + b^p)", "a >= 0, b >= 0, p >= 1", "proved"),
+        ("(a + b)^p <= 2^(p - 1)*(a^p + b^p)", "a >= 0, b >= 0, p > 0", "refuted"),
+        ("(a + b)^(1/p) <= a^(1/p) + b^(1/p)", "a >= 0, b >= 0, p >= 1", "proved"),
+        ("(1 + x)^p <= 1 + x^p", "x >= 0, 0 < p <= 1", "proved"),
+        ("sum(q^(T - t), t, 1, T) <= 1/(1 - q)", "0 <= q < 1, T >= 1", "proved"),
+        ("sum(q^(T - t), t, 1, T) <= q/(1 - q)", "0 <= q < 1, T >= 1", "refuted"),
+    ],
+)
+def test_symbolic_exponents(statement, assume, verdict):
+    assert prove(statement, assume=assume, integer="T").verdict == verdict
+
+
 def test_a_witness_is_simple_and_shows_both_sides():
     result = prove("(a + b)^2 <= a^2 + b^2", assume=["a > 0", "b > 0"])
     assert result.witness == {"a": "1", "b": "1"}

@@ -85,6 +85,15 @@ def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterato
                 yield from _from_library("next_power", x=base, k=low, j=high)
 
 
+def powers_of_sums(atoms: list[Term], degree: int) -> Iterator[Theorem]:
+    """How (a + b)^p compares with a^p + b^p, where the problem has it and one of those."""
+    powers = [atom for atom in atoms if is_opaque_power(atom, degree)]
+    for base, p in (power.args for power in powers):
+        if base.op == "add" and any(term**p in powers for term in base.args):
+            for name in ("convex_power_of_sum", "concave_power_of_sum"):
+                yield from _from_library(name, a=base.args[0], b=base.args[1], p=p)
+
+
 def sum_axiom(name: str, total: Term) -> Theorem:
     i = fresh("i", INTEGER)
     lo, hi = total.args[:2]

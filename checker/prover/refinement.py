@@ -36,9 +36,9 @@ class _Model(Evaluator):
 
 def with_standard_facts(facts: Facts, goal: Term, degree: int) -> tuple[list[Theorem], list[Term]]:
     """The facts, then those about their atoms and about the atoms of those; and all the atoms."""
-    known, atoms = list(facts), {goal: None}
-    seen = 0
-    pending = [goal, *conclusions(facts)]
+    known = [*facts, *lemmas.powers_of_sums(outer_terms(goal, *conclusions(facts)), degree)]
+    atoms, seen = {goal: None}, 0
+    pending = [goal, *conclusions(known)]
     while pending and seen < _MAX_ATOMS:
         new = [term for term in outer_terms(*pending) if term not in atoms]
         start = len(known)

@@ -15,9 +15,20 @@ from checker.prover.guessing import antiderivative, closed_form
 from checker.prover.induction import after, induct
 from checker.prover.sampling import counterexample
 from checker.prover.shapes import ascending, conclusions, outer_terms
-from checker.prover.tactics import Facts, Stuck, detach, fresh
+from checker.prover.tactics import Facts, Stuck, detach, discharged, fresh
 from checker.statements.definedness import defined
-from checker.terms import INTEGER, ZERO, Lambda, Term, apply, body_at, replace
+from checker.terms import (
+    INTEGER,
+    TRUE,
+    ZERO,
+    Lambda,
+    Term,
+    apply,
+    body_at,
+    conjuncts,
+    given,
+    replace,
+)
 
 _KEPT = (0, 1, 3, 10)  # how many first terms are added up as they are
 
@@ -82,6 +93,9 @@ def through_bounds(facts: Facts, goal: Term, tools: Calculus) -> Theorem:
         raise Stuck(goal)
     total, assumptions, k = totals[0], conclusions(facts), fresh("k", INTEGER)
     lo, hi = total.args[:2]
+    # A term such as q^(T - k) may have no value past the last one, so the induction stops there.
+    stops = not hi.free.isdisjoint(total.args[2].free)
+    reached, reached_next = (k <= hi, k + 1 <= hi) if stops else (TRUE, TRUE)
     relations = _wanted_relations(goal, total, assumptions)
     guesses = [guess for guess in _guesses(total, k) if guess.relation in relations]
     for kept, guess in ((kept, guess) for kept in _KEPT for guess in guesses):
@@ -91,16 +105,18 @@ def through_bounds(facts: Facts, goal: Term, tools: Calculus) -> Theorem:
         relaxed = replace(goal, {total: bound(hi)})
         later = [*assumptions, start <= k]
         doubts = [
-            (later, defined(bound.body)),
-            (later, _step(total, guess, k)),
+            ([*later, *conjuncts(reached)], defined(bound.body)),
+            ([*later, *conjuncts(reached_next)], _step(total, guess, k)),
             ([*assumptions, start <= hi], relaxed),
         ]
         if any(counterexample(region, p, 12) for region, p in doubts):
             continue
         with suppress(Stuck):
-            claim = Lambda((k,), apply(guess.relation, lemmas.up_to(total, k), bound.body))
-            in_range = kernel.assume(start <= k)
-            one_more = _prove_step([*facts, in_range], total, guess, k, tools)
+            compared = apply(guess.relation, lemmas.up_to(total, k), bound.body)
+            claim, in_range = Lambda((k,), given(reached, compared)), kernel.assume(start <= k)
+            before_end = [kernel.assume(reached_next)] * stops
+            one_more = _prove_step([*facts, in_range, *before_end], total, guess, k, tools)
+            one_more = discharged(one_more, [reached_next])
             step = tools.easy([*facts, in_range, one_more, kernel.assume(claim.body)], claim(k + 1))
             law = kernel.specialise(induct(claim, tools.easy(facts, claim(start)), start, step), hi)
             if len(totals) > 1:

@@ -25,6 +25,7 @@ from checker.terms.encoding import TermTable
 # A file may use those before it. Any other file in the folder comes last.
 ORDER = (
     "analysis",
+    "powers",
     "sums",
     "concentration",
     "mcdiarmid",
