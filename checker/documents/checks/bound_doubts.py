@@ -6,16 +6,25 @@ import re
 from collections.abc import Iterator
 
 from checker.documents.checks.cues import MORE_THAN_STABILITY, in_english, words_around
+from checker.documents.reading.chains import head_of
 from checker.documents.reading.conditions import Condition, Kind
+from checker.documents.reading.layout import Formula, Span
+from checker.documents.reading.paper import Paper
 from checker.documents.reading.premises import Premises
-from checker.documents.reading.risks import is_bare
+from checker.documents.reading.risks import RiskNotation, is_bare
 from checker.documents.reading.setting import Setting
 from checker.documents.reading.stabilities import Role
-from checker.documents.reading.steps import Step, names_in
+from checker.documents.reading.steps import Step, names_in, number_in
 from checker.statements.symbols import BIG_O
 from checker.terms import Term
 
 _MOST_RIVALS = 4
+_SUPPOSED = re.compile(r"\b(?:suppose|assume)\b((?:i\.i\.d\.|[^.;])*)")
+_OF_SETTING = re.compile(
+    r"stab|loss|bounded|i\.?i\.?d|drawn|sample size|symmetric|deterministic"
+    r"|\$ (?:independent |training )*(?:points|samples|examples)"
+)
+_RULES = ("h", "f", "g", "w", "theta")
 
 
 def rivals_of(setting: Setting, step: Step, premises: Premises, stability: str) -> list[Condition]:
@@ -37,6 +46,14 @@ def rivals_of(setting: Setting, step: Step, premises: Premises, stability: str) 
     return sorted(found.values(), key=lambda c: abs(c.step.offset - step.offset))[:_MOST_RIVALS]
 
 
+def _restricts_risk(paper: Paper, formula: Formula) -> bool:
+    """As "if the training risk is 0" does. No claim can take that as an assumption."""
+    if not re.search(r"\b(if|when|suppose|assume)( that)?$", paper.layout.before(formula)):
+        return False
+    notation = RiskNotation(paper.risks, formula.start, {})
+    return number_in(head_of(formula.tokens), notation) is not None and bool(notation.met)
+
+
 def doubts_about(
     setting: Setting, step: Step, term: Term, stability: Role, rivals: list[Condition]
 ) -> Iterator[str]:
@@ -46,6 +63,13 @@ def doubts_about(
         words += layout.words(setting.passage.start, step.offset)
     if cue := MORE_THAN_STABILITY.search(words):
         yield f"the text may assume more, or not assert it ({cue[0]!r})"
+    for supposed in _SUPPOSED.findall(words):
+        if not _OF_SETTING.search(supposed) and re.search(r"\b(?!that|then|and)[a-z]{4}", supposed):
+            yield "the text supposes something that was not read"
+    for other in layout.within(Span(setting.passage.start, step.formula.start)):
+        fixed = layout.before(other).endswith(("fixed", "fix")) and other.spelling.split()[:1]
+        if _restricts_risk(paper, other) or (fixed and fixed[0] in _RULES):
+            yield f"it may rest on {paper.where(other.start, step.offset)}"
     if is_bare(term) and re.search(r"\b(in expectation|on average)\b", words):
         yield "it may be meant in expectation"
     if not in_english(words):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from checker.documents.checks.bound_doubts import doubts_about, rivals_of
+from checker.documents.checks.bound_scope import only_means, outside_scope
 from checker.documents.checks.jobs import ClaimJob, Reading
 from checker.documents.reading.conditions import Kind
 from checker.documents.reading.losses import Range
@@ -13,12 +15,13 @@ from checker.documents.reading.paper import Paper
 from checker.documents.reading.premises import Premises
 from checker.documents.reading.risks import RiskNotation, is_bare, speaks_of_gap
 from checker.documents.reading.setting import Setting
-from checker.documents.reading.stabilities import Role, Stability
+from checker.documents.reading.stabilities import SEED_AVERAGED, Role, Stability
 from checker.documents.reading.steps import Step, named, names_in, with_integers
 from checker.statements import symbols
 from checker.statements.symbols import BETA, BIG_O, DELTA, MEAN, PROBABILITY, RANDOM, M, N
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.readings import read_tokens, unusual_readings
+from checker.syntax.latex.tokens import Tokens
 from checker.terms import ONE, ORDERINGS, ZERO, Term, call, equal, show, substitute, subterms
 
 _RISKS = {symbols.RISK: "the risk", symbols.TRAINING_RISK: "the training risk"}
@@ -49,27 +52,43 @@ def bound_job(paper: Paper, step: Step, pinned: bool) -> ClaimJob | None:
     assumed = paper.conditions.of[step].kind in (Kind.LET, Kind.IF) and not pinned
     if term.op not in ORDERINGS or assumed:
         raise NotAClaim("it is an identity, a definition or a condition, and no bound")
-    if notation.rule in _quantified(paper, step):
-        raise NotAClaim("it is about every rule in a class, not about the one that was learned")
-    return _Bound(paper, step, term, notation, pinned).job()
+    if reason := next(outside_scope(paper, step, term, notation.rule, pinned), None):
+        raise NotAClaim(reason)
+    aside = RiskNotation(paper.risks, step.offset, risks, paper.stabilities.mentions)
+    tokens = _on_one_event(step, term, aside)
+    term = read_tokens(tokens, notation)
+    return _Bound(paper, step, tokens, term, notation, pinned).job()
 
 
-def _quantified(paper: Paper, step: Step) -> set[str]:
-    """The letters after "for all" in the step's sentence."""
-    layout, found = paper.layout, set[str]()
-    for formula in layout.within(layout.sentence(step.offset)):
-        found.update(re.findall(r"\\forall (\w+)", formula.spelling))
-        if re.search(r"\b(all|any|every|each)( hypothes[ie]s)?$", layout.before(formula)):
-            found.update(token.text for token in formula.tokens[:1])
-    return found - {"A", "S"}
+def _on_one_event(step: Step, term: Term, notation: RiskNotation) -> Tokens:
+    """The link, or all of `a <= G <= b`, whose two tails share one chance of failure."""
+
+    def is_tail(term: Term) -> bool:
+        allowance = names_in(term) - _RANDOM_NAMES
+        return term.op in ORDERINGS and is_bare(term) and speaks_of_gap(term) and bool(allowance)
+
+    link = step.link
+    for other in step.chain.links() if is_tail(term) else ():
+        if other.right == link.left or other.left == link.right:
+            first, second = (other, link) if other.right == link.left else (link, other)
+            with suppress(Unreadable):
+                if is_tail(read_tokens(other.tokens, notation)):
+                    return [*first.tokens, second.relation, *second.right]
+    return link.tokens
 
 
 class _Bound:
     def __init__(
-        self, paper: Paper, step: Step, term: Term, notation: RiskNotation, pinned: bool
+        self,
+        paper: Paper,
+        step: Step,
+        tokens: Tokens,
+        term: Term,
+        notation: RiskNotation,
+        pinned: bool,
     ) -> None:
         self.paper, self.step, self.term, self.pinned = paper, step, term, pinned
-        self.notation = notation
+        self.tokens, self.notation = tokens, notation
         self.lines: list[str] = []  # the setting, in words
         self.doubts: list[str] = []
         self.own = names_in(term) - _RANDOM_NAMES
@@ -95,12 +114,14 @@ class _Bound:
         rivals = [] if self.pinned else rivals
         self.doubts += doubts_about(self.setting, self.step, term, self.stability.symbol, rivals)
         # Hardly anyone means base 2 in such a bound, and it would excuse a lost factor.
-        others = unusual_readings(self.step.link.tokens, self.notation, binary_log=False)
+        others = unusual_readings(self.tokens, self.notation, binary_log=False)
         readings = [self._reading(term, loss, assumptions) for loss in ranges]
         readings += [self._reading(other, ranges[0], assumptions) for other in others]
         readings += [
             self._reading(term, ranges[0], [*assumptions, *c.terms]) for c in rivals if c.terms
         ]
+        if self.stability.convention == Role("remove", None):  # a guess must not raise an alarm
+            readings += [reading._replace(stability="replace") for reading in readings]
         doubt = None if self.pinned else next(iter(self.doubts), None)
         site = self.paper.site(self.step)
         return ClaimJob(site, tuple(dict.fromkeys(readings)), tuple(self.lines), self.pinned, doubt)
@@ -124,7 +145,9 @@ class _Bound:
                 raise NotAClaim(f"no symbol in it was read as a uniform stability; {advice}")
             found = paper.stabilities.described(Role("beta", None), offset)
             self.doubts.append("the text does not say that beta is the stability")
-        if found.notion.name != "uniform":
+        if found.notion.name == SEED_AVERAGED and only_means(self.term):
+            self._say("the loss is averaged over the algorithm's own draws", found.notion.offset)
+        elif found.notion.name != "uniform":
             notion = f"{found.notion.name}, {paper.where(found.notion.offset, offset)}"
             raise NotAClaim(f"its notion of stability ({notion}) is not uniform stability")
         self._say(f"{found.convention.name}-one stability", found.convention.offset)
@@ -164,6 +187,8 @@ class _Bound:
         if not self.pinned and self.paper.losses.is_unbounded(self.step.offset):
             raise NotAClaim("its loss is said to be unbounded")
         tops = sorted((self.own - self.roles.keys()) & {"M", "B"})
+        if not (ranges or self.pinned or only_means(self.term)):
+            self._check_assumed_range(tops)
         if not ranges and tops == ["B"]:
             self.doubts.append("the range of the loss was not read")
         likeliest = (
@@ -173,11 +198,20 @@ class _Bound:
         self._say(shown, likeliest.offset)
         return ranges or [likeliest]
 
+    def _check_assumed_range(self, tops: list[str]) -> None:
+        advice = "pin its range with `loss 0, M`"
+        if not tops and self.paper.losses.may_be_unbounded(self.step.offset):
+            raise NotAClaim(f"its loss may be unbounded; {advice}")
+        for name in tops:
+            if self.paper.stabilities.has_other_meaning(name, -1, self.step.offset):
+                raise NotAClaim(f"{name} does not seem to bound the loss; {advice}")
+
     def _describe_risks(self) -> None:
         for name, (meaning, offset) in self.notation.met.items():
             if offset is not None or name != show(meaning):
                 self._say(f"{name} is {_RISKS.get(meaning, 'the gap')}", offset)
         two_tails = any(node.op == "abs" and speaks_of_gap(node) for node in subterms(self.term))
+        two_tails = two_tails or self.term.op == "and"
         if PROBABILITY in self.term.free or self.level is not None:
             self._say("two tails" if two_tails else "one tail", self.step.offset)
 

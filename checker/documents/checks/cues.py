@@ -14,7 +14,8 @@ _NOT_ASSERTED = (
     r"|pitfall|cannot|never|fails?|(?:does|do|is|are|need) ?n[o']t|whether|conjectur\w*|hope|wish"
     r"|would|might|naive\w*|tempting|up to|roughly|approximately|informal\w*|heuristic\w*|ignor\w*"
     r"|neglect\w*|(?:large|small) enough|sufficiently|(?:for|is|are) (?:large|small)|asymptotic\w*"
-    r"|disprove|counterexample|assumptions?|conditions?"
+    r"|disprove|counterexample|assumptions?|conditions?|goal|aim|ideally|modulo|tempted|is it"
+    r"|true or|open (?:problem|question)|unknown|unclear|claimed|omitting|hiding|suppress\w*"
 )
 # A link may be an equation to solve, or rest on something said elsewhere, or not be about reals.
 CONTEXT = re.compile(
@@ -24,15 +25,18 @@ CONTEXT = re.compile(
     r"|until|equating|balanc\w*|optim\w*|minimi\w*|maximi\w*|conjugate|mod|modulo|substitut\w*"
     r"|plug\w*|by definition|w\.?l\.?o\.?g|generality|matri(?:x|ces)|vectors?|operators?"
     r"|ordinals?|cardinals?|field|plus|minus|times|small|large|order|either|events?|equation"
-    r"|find|exercise)\b|\(\d+(?:\.\d+)?\)|\?"
+    r"|find|exercise|otherwise|else|remaining case)\b|\(\d+(?:\.\d+)?\)|\?"
 )
 # A counterexample to the general bound shows nothing about a particular kind of algorithm.
 MORE_THAN_STABILITY = re.compile(
     rf"\b(?:{_NOT_ASSERTED}|convex\w*|lipschitz|smooth\w*|reali[sz]ab\w*|bernstein|variance|erm"
     r"|sgd|minimi[sz]\w*|regulari[sz]\w*|gradient|there (?:exists?|is|are)|lower bound|privacy"
     r"|(?:universal|absolute|numerical|some|to) constants?|private|dependent|mixing|interpolat\w*"
-    r"|fixed (?:hypothesis|rule|predictor|classifier)|bootstrap\w*|\w*bagging"
+    r"|fixed (?:hypothesis|rule|predictor|classifier|function|model)|bootstrap\w*|\w*bagging"
+    r"|independent(?:ly)? of|held-out|hold-?out|(?:test|validation|fresh) (?:set|sample)|want"
+    r"|nearest[ -]neighbou?rs?|ridge|lasso|svms?|least[ -]squares|\w*boost\w*|of (?:the )?order"
     r"|(?:if|assume|suppose),? (?:in addition|additionally|moreover|further\w*|also))\b"
+    r"|\?"
 )
 # A list of warnings is never complete, so a link must also be plainly asserted.
 _LEADS_IN = re.compile(

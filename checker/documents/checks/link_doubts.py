@@ -21,6 +21,13 @@ from checker.terms import Term, substitute
 
 _SIGNS = ("+", "-", "\\cdot", "/")
 _EQUATIONS = ("=", ":=", "=:")
+# What may follow a condition without narrowing it, as "near zero" or "less than one" would.
+_AFTER_CONDITION = re.compile(
+    r"$|[,.;:)$]|(?:and|we|then|it|one|there|the|this|holds?|so|in|to|gives?|yields?|implies|for"
+    r"|where|be|is|are|denotes?)\b(?! (?:very|near|close|tiny))"
+    r"|(?:with|such that) \$"
+)
+_NARROW_NOUN = re.compile(r"\b(?:probabilit(?:y|ies)|fractions?|proportions?|even|odd|primes?)$")
 
 
 class Doubts:
@@ -84,6 +91,16 @@ class Doubts:
             yield "the prose around it was not understood"
         if step.chain.lead or any("$" in t.text or "ref" in t.text for t in step.link.notes):
             yield "it may rest on what stands beside it"
+        if any(token.text in ("or", "\\lor") for token in flattened(step.formula.tokens)):
+            yield "it may be one of several alternatives"
+        for given in self.premises.given:
+            formula = given.step.formula
+            if given.defines or formula is step.formula:
+                continue
+            narrowed = _NARROW_NOUN.search(layout.before(formula))
+            if narrowed or not _AFTER_CONDITION.match(layout.after(formula)):
+                where = self.paper.where(formula.start, step.offset)
+                yield f"the words at {where} may narrow its condition"
         for formula in layout.within(Span(step.formula.start - 300, step.formula.end + 40)):
             edge = formula.tokens[:1] if formula.start > step.formula.start else formula.tokens[-1:]
             if any(token.text in _SIGNS for token in edge):

@@ -19,7 +19,7 @@ from checker.documents.reading.steps import (
     number_in,
 )
 from checker.syntax.latex.scanner import tokenise
-from checker.syntax.latex.tokens import Tokens, spell
+from checker.syntax.latex.tokens import Tokens, spell, split
 from checker.terms import ONE, ZERO, Term
 
 _HALF_LINE = re.compile(r"R\.bb [_^] \{ (\+|\\ge 0) \}|\[ 0 , (\+ )?\\infty [)\]]")
@@ -42,6 +42,11 @@ class _Statement(NamedTuple):
     absolute: bool = False  # said as abs(loss) <= hi
 
 
+def _is_derived(words: str) -> bool:
+    """Whether the last loss in these words is, say, "the change in the loss"."""
+    return phrases.BEFORE_DERIVED_LOSS.search(words[: max(words.rfind("loss"), 0)]) is not None
+
+
 class Losses:
     def __init__(self, layout: Layout, usage: Usage, steps: Sequence[Step]) -> None:
         self._layout, self._usage = layout, usage
@@ -55,10 +60,11 @@ class Losses:
             self._read_link(step)
             if len(self._found) > count:
                 self.chains.add(step.chain)
-        for match in phrases.TYPED_RANGE.finditer(layout.prose):
-            self._add_interval(match.start(1), tokenise(match[1]))
-        for match in phrases.TYPED_BOUND.finditer(layout.prose):
-            self._add_interval(match.start(1), tokenise(f"[0, {match[1]}]"))
+        for pattern, form in ((phrases.TYPED_RANGE, "{}"), (phrases.TYPED_BOUND, "[0, {}]")):
+            for match in pattern.finditer(layout.prose):
+                if not _is_derived(layout.words(match.start() - 60, match.end())):
+                    self._add_interval(match.start(1), tokenise(form.format(match[1])))
+        self._zero_one = phrases.ZERO_ONE_LOSS.search(layout.prose)
         self._found.sort(key=lambda statement: statement.offset)
         self._nonnegative.sort()
 
@@ -76,6 +82,8 @@ class Losses:
         likeliest = list(distinct.values())[:_MOST_RANGES]
         if found and not (fitting or local or 0 < offset - found[0].offset < NEARBY):
             likeliest.append(Range(None, ZERO, ONE))  # the one far away may be of another loss
+        elif found and not fitting and self._zero_one:
+            likeliest.append(Range(self._zero_one.start(), ZERO, ONE))
         return likeliest
 
     def is_unbounded(self, offset: int) -> bool:
@@ -84,12 +92,20 @@ class Losses:
         said = phrases.UNBOUNDED_LOSS.search(self._layout.words(passage.start, passage.end))
         return said is not None and not any(passage.holds(r.offset) for r in self._found)
 
+    def may_be_unbounded(self, offset: int) -> bool:
+        """Whether the document gives no range at all, and the loss nearby usually has none."""
+        if self._found or self._zero_one:
+            return False
+        words = self._layout.words(offset - NEARBY, self._layout.passage(offset).end)
+        return "bounded" not in words and phrases.USUALLY_UNBOUNDED.search(words) is not None
+
     def _number(self, tokens: Tokens, offset: int) -> Term | None:
         return number_in(tokens, LocalNotation(self._usage, offset))
 
     def _read_prose(self, formula: Formula) -> None:
         before, after = self._layout.before(formula), self._layout.after(formula)
         offset = formula.start
+        before = "" if _is_derived(before) else before
         if phrases.BEFORE_RANGE.search(before) or phrases.AFTER_RANGE.match(after):
             self._add_interval(offset, formula.tokens)
         bound, between = (
@@ -100,10 +116,13 @@ class Losses:
         if not (bound or between or hyphenated or phrases.AFTER_BOUND.match(after)):
             return
         hi = self._number(head_of(formula.tokens), offset)
+        valued = split(formula.tokens, "=")  # as in "bounded by M = 1"
+        value = self._number(head_of(valued[1]), offset) if len(valued) == 2 else None
         lo = self._number(self._layout.preceding(formula).tokens, offset) if between else ZERO
-        signed = bool(bound and "absolute" in bound["how"]) or after.startswith("in absolute")
-        if hi is not None and lo is not None:
-            self._found.append(_Statement(offset, -hi if signed else lo, hi, signed))
+        signed = bool(phrases.SIGNED.search(before[-70:]) or phrases.SIGNED.match(after))
+        for top in (value, hi):
+            if top is not None and lo is not None and (top is hi or not top.free):
+                self._found.append(_Statement(offset, -top if signed else lo, top, signed))
 
     def _is_loss(self, tokens: Tokens, step: Step) -> bool:
         applied = applied_symbol(tokens)
@@ -116,6 +135,8 @@ class Losses:
             return True
         words = self._layout.words(step.formula.start - 100, step.formula.start + 1)
         mentioned = re.search(rf"{phrases.LOSS}(?! \$$)", words.strip())
+        after = self._layout.after(step.formula)
+        mentioned = mentioned or re.match(rf"(?:be|is|denotes?) (?:the|a) {phrases.LOSS}", after)
         two_arguments = any(token.text in (",", ";") for token in argument or ())
         ranged = (symbol.letter == "ell" or (two_arguments and symbol.letter != "f")) and bool(
             _NO_INDEX.match(spell(step.chain.tokens))
@@ -124,6 +145,8 @@ class Losses:
 
     def _read_link(self, step: Step) -> None:
         left, relation, right = step.link.left, step.link.relation.text, step.link.right
+        if relation in ("=", ":=") and right and right[0].text in ("\\sup", "\\max"):
+            left, relation, right = right, "\\le", left
         while len(left) > 3 and left[0].text in ("\\sup", "\\max") and left[1].text == "_":
             left = left[3:]
         if _SUP_NORM.fullmatch(spell(left)):
@@ -143,7 +166,8 @@ class Losses:
             lo = self._number(below, step.offset) if below and not in_bars else ZERO
             hi = self._number(right, step.offset)
             # A bound with operations in it is more likely a step in some argument.
-            if hi is not None and lo is not None and all(token.kind != "sign" for token in right):
+            plain = all(token.kind != "sign" for token in right) or (below and lo is ZERO)
+            if hi is not None and lo is not None and plain:
                 self._found.append(_Statement(step.offset, -hi if in_bars else lo, hi, in_bars))
 
     def _add_interval(self, offset: int, tokens: Tokens) -> None:

@@ -21,10 +21,6 @@ WEAKER_NOTION = re.compile(
     r"(?:[ -](?:uniform(?:ly)?|replace-one|leave-one-out|\$))*[ -]*(?:stab|稳定)"
     r"|stab(?:le|ility) (in expectation|on average|in probability|with high probability)"
 )
-REPLACED = re.compile(
-    r"replac|\bdiffer(?:s|ing)? (?:only )?(?:in|by|at|on)\b|swap|substitut|change-one|替换"
-)
-REMOVED = re.compile(r"remov|delet|leav(?:e|ing)[ -](?:one[ -])?out|omit|\bdropp?(?:ing|ed)|移除")
 AFTER_OTHER_MEANING = re.compile(
     r"[- ]?(?:smooth|lipschitz|strongly|sub-?(?:gau|exp)|mixing|dimensional|exp-concave)"
     r"|(?:is|be|denotes?) (?:the|an?) (?:smoothness|step|learning rate|momentum|inverse temp)"
@@ -45,6 +41,13 @@ BEFORE_SIZE = re.compile(rf"(?:{_SIZE}|(?:sample|set)s? (?:\$ )?of size)(?: is)?
 
 # The range of the loss
 LOSS = r"(?:loss(?:es)?|cost function|损失)"
+# It meets the end of the words before "loss": a bound on one of these is no range of the loss.
+BEFORE_DERIVED_LOSS = re.compile(
+    r"\b(?:(?:changes?|differences?|gradients?|derivatives?|variance|increase|sensitivity|mean"
+    r"|expectation|constant|moments?) (?:in|of|between)(?: the| its| their)?(?: two)?"
+    r"|(?:chang|mov|alter|affect|perturb)(?:e|es|s|ing)? (?:the|its)"
+    r"|training|empirical|expected|average|population|excess|validation) (?:loss )?$"
+)
 _THE_LOSS = rf"{LOSS}(?: functions?| loss| \$)*"
 BEFORE_RANGE = re.compile(
     rf"(?:{_THE_LOSS}(?: is| are| be)?"
@@ -53,15 +56,18 @@ BEFORE_RANGE = re.compile(
 )
 BEFORE_BOUND = re.compile(
     rf"{_THE_LOSS}(?:,| is| are| be| that| which| lies?| non-?negative| and| uniformly| upper)*[ -]"
-    r"(?P<how>bounded(?: above| in absolute value)? by|at most|bound|has range"
-    r"|between (?:0|zero) and)$"
+    r"(?P<how>bounded(?: (?:from )?above| in (?:absolute value|magnitude))? by|at most|bound"
+    r"|has range|(?:never exceeds?|(?:does|do) not exceed|no (?:larger|more|greater) than)"
+    r"|between (?:0|zero) and)(?: (?:an?|some|the) (?:positive )?(?:constant|number))?$"
 )
+SIGNED = re.compile(rf"(?:magnitude|absolute value) of the {LOSS}|in (?:absolute value|magnitude)")
 BEFORE_UPPER_END = re.compile(rf"{LOSS}\b[^;]{{0,40}}\bbetween \$ and$")
 AFTER_BOUND = re.compile(
     r"(?:is|be|denotes?) (?:the |an? )?(?:upper )?"
     rf"(?:loss bound|bound (?:on|of|for) the {LOSS})|bounds the {LOSS}|-bounded {LOSS}|是损失"
 )
 AFTER_RANGE = re.compile(rf"-?(?:valued|bounded) {LOSS}")
+ZERO_ONE_LOSS = re.compile(r"\b(?:0|zero)(?:-{1,2}|[/–])(?:1|one) loss")
 TYPED_RANGE = re.compile(r"\bloss(?:es)?\b[^.$\[]{0,50} in (\[[-\w. ]+,[\w. ]+\])")
 BEFORE_BOUNDED = re.compile(rf"{_THE_LOSS} (?:is|are|be)$")  # as in "the loss is B-bounded"
 TYPED_BOUND = re.compile(
@@ -70,6 +76,10 @@ TYPED_BOUND = re.compile(
 )
 UNBOUNDED_LOSS = re.compile(
     rf"unbounded {LOSS}|{_THE_LOSS} (?:is|are|may be|can be) (?:unbounded|not bounded)"
+)
+USUALLY_UNBOUNDED = re.compile(
+    rf"(?:squared?(?:[ -]error)?|quadratic|hinge|logistic|sub-?gaussian|sub-?exponential) {LOSS}"
+    rf"|{_THE_LOSS} (?:is|are|be) sub-?(?:gaussian|exponential)|\bany {LOSS}"
 )
 NONNEGATIVE_LOSS = re.compile(
     r"(?:non-?negative|positive)\s+loss|loss[^.]{0,40}(?:is|and) non-?negative"

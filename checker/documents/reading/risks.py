@@ -13,23 +13,37 @@ from checker.documents.reading.steps import LocalNotation, Step, Usage, applied_
 from checker.statements.symbols import BIG_O, GAP, MEAN, RANDOM, RISK, TRAINING_RISK
 from checker.syntax.latex.notation import usual_risk
 from checker.syntax.latex.symbols import Symbol, lone_symbol
-from checker.syntax.latex.tokens import Tokens, outermost, spell
-from checker.terms import Term, variable
+from checker.syntax.latex.tokens import Tokens, outermost, spell, split
+from checker.terms import Function, Term, variable
 
 _NAMES = {
     TRAINING_RISK: r"(?:empirical|training|train|sample) (?:risk|error|loss)",
-    RISK: r"(?:true|population|expected|test|statistical) (?:risk|error|loss)",
+    RISK: r"(?:true|population|expected|test|statistical) (?:risk|error|loss)"
+    r"|generali[sz]ation error",
     GAP: r"generali[sz]ation gap|the gap",
 }
+_OTHER_NAMES = (
+    r"(?:leave-one-out|loo|cross-validat\w+|validation|hold-?out|held-out|excess|regulari[sz]ed"
+    r"|penali[sz]ed|margin|adversarial|robust)(?: empirical| training)?"
+    r" (?:risk|error|loss|estimate)|radius|regret|rademacher complexity"
+)
+_IS = r"(?:is|be|denotes?|for|as) (?:the |its )?"
+_BEFORE_OTHER = re.compile(rf"(?:{_OTHER_NAMES})(?: is| by| as|,)?$")
+_AFTER_OTHER = re.compile(rf"(?:{_IS}|the )(?:empirical )?(?:{_OTHER_NAMES})")
 _BEFORE = {term: re.compile(rf"(?:{name})(?: is| by| as|,)?$") for term, name in _NAMES.items()}
-_AFTER = {
-    term: re.compile(rf"(?:is|be|denotes?|for) (?:the |its )?(?:{name})")
-    for term, name in _NAMES.items()
-}
+_AFTER = {term: re.compile(rf"(?:{_IS}|the |its )(?:{name})") for term, name in _NAMES.items()}
 _MEAN_OF_SAMPLE = re.compile(r"(?:\\frac \{ 1 \} \{ [^{}]+ \}|1 / \w|\w \^ \{ - 1 \}) \\sum ")
 _MEAN_OF_POINT = re.compile(r"(?:E(?:\.b[bf])?|\\E|\\int) (?!_ \{ S\b)")
 _NOT_A_RISK = re.compile(r"\\sup|\\max|\\min|\\inf|sigma|\\setminus|\^ \{ [(-] ?i|\\\|")
 _LOSS = re.compile(r"\bell\b|[,;] [zZ]\b|\( [zZ]\b")
+_AT_NEW_POINT = re.compile(
+    r"(?:E(?:\.b[bf])?|\\E) _ \{ [zZ](?: \\sim [^{}]+)? \} "
+    r"(?:\[ )?(?P<loss>.+ [,;]) [zZ] \)(?: \])?"
+)
+_AT_SAMPLE = re.compile(
+    rf"{_MEAN_OF_SAMPLE.pattern}_ \{{ i [^{{}}]+ \}} (?:\^ \{{ \w \}} )?"
+    r"(?P<loss>.+ [,;]) [zZS] _ \{ i \} \)"
+)
 
 
 def speaks_of_gap(*terms: Term) -> bool:
@@ -78,11 +92,21 @@ class Risks:
         if applied is None or (applied.argument is None and applied.symbol.letter.islower()):
             return
         before, after = self._layout.before(formula)[-40:], self._layout.after(formula)
+        if _BEFORE_OTHER.search(before) or _AFTER_OTHER.match(after):
+            known = self.meaning(applied.symbol.name, formula.start)
+            # "The excess risk R(h)" may be the start of a longer expression.
+            if _AFTER_OTHER.match(after) or not (known and known.term):
+                self._meanings[applied.symbol.name].append(Meaning(formula.start, None))
+            return
+        # Without a verb, as in "let R be the risk and Q the training risk".
+        after = after if before.endswith(("and", ",")) or re.match(_IS, after) else ""
         for term in _NAMES:
             known = self.meaning(applied.symbol.name, formula.start)
-            if (_BEFORE[term].search(before) or _AFTER[term].match(after)) and not (
-                known and known.term
-            ):
+            said = _BEFORE[term].search(before) or _AFTER[term].match(after)
+            # "Generalization error" names the gap as often as the risk.
+            if said and "ation error" in said[0] and usual_risk(applied.symbol, True):
+                continue
+            if said and not (known and known.term):
                 self._meanings[applied.symbol.name].append(Meaning(formula.start, term))
 
     def _read_definition(self, step: Step) -> None:
@@ -92,9 +116,8 @@ class Risks:
             return
         symbol, text = applied.symbol, spell(link.right)
         usual = usual_risk(symbol, applied.argument is not None)
-        of_loss = _LOSS.search(text) and re.search(
-            "risk|error|loss", self._layout.before(step.formula)
-        )
+        beside = self._layout.before(step.formula) + self._layout.after(step.formula)[:30]
+        of_loss = _LOSS.search(text) and re.search("risk|error|loss", beside)
         single = not any(token.text in ("+", "-") for _, token in outermost(link.right))
         term = None
         if (usual or of_loss) and single and not _NOT_A_RISK.search(text) and usual is not GAP:
@@ -104,14 +127,32 @@ class Risks:
             found = number_in(link.right, RiskNotation(self, step.offset, {}))
             if found is not None and {RISK, TRAINING_RISK} <= found.free <= {*RANDOM, MEAN}:
                 term = found
+            term = term or _written_gap(link.right)
         elif usual is GAP and _MEAN_OF_POINT.match(text) and _LOSS.search(text):
             term = RISK  # "generalization error" is also a name for the risk itself
         known = self.meaning(symbol.name, step.offset)
         if term is not None:
             self._meanings[symbol.name].append(Meaning(step.offset, term))
             self.definitions.add(step)
-        elif usual and not (known and known.term) and (_NOT_A_RISK.search(text) or usual is GAP):
-            self._meanings[symbol.name].append(Meaning(step.offset, None))
+        elif usual and not (known and known.term):
+            # A total, or a mean with a penalty, is not the training risk.
+            altered = text.startswith("\\sum") and not re.search(r"/|\\frac", text)
+            altered = altered or bool(_MEAN_OF_SAMPLE.match(text) and not single)
+            if _NOT_A_RISK.search(text) or usual is GAP or (altered and usual is TRAINING_RISK):
+                self._meanings[symbol.name].append(Meaning(step.offset, None))
+
+
+def _written_gap(tokens: Tokens) -> Term | None:
+    """The difference of the mean loss at a new point and over the sample, both written out."""
+    parts = [spell(part) for part in split(tokens, "-")]
+    added = any(token.text == "+" for _, token in outermost(tokens))
+    if len(parts) != 2 or added or any(map(_NOT_A_RISK.search, parts)):
+        return None
+    for sign, (new, seen) in enumerate((parts, parts[::-1])):
+        point, sample = _AT_NEW_POINT.fullmatch(new), _AT_SAMPLE.fullmatch(seen)
+        if point and sample and point["loss"] == sample["loss"]:
+            return TRAINING_RISK - RISK if sign else RISK - TRAINING_RISK
+    return None
 
 
 class RiskNotation(LocalNotation):
@@ -138,6 +179,13 @@ class RiskNotation(LocalNotation):
         if term is not None:
             self.met[symbol.name] = term, meaning.offset if meaning else None
         return term
+
+    def function(self, symbol: Symbol, bracketed: bool) -> Function | None:
+        """A plain E that the text calls a risk is no expectation."""
+        meaning = self._risks.meaning(symbol.name, self.offset)
+        if meaning and meaning.term and not symbol.font:
+            return None
+        return super().function(symbol, bracketed)
 
     def variable(self, symbol: Symbol) -> Term:
         """A symbol that is no risk must not be taken for one by its name."""

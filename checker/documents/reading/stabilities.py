@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from checker.documents.reading import phrases
 from checker.documents.reading.chains import Chain, head_of
-from checker.documents.reading.layout import Formula, Layout, around, by_nearness
+from checker.documents.reading.conventions import convention_in, speaks_of_removal
+from checker.documents.reading.layout import NEARBY, Formula, Layout, Span, around, by_nearness
 from checker.documents.reading.steps import (
     LocalNotation,
     Step,
@@ -21,7 +22,7 @@ from checker.documents.reading.steps import (
     number_in,
 )
 from checker.syntax.latex.symbols import lone_symbol
-from checker.syntax.latex.tokens import Tokens, spell
+from checker.syntax.latex.tokens import Tokens, spell, split
 from checker.terms import Term
 
 # These meet the spelling of a formula.
@@ -31,7 +32,14 @@ _PERTURBED = re.compile(
 _LOSS_DIFFERENCE = re.compile(
     r"(?:\||\\lvert) (?:ell .* - .*|.* - .*(?:[,;] [zZxy(]|[({] z\b).*) (?:\\?\||\\rvert)"
 )
-_DELETED = re.compile(r"\\setminus|[_^] \{ (\( )?- [ij]")
+_DELETED = re.compile(r"\\setminus|\\backslash|[_^] \{ (\( )?- [ij]")
+_OTHER_SAMPLE = re.compile(r"\b[SDT](?:\.\w+)? (?:'|\^ \{ [^{}]* \})")
+_OF_LOSS = re.compile(r"\bell\b|[,;] [zZxy(]|[({] [zZ]\b|\\cdot")
+_OVER_SEEDS = re.compile(r"(?:E(?:\.b[bf])?|\\E) _ \{ (?:A(?:\.\w+)?|r|xi|omega) \}")
+_STABLE_IF = re.compile(r"(?:\$[- a-z]*stable|stability \$)[^,;]{0,60} (?:if|when)\b(?!.* then )")
+_BY_CHANCE = re.compile(r"\bif,? with (?:high )?probability")
+_SPELLS_OUT = re.compile(r"\s*(?:this means|that is|i\.e|in other words|here|namely|formally)")
+SEED_AVERAGED = "in expectation over the algorithm"
 _AVERAGED = re.compile(r"[EP]\.b[bf]|\\E\b|\\Pr|^E |\\sum")
 _SIZES = frozenset("nmN")
 # "The stability of A" and "stable with n points" do not name the parameter.
@@ -56,11 +64,6 @@ class Mention(NamedTuple):
     convention: str  # replace, remove, or "" if this mention does not say
     notion: str  # uniform, the name of a weaker notion, or ""
     defining: bool = False
-
-
-def _convention(words: str) -> str:
-    replaced, removed = bool(phrases.REPLACED.search(words)), bool(phrases.REMOVED.search(words))
-    return "" if replaced == removed else "replace" if replaced else "remove"
 
 
 def _notion(words: str) -> str:
@@ -115,8 +118,8 @@ class Stabilities:
         stated = next((m for m in (*mentions, *others) if m.notion), None)
         definitions = [m for m in mentions if m.defining]
         uniform = [m for m in definitions if m.notion == "uniform"]
-        if not uniform:  # "uniformly stable" is also said of a randomised algorithm's mean loss
-            stated = next((m for m in definitions if m.notion == "in expectation"), stated)
+        if not uniform:  # "uniformly stable" is also said of a mean loss, or of the parameters
+            stated = next((m for m in definitions if m.notion), stated)
         notion = Role(stated.notion, stated.offset) if stated else Role("uniform", None)
 
         # "Hence 2*beta-stable under replacement" does not change what beta is.
@@ -131,7 +134,14 @@ class Stabilities:
         convention = Role("replace", None)
         if len({m.convention for m in stating}) == 1:
             convention = Role(stating[0].convention, stating[0].offset)
+        elif not stating and self._hints_at_removal(mentions):
+            convention = Role("remove", None)
         return Stability(symbol, value, convention, notion)
+
+    def _hints_at_removal(self, mentions: Sequence[Mention]) -> bool:
+        """Whether the passages that name the symbol speak of removing a point, and only of that."""
+        passages = dict.fromkeys(self._layout.passage(m.offset) for m in mentions)
+        return convention_in(" ".join(self._layout.words(*p) for p in passages)) == "remove"
 
     def _value(self, tokens: Tokens, offset: int) -> Term | None:
         if applied := applied_symbol(tokens):
@@ -148,13 +158,20 @@ class Stabilities:
         trailing = phrases.AFTER_STABILITY.match(after)
         if not (trailing or phrases.BEFORE_STABILITY.search(before)):
             return
+        if trailing and len(pair := split(formula.tokens[1:-1], ",")) == 2:
+            for symbol in filter(None, map(lone_symbol, pair)):  # (beta, delta)-stable is weaker
+                self._rivals[symbol.name].append(formula.start)
+            return
         value = self._value(head, formula.start)
         if value is None or (name := _parameter(value)) is None:
             return
         phrase = after[: trailing.end()] if trailing else " ".join(before.split()[-5:])
         sentence = layout.words(*layout.sentence(formula.start))
         # A sentence may name both conventions, each beside its own symbol.
-        convention = _convention(before[-12:] + phrase) or _convention(sentence)
+        convention = convention_in(before[-12:] + phrase) or convention_in(sentence)
+        following = layout.words(*layout.sentence(layout.sentence(formula.start).end))
+        if _SPELLS_OUT.match(following) and not speaks_of_removal(sentence):
+            convention = convention or convention_in(following)
         wider = f"{before[-25:]} {phrase}{after[trailing.end() :][:24] if trailing else ''}"
         notion = (
             _notion(wider)
@@ -169,7 +186,7 @@ class Stabilities:
         bounded = link.relation.text in ("\\le", "<")
         difference, bound = (link.left, link.right) if bounded else (link.right, link.left)
         text = spell(difference)[:600]
-        if not (_PERTURBED.search(text) and _LOSS_DIFFERENCE.search(text)):
+        if not (_PERTURBED.search(text) and " - " in text):
             return
         block, sentence = layout.block(step.offset), layout.sentence(step.offset)
         start = block.span.start if block else layout.sentence_before(step.offset).start
@@ -179,15 +196,38 @@ class Stabilities:
             return
         if value.op != "var" and all(m.offset < start for m in self.mentions.get(name, ())):
             return  # the stability of one algorithm, worked out
-        if _DELETED.search(text) and "\\cup" not in text:
-            convention = "remove"
-        elif phrases.REMOVED.search(layout.words(step.offset - 1500, sentence.end)):
-            convention = _convention(layout.words(*sentence)) or _convention(words)
-        else:
-            convention = "replace"
         notion = _notion(layout.words(*sentence)) or _notion(words) or "uniform"
+        # Any other difference is a definition only after "stable if".
+        plain = _LOSS_DIFFERENCE.search(text)
+        defined = _STABLE_IF.search(layout.words(sentence.start, step.offset))
+        if not (plain or (defined and value.op == "var")):
+            return
         if notion == "uniform" and _AVERAGED.search(text):
-            notion = "in expectation"
+            over_seeds = not _AVERAGED.search(_OVER_SEEDS.sub("", text))
+            notion = SEED_AVERAGED if over_seeds else "in expectation"
+        elif notion == "uniform" and not _OF_LOSS.search(text):
+            notion = "of the output, not of the loss"
+        if _BY_CHANCE.search(layout.words(sentence.start, step.offset)):
+            notion = "in probability"
+        convention = self._convention(step, text, words)
         mention = Mention(step.offset, value, convention, notion, defining=True)
         self.mentions.setdefault(name, []).append(mention)
         self.definitions.add(step.chain)
+
+    def _convention(self, step: Step, difference: str, words: str) -> str:
+        """That of a defining inequality: from its notation, else from the words about it."""
+        layout, sentence = self._layout, self._layout.sentence(step.offset)
+        if _DELETED.search(difference) and "\\cup" not in difference:
+            return "remove"
+        if said := convention_in(layout.words(*sentence)) or convention_in(words):
+            return said
+        other = _OTHER_SAMPLE.search(difference)
+        for formula in reversed(layout.within(Span(step.offset - NEARBY, sentence.end + 300))):
+            if other and (formula.spelling + " =").startswith(f"{other[0]} ="):
+                if _DELETED.search(formula.spelling):
+                    return "replace" if "\\cup" in formula.spelling else "remove"
+                if said := convention_in(layout.after(formula).split(" and $")[0]):
+                    return said
+        return (
+            "" if speaks_of_removal(layout.words(step.offset - 1500, sentence.end)) else "replace"
+        )

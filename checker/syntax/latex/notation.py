@@ -97,7 +97,8 @@ class Notation:
         found = self.risk(symbol, argument is not None)
         if found is None or argument is None:
             return found
-        rule = re.sub(r"\{ | \}", "", spell(argument))
+        # The sample in `\hat R(h, S)` is no part of the rule.
+        rule = re.sub(r"\{ | \}| [,;] S$", "", spell(argument))
         is_gap = found not in (RISK, TRAINING_RISK)
         if _ANOTHER_RULE.search(spell(argument)) or (not is_gap and self.rule not in (None, rule)):
             cause = (

@@ -1,0 +1,80 @@
+"""Why a bound is outside the library's setting, so that even a proof would be of something else."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from checker.documents.reading.layout import Span
+from checker.documents.reading.paper import Paper
+from checker.documents.reading.risks import is_bare
+from checker.documents.reading.steps import Step
+from checker.statements.symbols import MEAN, RANDOM
+from checker.terms import Term
+
+_DEPENDENT = re.compile(
+    r"markov (?:chain|process)|\bmixing\b|\bstationary (?:sequence|process|time)|time series"
+    r"|\bnon-?\s?i\.?i\.?d|\bnot (?:necessarily )?(?:be )?(?:i\.?i\.?d|independent|identically)"
+    r"|(?<![\w-])dependent (?:data|samples?|observations|sequence|examples)"
+    r"|(?:samples?|data|points|examples) (?:is|are|may be) (?:weakly )?(?:dependent|correlated)"
+)
+_UNSTABLE = re.compile(r"\b(?:not|non-?) ?(?:necessarily |be )*(?:uniformly |\$-)*stable|unstable")
+_AT_ONCE = re.compile(
+    r"simultaneously|uniformly over|\bat once\b|\bboth(?: of)?(?: \$| the follow)"
+)
+_EVERY_RULE = re.compile(
+    r"\b(?:all|any|every|each) (?:hypothes[ie]s|predictors?|classifiers?|rules?)\b"
+    r"(?! (?:\$ )?(?:that is )?(?:returned|output|learned|produced))"
+)
+_OTHER_CHANCE = re.compile(
+    r"probability (?:of )?(?:at most|less than|one\b)|almost surely|\balways\b|deterministically"
+    r"|for (?:all|any|every) (?:samples?|training sets?|data ?sets?)\b(?! size)"
+)
+
+
+def outside_scope(
+    paper: Paper, step: Step, term: Term, rule: str | None, pinned: bool
+) -> Iterator[str]:
+    """`rule` is the argument of the risks."""
+    layout = paper.layout
+    sentence, block = layout.sentence(step.offset), layout.block(step.offset)
+    start = block.span.start if block and not block.is_proof else sentence.start
+    words, stated = layout.words(*sentence), layout.words(start, sentence.end)
+    lone = rule is not None and " " not in rule
+    if rule in _quantified(paper, sentence) or (lone and _EVERY_RULE.search(words)):
+        yield "it is about every rule in a class, not about the one that was learned"
+    if pinned:
+        return
+    if cue := _DEPENDENT.search(stated):
+        yield f"its sample may not be independent ({cue[0]!r})"
+    if _UNSTABLE.search(stated):
+        yield "its algorithm may not be stable"
+    if not is_bare(term):
+        return
+    if cue := _AT_ONCE.search(words):
+        yield f"it may be many bounds on one event ({cue[0]!r})"
+    if (cue := _OTHER_CHANCE.search(words)) and paper.confidences.at(step.offset) is None:
+        yield f"it is not claimed with probability 1 - delta ({cue[0]!r})"
+
+
+def _quantified(paper: Paper, sentence: Span) -> set[str]:
+    """The letters after "for all"."""
+    layout, found = paper.layout, set[str]()
+    for formula in layout.within(sentence):
+        found.update(re.findall(r"\\forall (\w+)", formula.spelling))
+        if re.search(r"\b(all|any|every|each)( hypothes[ie]s)?$", layout.before(formula)):
+            found.update(token.text for token in formula.tokens[:1])
+    return found - {"A", "S"}
+
+
+def only_means(term: Term) -> bool:
+    """Whether each risk is added or subtracted under an E, so that averages pass through it."""
+    if term.op == "app" and term.data == MEAN:
+        return _is_linear(term.args[0])
+    return term not in RANDOM and all(map(only_means, term.args))
+
+
+def _is_linear(term: Term) -> bool:
+    if term in RANDOM or term.free.isdisjoint(RANDOM):
+        return True
+    return term.op in ("add", "sub", "neg") and all(map(_is_linear, term.args))
