@@ -55,6 +55,8 @@ def test_each_case_gets_its_verdict(name):
         (f"G - E[G] <= (2*n*beta + 1)*{ROOT}", {}, "proved"),
         (f"Pr(abs(G) >= beta + eps) <= 2*{TAIL}", {"assume": "eps > 0"}, "proved"),
         (f"Pr(abs(G) >= beta + eps) <= {TAIL}", {"assume": "eps > 0"}, "refuted"),
+        (f"Pr(R - Rhat - E[R - Rhat] >= eps) <= {TAIL}", {"assume": "eps > 0"}, "proved"),
+        (f"Pr(R - Rhat - E[R - Rhat] >= eps/2) <= {TAIL}", {"assume": "eps > 0"}, "refuted"),
         ("E[R] <= E[Rhat] + beta", {}, "proved"),
         ("E[G] <= 2*beta", {"stability": "remove"}, "proved"),
         ("E[G] <= beta", {"stability": "remove"}, "refuted"),

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from checker.prover.polynomials import linear_in
 from checker.prover.shapes import ascending, one_sided, without_not
 from checker.statements.claims import depends_on_sample
-from checker.statements.symbols import GAP, PROBABILITY, RANDOM, RISK, TRAINING_RISK
+from checker.statements.symbols import GAP, MEAN, PROBABILITY, RANDOM, RISK, TRAINING_RISK
 from checker.terms import (
     ONE,
     ZERO,
     Term,
+    call,
     negation,
     replace,
     substitute,
@@ -93,6 +94,8 @@ def _complement(level: Term) -> Term:
 
 
 def as_tail(assertion: Term) -> Tail | None:
+    # Spelled out, the two are one term.
+    assertion = replace(assertion, {call(MEAN, RISK - TRAINING_RISK): call(MEAN, GAP)})
     sides = ascending(assertion)
     if sides is None:
         return None
