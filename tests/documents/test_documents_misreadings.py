@@ -110,6 +110,17 @@ def test_no_alarm(check, text):
     assert decided(check(REPLACE + UNIT + text)) == []
 
 
+@cases(
+    UNIT + theorem(r"Let $\log$ be to base 10."),
+    UNIT + theorem("Let $S$ have $2n$ points."),
+    UNIT + theorem(bound=LIKELY + "the first bound holds, and always " + MAIN),
+    theorem("Let the gradient of the loss be bounded by $M$.", LIKELY + MAIN_M),
+    theorem(r"Let $\mathbb E[\ell(h,z)] \le M$.", LIKELY + MAIN_M),
+)
+def test_a_true_formula_in_another_setting_is_not_proved(check, text):
+    assert decided(check(REPLACE + text)) == []
+
+
 @pytest.mark.parametrize(("numerator", "verdict"), [("1", "refuted"), ("2", "proved")])
 def test_the_two_ends_of_a_chain_share_one_chance_of_failure(check, numerator, verdict):
     allowance = ALLOWANCE.replace(r"1/\delta", rf"{numerator}/\delta")

@@ -10,7 +10,7 @@ from checker.documents.reading.paper import Paper
 from checker.documents.reading.risks import is_bare
 from checker.documents.reading.steps import Step
 from checker.statements.symbols import MEAN, RANDOM
-from checker.terms import Term
+from checker.terms import Term, subterms
 
 _DEPENDENT = re.compile(
     r"markov (?:chain|process)|\bmixing\b|\bstationary (?:sequence|process|time)|time series"
@@ -29,6 +29,13 @@ _EVERY_RULE = re.compile(
 _OTHER_CHANCE = re.compile(
     r"probability (?:of )?(?:at most|less than|one\b)|almost surely|\balways\b|deterministically"
     r"|for (?:all|any|every) (?:samples?|training sets?|data ?sets?)\b(?! size)"
+)
+_SURELY = re.compile(r"\b(?:and|but|while) (?:always|almost surely|deterministically)[ ,:]*$")
+_DECIMAL_LOG = re.compile(r"\bbase[ -](?:10|ten)\b|\b(?:common|decimal) logarithm")
+_POINTS = re.compile(r"(?:i\.?i\.?d\.? |training )*(?:points|examples|samples|observations)\b")
+_NOT_THE_LOSS = re.compile(
+    r"(?:gradients?|variance|norms?|expected loss|mean loss|moments?)\b[^,;]{0,40}"
+    r"(?:bounded by|at most)$"
 )
 
 
@@ -49,12 +56,30 @@ def outside_scope(
         yield f"its sample may not be independent ({cue[0]!r})"
     if _UNSTABLE.search(stated):
         yield "its algorithm may not be stable"
+    if any(t.op == "log" for t in subterms(term)) and _DECIMAL_LOG.search(stated):
+        yield "its logarithm may be to base 10"
+    for formula in layout.within(Span(start, sentence.end)):
+        if re.fullmatch(r"\d+ [nmN]", formula.spelling) and _POINTS.match(layout.after(formula)):
+            yield f"its sample may have {formula.spelling.replace(' ', '')} points"
     if not is_bare(term):
         return
+    if cue := _SURELY.search(layout.before(step.formula)):
+        yield f"it is not claimed with probability 1 - delta ({cue[0].strip()!r})"
     if cue := _AT_ONCE.search(words):
         yield f"it may be many bounds on one event ({cue[0]!r})"
     if (cue := _OTHER_CHANCE.search(words)) and paper.confidences.at(step.offset) is None:
         yield f"it is not claimed with probability 1 - delta ({cue[0]!r})"
+
+
+def bounds_something_else(paper: Paper, name: str, offset: int) -> bool:
+    """Whether the passage makes the letter a bound on a gradient or on a moment."""
+    layout = paper.layout
+    written = re.compile(rf".*(?:\\nabla|E\.bb|Var).* \\le {name}( [.,])?")
+    return any(
+        written.fullmatch(formula.spelling)
+        or (formula.spelling == name and _NOT_THE_LOSS.search(layout.before(formula)))
+        for formula in layout.within(layout.passage(offset))
+    )
 
 
 def _quantified(paper: Paper, sentence: Span) -> set[str]:

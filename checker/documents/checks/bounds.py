@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from checker.documents.checks.bound_doubts import doubts_about, rivals_of
-from checker.documents.checks.bound_scope import only_means, outside_scope
+from checker.documents.checks.bound_scope import bounds_something_else, only_means, outside_scope
 from checker.documents.checks.jobs import ClaimJob, Reading
 from checker.documents.reading.conditions import Kind
 from checker.documents.reading.losses import Range
@@ -203,7 +203,8 @@ class _Bound:
         if not tops and self.paper.losses.may_be_unbounded(self.step.offset):
             raise NotAClaim(f"its loss may be unbounded; {advice}")
         for name in tops:
-            if self.paper.stabilities.has_other_meaning(name, -1, self.step.offset):
+            taken = self.paper.stabilities.has_other_meaning(name, -1, self.step.offset)
+            if taken or bounds_something_else(self.paper, name, self.step.offset):
                 raise NotAClaim(f"{name} does not seem to bound the loss; {advice}")
 
     def _describe_risks(self) -> None:
