@@ -100,8 +100,9 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
 
 def _goal_is_defined(statement: Statement, facts: Facts) -> Theorem:
     condition = defined(statement.goal)
-    if condition is not TRUE:
-        _seek(statement, "undefined", 10)
+    with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 10):
+        return automation.solve(facts, condition, Depth.EASY)  # usual, and quicker than sampling
+    _seek(statement, "undefined", 10)
     try:
         with clock.limit(clock.remaining() / 2):
             return automation.solve(facts, condition)
@@ -153,7 +154,7 @@ def establish(
     statement = in_defined_order(statement)
     facts = assumed(statement.assumptions)
     goal_defined = _goal_is_defined(statement, facts)
-    _seek(statement, "refuted", 30)
+    _seek(statement, "refuted", 15)
     satisfiable = is_satisfiable(statement.assumptions)
     if add_steps:
         add_steps(statement, facts)
