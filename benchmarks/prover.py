@@ -231,7 +231,7 @@ def serve(tool, seconds, connection):
     with suppress(ImportError):
         resource = importlib.import_module("resource")
         resource.setrlimit(resource.RLIMIT_AS, (limits.WORKER_BYTES,) * 2)
-    TOOLS[tool]({"goal": "x^2 + 1 >= 2*x"}, 60)  # loads the tool
+    TOOLS[tool]({"goal": "x + 1 >= x"}, 60)  # loads the tool
     connection.send("ready")
     while True:
         case, start = connection.recv(), time.perf_counter()
