@@ -20,7 +20,7 @@ from checker.prover.tactics import Facts, Stuck, assumed
 from checker.results import Result, Step, Verdict
 from checker.statements.definedness import defined
 from checker.statements.statement import Proof, Statement
-from checker.terms import FALSE, TRUE, Function, Lambda, Term, conjunction, conjuncts, show
+from checker.terms import FALSE, Function, Lambda, Term, conjunction, conjuncts, show
 from checker.witnesses.models import ModelWitness
 from checker.witnesses.points import PointWitness
 
