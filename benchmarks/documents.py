@@ -13,9 +13,9 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from checker.documents import find
+from checker.papers import find
 
-NOTES = Path(__file__).resolve().parents[1] / "tests" / "documents" / "notes.tex"
+NOTES = Path(__file__).resolve().parents[1] / "tests" / "papers" / "notes.tex"
 USUAL_BYTES = 25_000
 PROSE = "The rule $h$ is evaluated at a fresh point $z$, and $\\|h - h'\\| \\le r$ there.\n\n" * 40
 

@@ -25,7 +25,7 @@ from pathlib import Path
 import checker
 from checker import limits
 from checker.syntax import Vocabulary, read_statement
-from checker.terms import INTEGER, REAL, body_at, variable, variables
+from checker.trusted.terms import INTEGER, REAL, body_at, variable, variables
 
 GRACE = 1.0  # seconds past the limit before a process is killed; a late answer does not count
 

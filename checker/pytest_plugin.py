@@ -10,9 +10,9 @@ from typing import Any
 import pytest
 
 from checker import api
-from checker.cli.checking import described
-from checker.documents.text import read_text
+from checker.cli.check_command import described
 from checker.errors import InputError
+from checker.papers.text import read_text
 from checker.results import Result
 
 
@@ -24,7 +24,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile 
 
 class ProofFile(pytest.File):
     def collect(self) -> Iterator[Theorem]:
-        from checker.scripts.reading import theorem_trees
+        from checker.language.reader import theorem_trees
 
         try:
             trees = theorem_trees(read_text(self.path))

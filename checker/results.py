@@ -9,7 +9,7 @@ from enum import StrEnum
 from typing import Any, NoReturn
 
 from checker.errors import InputError
-from checker.terms import Term
+from checker.trusted.terms import Term
 
 
 class Verdict(StrEnum):
@@ -140,7 +140,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         # Looked up by name, since the reports stand above this module.
-        return str(importlib.import_module("checker.reports").notebook_html(self))
+        return str(importlib.import_module("checker.output.reports").notebook_html(self))
 
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.read_as}>"

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import checker
-from checker.kernel import RULES
-from checker.kernel.axioms import AXIOMS
+from checker.trusted.kernel import RULES
+from checker.trusted.kernel.axioms import AXIOMS
 
 ROOT = Path(__file__).resolve().parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

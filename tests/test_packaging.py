@@ -15,7 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index", "--no-cache-dir"]
 PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
 WHERE = """
-import checker, checker.kernel.manifest as manifest
+import checker, checker.trusted.kernel.manifest as manifest
 print(checker.__file__, manifest.PROOFS, sep="\\n")
 """
 

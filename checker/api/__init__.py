@@ -15,8 +15,8 @@ from checker.api import inputs, questions, session
 from checker.api.session import FilePath, Paths, Progress, Texts, as_paths, as_texts
 from checker.errors import InputError
 from checker.files import check_writable
-from checker.jobs import Job
 from checker.results import Result, invalid
+from checker.workers.jobs import Job
 
 Number: TypeAlias = str | int | float | Fraction | Decimal
 
@@ -86,20 +86,20 @@ def bound(
 
     def plan() -> Job:
         if plot is not None:
-            from checker.reports import plotting
+            from checker.output.reports import plots
 
-            plotting.require_matplotlib()
-            check_writable(Path(plot), plotting.SUFFIXES)
+            plots.require_matplotlib()
+            check_writable(Path(plot), plots.SUFFIXES)
         text = ", ".join(f"{name} = {value}" for name, value in given.items())
         setting = loss, stability, two_sided, theorem, digits, plot is not None
         return questions.Numbers(text, given, *setting, session.library_texts(own))
 
     result = session.run_one(plan, timeout, as_paths(certificate), own)
     if plot is not None and result._curves:
-        from checker.reports import plotting
+        from checker.output.reports import plots
 
         try:
-            plotting.draw(result, Path(plot))
+            plots.draw(result, Path(plot))
         except InputError as error:
             return replace(invalid(error), read_as=result.read_as)
     return result
@@ -150,7 +150,7 @@ def replay(
     timeout: float = 300,
 ) -> list[Result]:
     """Derive a JSON certificate's statements again, with the trusted modules and no search."""
-    from checker.api.replaying import Replay
+    from checker.api.replay_job import Replay
 
     folder = None if smtlib is None else str(Path(smtlib).resolve())
     return session.run(lambda: [Replay.of(Path(certificate), solver, folder)], timeout)

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from checker import documents
+from checker import papers
 from checker.api.questions import ClaimedBound, Inequality, ProofFile
-from checker.documents.text import read_text
 from checker.errors import InputError
-from checker.jobs import Job
+from checker.papers.text import read_text
 from checker.results import Result, Verdict, invalid
+from checker.workers.jobs import Job
 
-_SUFFIXES = (".proof", ".jsonl", *documents.SUFFIXES)
+_SUFFIXES = (".proof", ".jsonl", *papers.SUFFIXES)
 
 
 def files_in(paths: Iterable[Path]) -> list[Path]:
@@ -29,7 +29,7 @@ def files_in(paths: Iterable[Path]) -> list[Path]:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             wanted = (name for name in sorted(names) if name.lower().endswith(_SUFFIXES))
             inside += [Path(folder, name) for name in wanted if not name.startswith(".")]
-        found += documents.main_files(inside) if inside else []
+        found += papers.main_files(inside) if inside else []
     return list(dict.fromkeys(found))
 
 
@@ -39,7 +39,7 @@ def jobs_for(path: Path, macros: Sequence[Path], libraries: tuple[str, ...]) -> 
             return [ProofFile(read_text(path), str(path), libraries)]
         if path.suffix.lower() == ".jsonl":
             return list(_lines(read_text(path), str(path), libraries))
-        return documents.find(path, macros)
+        return papers.find(path, macros)
     except InputError as error:
         return [invalid(error, file=str(path))]
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from checker.clock import OutOfTime
 from checker.errors import InputError
-from checker.jobs import Watch
 from checker.results import Result, Verdict, invalid
-from checker.terms import Term, conjunction, conjuncts
+from checker.trusted.terms import Term, conjunction, conjuncts
+from checker.workers.clock import OutOfTime
+from checker.workers.jobs import Watch
 
 if TYPE_CHECKING:
-    from checker.kernel import Theorem
     from checker.syntax import Vocabulary
+    from checker.trusted.kernel import Theorem
 
 _T = TypeVar("_T")
 
@@ -60,7 +60,7 @@ def _loss_range(text: str | None, words: Vocabulary) -> tuple[Term, Term] | None
 def _own_theorems(libraries: tuple[str, ...], watch: Watch) -> dict[str, Theorem]:
     if not libraries:
         return {}
-    from checker.scripts.files import theorems_of
+    from checker.language.proof_files import theorems_of
 
     return theorems_of(libraries, watch)
 
@@ -92,11 +92,11 @@ class Inequality(_Question):
     steps: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
+        from checker.prover.goal_forms import is_evaluable
         from checker.prover.inequality import decide
-        from checker.prover.reporting import undecided
-        from checker.prover.shapes import is_evaluable
-        from checker.statements.statement import Statement
+        from checker.prover.step_reports import undecided
         from checker.syntax import read_statement
+        from checker.trusted.statements.statement import Statement
 
         words = _vocabulary(self.integers, claim=False)
         goal = read_statement(self.text, words)
@@ -128,8 +128,8 @@ class ClaimedBound(_Question):
     libraries: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
-        from checker.stability.reading import make_claim
-        from checker.stability.verdicts import decide_claim
+        from checker.claims.reader import make_claim
+        from checker.claims.verdicts import decide_claim
         from checker.syntax import read_statement
 
         words = _vocabulary((*self.integers, *["T"] * (self.algorithm == "sgd-convex")), claim=True)
@@ -160,7 +160,7 @@ class Numbers(_Question):
     libraries: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
-        from checker.stability.numbers import Request, certified_bound
+        from checker.claims.numbers import Request, certified_bound
         from checker.syntax import read_number
 
         words = _vocabulary((), claim=True)
@@ -188,7 +188,7 @@ class ProofFile:
     libraries: tuple[str, ...] = ()  # the texts of files whose theorems it may use
 
     def run(self, watch: Watch) -> Iterator[Result]:
-        from checker.scripts.files import check_text
+        from checker.language.proof_files import check_text
 
         try:
             for checked in check_text(self.text, watch, _own_theorems(self.libraries, watch)):
@@ -205,7 +205,7 @@ class Listing:
     name: str | None
 
     def run(self, watch: Watch) -> Iterator[Result]:
-        from checker.scripts.listing import listed
+        from checker.language.catalogue import listed
 
         yield from listed(self.name)
 

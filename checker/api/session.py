@@ -11,12 +11,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
-from checker.documents.text import read_text
 from checker.errors import InputError
 from checker.files import check_writable, write_atomically
-from checker.jobs import Job, Watch
+from checker.papers.text import read_text
 from checker.results import Result, invalid
-from checker.running.pool import run_all
+from checker.workers.jobs import Job, Watch
+from checker.workers.pool import run_all
 
 FilePath: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = FilePath | Iterable[FilePath]
@@ -106,11 +106,11 @@ def run_one(
 def _save(results: Sequence[Result], target: Path) -> None:
     suffix = target.suffix.lower()
     if suffix != ".json":
-        from checker.reports import render
+        from checker.output.reports import render
 
         write_atomically(target, render(results, suffix))
         return
-    from checker.bundling import certificate_text
+    from checker.certificates.bundles import certificate_text
 
     if text := certificate_text(results):
         write_atomically(target, text)

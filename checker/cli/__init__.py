@@ -24,7 +24,7 @@ def _with_formulas_last(arguments: list[str]) -> list[str]:
 
 
 def main() -> None:
-    from checker.running.pool import start_a_worker
+    from checker.workers.pool import start_a_worker
 
     try:
         start_a_worker()  # it loads the solver while this process loads the rest

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from checker import api, limits
-from checker.cli import checking, options, output
+from checker.cli import check_command, options, output
 from checker.results import Result, exit_code
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(checking.check)
+app.command()(check_command.check)
 
 
 def _print_version(wanted: bool) -> None:
@@ -147,7 +147,7 @@ def bound(
     _finish(result, as_json, verbose)
 
 
-app.command()(checking.replay)
+app.command()(check_command.replay)
 
 
 @app.command()

@@ -5,21 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from checker import kernel
-from checker.kernel import Theorem
+from checker.prover.goal_forms import ascending, conclusions, outer_terms
 from checker.prover.polynomials import solve_for
-from checker.prover.shapes import ascending, conclusions, outer_terms
-from checker.prover.tactics import (
-    Facts,
-    Prove,
-    Stuck,
-    detach,
-    fresh,
-    instance,
-    routine,
-    together,
-)
-from checker.terms import (
+from checker.prover.tactics import Facts, Prove, Stuck, detach, fresh, instance, routine, together
+from checker.trusted import kernel
+from checker.trusted.kernel import Theorem
+from checker.trusted.terms import (
     INTEGER,
     ONE,
     Lambda,

@@ -6,23 +6,27 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from checker import clock, kernel
-from checker.certificates import Evidence, writing
-from checker.kernel import Theorem
-from checker.prover import automation, countermodels, explaining, refuting, search
-from checker.prover.automation import prove_goal
-from checker.prover.reporting import as_step, left_open, undecided
-from checker.prover.sampling import sampler_for
-from checker.prover.screening import look
-from checker.prover.search import Depth
-from checker.prover.shapes import is_evaluable
+from checker.certificates import writer
+from checker.prover.averages import quantified_goals
+from checker.prover.averages.quantified_goals import prove_goal
+from checker.prover.counterexamples import descriptions, finite_models, point_witnesses
+from checker.prover.goal_forms import is_evaluable
+from checker.prover.scalars import methods
+from checker.prover.scalars.methods import Depth
+from checker.prover.scalars.numeric_checks import look
+from checker.prover.scalars.trial_points import sampler_for
+from checker.prover.step_reports import as_step, left_open, undecided
 from checker.prover.tactics import Facts, Stuck, assumed
 from checker.results import Result, Step, Verdict
-from checker.statements.definedness import defined
-from checker.statements.statement import Proof, Statement
-from checker.terms import FALSE, Function, Lambda, Term, conjunction, conjuncts, show
-from checker.witnesses.models import ModelWitness
-from checker.witnesses.points import PointWitness
+from checker.trusted import kernel
+from checker.trusted.kernel import Theorem
+from checker.trusted.statements.definedness import defined
+from checker.trusted.statements.statement import Proof, Statement
+from checker.trusted.terms import FALSE, Function, Lambda, Term, conjunction, conjuncts, show
+from checker.trusted.verdicts import Evidence
+from checker.trusted.witnesses.models import ModelWitness
+from checker.trusted.witnesses.points import PointWitness
+from checker.workers import clock
 
 NO_POINT = "no point was found that meets the assumptions, so the statement may be vacuous"
 
@@ -36,9 +40,11 @@ class Settled(Exception):
 
 def _seek(statement: Statement, verdict: str, tries: int, stuck: Stuck | None = None) -> None:
     witness = (
-        refuting.from_hints(statement, verdict, stuck.hints) if stuck and stuck.hints else None
+        point_witnesses.from_hints(statement, verdict, stuck.hints)
+        if stuck and stuck.hints
+        else None
     )
-    witness = witness or refuting.by_sampling(statement, verdict, tries, seed=tries)
+    witness = witness or point_witnesses.by_sampling(statement, verdict, tries, seed=tries)
     if witness is not None:
         raise Settled(witness)
 
@@ -53,7 +59,7 @@ def in_defined_order(
         failures = []
         for depth, p in ((depth, p) for depth in (Depth.EASY, Depth.FULL) for p in waiting):
             try:
-                automation.solve(assumed(ordered), defined(p, domains), depth)
+                quantified_goals.solve(assumed(ordered), defined(p, domains), depth)
             except Stuck as stuck:
                 failures.append(stuck)
                 continue
@@ -76,7 +82,7 @@ def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> P
     last = kernel.discharge(goal_defined, premise)
     wanted = defined(statement.term)
     parts = [
-        last if p is last.conclusion else automation.solve([], p)
+        last if p is last.conclusion else quantified_goals.solve([], p)
         for p in (wanted.args if wanted.op == "and" else (wanted,))
     ]
     whole = parts[0] if len(parts) == 1 else kernel.conjoin(tuple(parts))
@@ -90,9 +96,9 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
         return True
     try:
         with clock.limit(clock.remaining() / 3):
-            absurd = search.prove(assumed(assumptions), FALSE)
+            absurd = methods.prove(assumed(assumptions), FALSE)
     except Stuck as stuck:
-        return stuck.false or refuting.from_hints(region, "refuted", stuck.hints) is not None
+        return stuck.false or point_witnesses.from_hints(region, "refuted", stuck.hints) is not None
     except clock.OutOfTime:
         return False
     raise Settled(finished(region, absurd, kernel.conjoin(())))
@@ -101,11 +107,13 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
 def _goal_is_defined(statement: Statement, facts: Facts) -> Theorem:
     condition = defined(statement.goal)
     with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 10):
-        return automation.solve(facts, condition, Depth.EASY)  # usual, and quicker than sampling
+        return quantified_goals.solve(
+            facts, condition, Depth.EASY
+        )  # usual, and quicker than sampling
     _seek(statement, "undefined", 10)
     try:
         with clock.limit(clock.remaining() / 2):
-            return automation.solve(facts, condition)
+            return quantified_goals.solve(facts, condition)
     except (Stuck, clock.OutOfTime) as failure:
         _seek(statement, "undefined", 200, failure if isinstance(failure, Stuck) else None)
         _seek(statement, "refuted", 200)
@@ -167,12 +175,12 @@ def settled(evidence: Evidence, certify: bool) -> Result:
         verdict=Verdict.CONTRADICTORY,
         read_as=str(evidence.statement),
         reason="the assumptions cannot all hold",
-        _certificate=writing.certificate(evidence) if certify else None,
+        _certificate=writer.certificate(evidence) if certify else None,
     )
     if isinstance(evidence, PointWitness):
-        witness, reason = explaining.show_point(evidence.point), explaining.explain(evidence)
+        witness, reason = descriptions.show_point(evidence.point), descriptions.explain(evidence)
     elif isinstance(evidence, ModelWitness):
-        witness, reason = countermodels.show_model(evidence.model), countermodels.explain(evidence)
+        witness, reason = finite_models.show_model(evidence.model), finite_models.explain(evidence)
     else:
         return result
     return replace(result, verdict=Verdict(evidence.verdict), reason=reason, witness=witness)
@@ -198,7 +206,7 @@ def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = 
             verdict=Verdict.PROVED,
             read_as=str(proof.statement),
             notes=() if satisfiable else (NO_POINT,),
-            _certificate=writing.certificate(proof) if certify else None,
+            _certificate=writer.certificate(proof) if certify else None,
         )
     except Settled as found:
         result = replace(settled(found.evidence, certify), read_as=str(statement))

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import TypeAlias
 
-from checker.terms import ONE, ZERO, Term, integer_literal, number
+from checker.trusted.terms import ONE, ZERO, Term, integer_literal, number
 
 Monomial: TypeAlias = tuple[tuple[Term, int], ...]
 Polynomial: TypeAlias = dict[Monomial, Fraction]

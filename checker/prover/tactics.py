@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from checker import clock, kernel
-from checker.kernel import NotDecided, Theorem
-from checker.kernel.solvers import Answer, Effort, Hint
-from checker.terms import (
+from checker.trusted import kernel
+from checker.trusted.kernel import NotDecided, Theorem
+from checker.trusted.kernel.solvers import Answer, Effort, Hint
+from checker.trusted.terms import (
     COMPARISONS,
     REAL,
     TRUE,
@@ -28,6 +28,7 @@ from checker.terms import (
     variable,
     variables,
 )
+from checker.workers import clock
 
 Facts = Sequence[Theorem]
 Prove = Callable[[Facts, Term], Theorem]  # a method: it proves the goal, or raises Stuck

@@ -6,7 +6,7 @@ from checker.errors import InputError
 from checker.syntax.grammar import check_size, parse
 from checker.syntax.plain import elaborate
 from checker.syntax.vocabulary import Vocabulary
-from checker.terms import BOOL, Term, show
+from checker.trusted.terms import BOOL, Term, show
 
 __all__ = ["Vocabulary", "read_number", "read_statement", "read_statements", "read_terms"]
 

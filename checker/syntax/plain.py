@@ -10,10 +10,10 @@ from typing import Any
 
 from checker import limits
 from checker.errors import InputError
-from checker.statements.symbols import BIG_O, MEAN, PROBABILITY
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.vocabulary import Vocabulary, spelled
-from checker.terms import (
+from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
+from checker.trusted.terms import (
     FALSE,
     INTEGER,
     ONE,

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 
 from checker.errors import InputError
-from checker.terms import INTEGER, REAL, Function, Sort, Term, variable
+from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, variable
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

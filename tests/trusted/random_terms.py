@@ -7,7 +7,7 @@ import random
 from fractions import Fraction
 
 from checker.syntax import Vocabulary, read_terms
-from checker.terms import (
+from checker.trusted.terms import (
     BOOL,
     COMPARISONS,
     INTEGER,

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 from reference_semantics import World
 
-from checker.statements.claims import LAW, LOSS, SPACE, WITHOUT, Claim, Stability
-from checker.statements.symbols import N
 from checker.syntax import Vocabulary, read_terms
-from checker.terms import number
+from checker.trusted.statements.claims import LAW, LOSS, SPACE, WITHOUT, Claim, Stability
+from checker.trusted.statements.symbols import N
+from checker.trusted.terms import number
 
 CLAIM_WORDS = Vocabulary(integers=frozenset({"n", "T", "k"}), claim=True)
 

@@ -4,10 +4,10 @@ import pytest
 from random_terms import Terms, read
 from reference_semantics import World
 
-from checker import kernel
-from checker.kernel import NotDecided
-from checker.kernel.solvers import METHODS, Effort
-from checker.terms import BOOL, equal, negation, show, subterms, unequal
+from checker.trusted import kernel
+from checker.trusted.kernel import NotDecided
+from checker.trusted.kernel.solvers import METHODS, Effort
+from checker.trusted.terms import BOOL, equal, negation, show, subterms, unequal
 
 EFFORT = Effort(100_000)
 

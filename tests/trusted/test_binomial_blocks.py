@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from checker.witnesses import binomial
+from checker.trusted.witnesses import binomial
 
 
 @pytest.mark.parametrize("n", [7, 201, 640])

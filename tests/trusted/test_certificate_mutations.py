@@ -16,18 +16,18 @@ from random_terms import WORDS, Z, read
 from real_algorithms import claim, memoriser_world, point
 from reference_semantics import NoValue, World
 
-from checker import kernel
-from checker.certificates import proof_in, verdict_of
-from checker.certificates.replay import Rejected, Unanswered, replay_lemmas, replay_one
-from checker.certificates.writing import certificate
-from checker.statements.claims import Claim, ClaimProof, Stability
-from checker.statements.definedness import defined
-from checker.statements.statement import Proof, Statement
-from checker.terms import variable
-from checker.terms.encoding import TermTable, decode_terms
-from checker.witnesses.algorithms import LinearLossWitness, Memoriser, MemoriserWitness
-from checker.witnesses.models import FiniteLaw, Model, ModelWitness
-from checker.witnesses.points import PointWitness, Root, at_point, failure
+from checker.certificates.writer import certificate
+from checker.trusted import kernel
+from checker.trusted.replay import Rejected, Unanswered, replay_lemmas, replay_one
+from checker.trusted.statements.claims import Claim, ClaimProof, Stability
+from checker.trusted.statements.definedness import defined
+from checker.trusted.statements.statement import Proof, Statement
+from checker.trusted.terms import variable
+from checker.trusted.terms.encoding import TermTable, decode_terms
+from checker.trusted.verdicts import proof_in, verdict_of
+from checker.trusted.witnesses.algorithms import LinearLossWitness, Memoriser, MemoriserWitness
+from checker.trusted.witnesses.models import FiniteLaw, Model, ModelWitness
+from checker.trusted.witnesses.points import PointWitness, Root, at_point, failure
 
 HALF = Fraction(1, 2)
 

@@ -3,12 +3,12 @@
 import pytest
 from real_algorithms import claim, terms
 
-from checker import kernel
-from checker.statements.claims import Claim, ClaimProof
-from checker.statements.definedness import defined
-from checker.statements.statement import Proof, Statement, Unconfirmed
-from checker.statements.symbols import BETA, GAP, N
-from checker.terms import FALSE, INTEGER, variable
+from checker.trusted import kernel
+from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.definedness import defined
+from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
+from checker.trusted.statements.symbols import BETA, GAP, N
+from checker.trusted.terms import FALSE, INTEGER, variable
 
 
 def test_a_bare_bound_spelled_out():

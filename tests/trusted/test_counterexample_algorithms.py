@@ -10,11 +10,11 @@ from flint import arb, ctx
 from real_algorithms import claim, memoriser_world, point, terms
 from reference_semantics import World, ball
 
-from checker.intervals.arithmetic import lower, upper
-from checker.statements.claims import spelled_out
-from checker.statements.statement import Unconfirmed
-from checker.witnesses import binomial
-from checker.witnesses.algorithms import (
+from checker.trusted.intervals.arithmetic import lower, upper
+from checker.trusted.statements.claims import spelled_out
+from checker.trusted.statements.statement import Unconfirmed
+from checker.trusted.witnesses import binomial
+from checker.trusted.witnesses.algorithms import (
     ATTAINED,
     LinearLossWitness,
     Memoriser,

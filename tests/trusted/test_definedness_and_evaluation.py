@@ -6,11 +6,11 @@ import pytest
 from random_terms import FUNCTIONS, VARIABLES, Terms, Z
 from reference_semantics import NoValue, World
 
-from checker.evaluation import Evaluator, Undefined
-from checker.intervals.arithmetic import Imprecise
-from checker.statements.definedness import defined
-from checker.terms import BOOL, INTEGER, REAL, show, variables
-from checker.witnesses.models import FiniteLaw, FiniteSample, Model, ModelEvaluator
+from checker.trusted.evaluation import Evaluator, Undefined
+from checker.trusted.intervals.arithmetic import Imprecise
+from checker.trusted.statements.definedness import defined
+from checker.trusted.terms import BOOL, INTEGER, REAL, show, variables
+from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelEvaluator
 
 
 def truth_or_none(evaluate, p):

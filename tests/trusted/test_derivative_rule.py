@@ -8,9 +8,9 @@ from flint import ctx
 from random_terms import read
 from reference_semantics import ball, by_arb
 
-from checker import kernel
-from checker.kernel.calculus import derivative
-from checker.terms import apply, conjuncts, number, show
+from checker.trusted import kernel
+from checker.trusted.kernel.calculus import derivative
+from checker.trusted.terms import apply, conjuncts, number, show
 
 X, Y = read("x"), read("y")
 

@@ -11,10 +11,10 @@ from flint import arb, ctx
 from random_terms import read
 from reference_semantics import ball, by_arb
 
-from checker.evaluation import Evaluator
-from checker.intervals import arithmetic, elementary
-from checker.intervals.arithmetic import Imprecise, enclose, hull, lower, upper
-from checker.intervals.rounding import round_down, round_up
+from checker.trusted.evaluation import Evaluator
+from checker.trusted.intervals import arithmetic, elementary
+from checker.trusted.intervals.arithmetic import Imprecise, enclose, hull, lower, upper
+from checker.trusted.intervals.rounding import round_down, round_up
 
 PRECISIONS = (10, 53, 64, 256)
 TWO = Fraction(2)

@@ -5,16 +5,14 @@ import subprocess
 import sys
 import zipfile
 
-from checker.bundling import DERIVATIONS, lemmas_for
-from checker.kernel import library, manifest
-
-TRUSTED = {"terms", "intervals", "evaluation", "kernel", "statements", "witnesses", "certificates"}
+from checker.certificates.bundles import DERIVATIONS, lemmas_for
+from checker.trusted.kernel import library, manifest
 
 # In a process of its own, so that what it imports can be seen.
 REPLAY = """
 import json, sys
-from checker.certificates.replay import replay_lemmas
-from checker.kernel import derivation, library
+from checker.trusted.replay import replay_lemmas
+from checker.trusted.kernel import derivation, library
 
 lemmas = replay_lemmas(json.load(sys.stdin))
 print(json.dumps({
@@ -46,8 +44,7 @@ def test_the_whole_library_replays_with_the_trusted_modules_alone():
     assert sorted(found["as listed"]) == sorted(names)
     assert set(found["cited"]) == {name for name in names if manifest.entry(name).source}
     assert "library" not in found["rules"]
-    assert {module.split(".")[1] for module in found["modules"]} <= TRUSTED
-    assert "checker.certificates.writing" not in found["modules"]
+    assert {module.split(".")[1] for module in found["modules"]} == {"trusted"}
 
 
 def test_the_archive_holds_the_manifest_and_no_more():

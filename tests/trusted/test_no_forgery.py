@@ -8,13 +8,13 @@ from types import SimpleNamespace
 import pytest
 from random_terms import read
 
-from checker import kernel
-from checker.kernel import RuleError, Theorem
-from checker.kernel.theorem import Sequent, rule
-from checker.statements.claims import Claim, ClaimProof
-from checker.statements.statement import Proof, Statement, Unconfirmed
-from checker.terms import FALSE, TRUE, Term
-from checker.witnesses.points import PointWitness, at_point, failure
+from checker.trusted import kernel
+from checker.trusted.kernel import RuleError, Theorem
+from checker.trusted.kernel.theorem import Sequent, rule
+from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
+from checker.trusted.terms import FALSE, TRUE, Term
+from checker.trusted.witnesses.points import PointWitness, at_point, failure
 
 TRIVIAL = kernel.conjoin(())
 

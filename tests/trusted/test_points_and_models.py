@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 from random_terms import WORDS, Z, read
 
-from checker import kernel
-from checker.statements.statement import Statement, Unconfirmed
-from checker.terms import REAL, SortError, bind
-from checker.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
-from checker.witnesses.points import PointWitness, Root, at_point, failure
+from checker.trusted import kernel
+from checker.trusted.statements.statement import Statement, Unconfirmed
+from checker.trusted.terms import REAL, SortError, bind
+from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
+from checker.trusted.witnesses.points import PointWitness, Root, at_point, failure
 
 HALF = Fraction(1, 2)
 F = WORDS.names["f"]

@@ -3,9 +3,9 @@
 import pytest
 from random_terms import Y, read
 
-from checker import kernel
-from checker.kernel import RULES, RuleError
-from checker.terms import REAL, make, sample_of, show, variable
+from checker.trusted import kernel
+from checker.trusted.kernel import RULES, RuleError
+from checker.trusted.terms import REAL, make, sample_of, show, variable
 
 LOOSE = make("bound", (), (0, REAL))
 

@@ -9,11 +9,11 @@ from flint import ctx
 from random_terms import FUNCTIONS, SAMPLE, VARIABLES, Terms, Z, read
 from reference_semantics import RELATIONS, WINDOW, World, by_arb
 
-from checker import kernel
-from checker.kernel import RULES, RuleError
-from checker.kernel.axioms import AXIOMS
-from checker.kernel.solvers import Effort
-from checker.terms import (
+from checker.trusted import kernel
+from checker.trusted.kernel import RULES, RuleError
+from checker.trusted.kernel.axioms import AXIOMS
+from checker.trusted.kernel.solvers import Effort
+from checker.trusted.terms import (
     BOOL,
     INTEGER,
     REAL,

@@ -8,7 +8,7 @@ import pytest
 from random_terms import SAMPLE, WORDS, Terms, read
 
 from checker.syntax import read_terms
-from checker.terms import (
+from checker.trusted.terms import (
     BOOL,
     INTEGER,
     REAL,
@@ -22,7 +22,7 @@ from checker.terms import (
     show_statement,
     variable,
 )
-from checker.terms.encoding import TermTable, decode_terms
+from checker.trusted.terms.encoding import TermTable, decode_terms
 
 
 def random_statements(seed, count):

@@ -12,7 +12,7 @@ from checker.syntax.latex.readings import read_tokens
 from checker.syntax.latex.scanner import tokenise
 from checker.syntax.latex.tokens import Token, Tokens, nesting, outermost, split
 from checker.syntax.vocabulary import Vocabulary
-from checker.terms import Term
+from checker.trusted.terms import Term
 
 __all__ = ["read_latex"]
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from checker.errors import InputError
-from checker.statements.symbols import BIG_O, GAP, MEAN, PROBABILITY, RISK, TRAINING_RISK
 from checker.syntax.latex.symbols import Symbol
 from checker.syntax.latex.tokens import Tokens, outermost, spell
 from checker.syntax.vocabulary import Vocabulary
-from checker.terms import PI, Function, Term
+from checker.trusted.statements.symbols import BIG_O, GAP, MEAN, PROBABILITY, RISK, TRAINING_RISK
+from checker.trusted.terms import PI, Function, Term
 
 _FUNCTION_LETTERS = {"f", "g", "phi", "varphi", "psi", "Phi", "Psi", "ell", "Gamma"}
 _ORDERS = {"O", "o", "Omega", "Theta"}

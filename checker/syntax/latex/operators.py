@@ -9,11 +9,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
-from checker.statements.symbols import MEAN, PROBABILITY
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.symbols import letters_in, lone_symbol
 from checker.syntax.latex.tokens import Token, Tokens, spell, split
-from checker.terms import (
+from checker.trusted.statements.symbols import MEAN, PROBABILITY
+from checker.trusted.terms import (
     INTEGER,
     ONE,
     Function,

@@ -11,14 +11,24 @@ import functools
 from collections.abc import Callable
 
 from checker.errors import InputError
-from checker.statements.symbols import BIG_O
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.latex import operators, signs
 from checker.syntax.latex.cursor import Choices, Cursor, Unreadable
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.symbols import Symbol, lone_symbol, take_symbol
 from checker.syntax.latex.tokens import Token, Tokens, outermost, split
-from checker.terms import BOOL, SortError, Term, absolute, apply, call, conjunction, exp, number
+from checker.trusted.statements.symbols import BIG_O
+from checker.trusted.terms import (
+    BOOL,
+    SortError,
+    Term,
+    absolute,
+    apply,
+    call,
+    conjunction,
+    exp,
+    number,
+)
 
 _ENCLOSING = {"(": "", "[": "", "\\{": "", "\\lvert": "abs", "\\lfloor": "floor", "\\lceil": "ceil"}
 _RATES = ("\\lesssim", "\\gtrsim")

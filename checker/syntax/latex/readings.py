@@ -9,7 +9,7 @@ from checker.syntax.latex.cursor import Choices, Unreadable
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.parser import Parser
 from checker.syntax.latex.tokens import Tokens, flattened
-from checker.terms import Term, show
+from checker.trusted.terms import Term, show
 
 _MOST_FORKS = 8
 

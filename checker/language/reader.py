@@ -1,0 +1,277 @@
+"""From the text of a .proof file to its theorems, with every name resolved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from checker import limits
+from checker.errors import InputError
+from checker.prover.tactics import fresh
+from checker.syntax.grammar import parse
+from checker.syntax.plain import Node, elaborate, located, quantified
+from checker.syntax.vocabulary import Vocabulary, spelled
+from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import (
+    BOOL,
+    INTEGER,
+    REAL,
+    TRUE,
+    Function,
+    Lambda,
+    Sort,
+    Term,
+    abstract_set,
+    call,
+    conjunction,
+    conjuncts,
+    equal,
+    law_on,
+    substitute,
+    subterms,
+    variable,
+)
+
+_GRAMMAR = Path(__file__).with_name("script.lark")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names in force at one place. A definition is a name until `unfolded` writes it out."""
+
+    words: Vocabulary = field(default_factory=lambda: Vocabulary(open=False))
+    values: dict[Term, Term] = field(default_factory=dict)
+    functions: dict[Function, Lambda] = field(default_factory=dict)
+
+    def unfolded(self, term: Term) -> Term:
+        result = substitute(term, self.values, self.functions)
+        sizes: dict[Term, int] = {}
+        for node in subterms(result):
+            sizes[node] = 1 + sum(sizes[arg] for arg in node.args)
+        if sizes[result] > limits.TERM_SIZE or result.depth > 2 * limits.TERM_DEPTH:
+            cause = "this is too large once its definitions are written out"
+            raise InputError(cause, "declare a function with 'given', and assume what it is")
+        return result
+
+    def as_function(self, parameters: list[Term], body: Term) -> Lambda:
+        """The parameters are renamed first, so that they capture nothing in a definition."""
+        renamed = {x: fresh(x.name, x.sort) for x in parameters}
+        return Lambda(tuple(renamed.values()), self.unfolded(substitute(body, renamed)))
+
+
+class Assertion(NamedTuple):
+    """An assumption, a step, or what a theorem shows."""
+
+    name: str | None
+    written: Term  # with the definitions folded
+    term: Term
+    bound: tuple[str, ...]  # the names of its leading quantified variables
+    line: int
+
+
+class ScriptStep(NamedTuple):
+    assertion: Assertion
+    title: str | None
+    reasons: list[Node]
+    scope: Scope
+
+
+@dataclass
+class Script:
+    """One theorem. Its last step is `qed`."""
+
+    name: str
+    title: str | None
+    line: int
+    end_line: int
+    assumptions: list[Assertion] = field(default_factory=list)
+    domains: dict[Function, Lambda] = field(default_factory=dict)
+    definitions: list[Term] = field(default_factory=list)  # each as an equation, to be shown
+    steps: list[ScriptStep] = field(default_factory=list)
+    source: str | None = None  # where it is cited from
+
+    @property
+    def shows(self) -> Assertion:
+        return self.steps[-1].assertion
+
+    @property
+    def stated_with(self) -> list[Term]:
+        """The definitions that the statement rests on."""
+        scope = self.steps[-1].scope
+        known = {*scope.values, *scope.functions}
+        needed = set(frozenset().union(*(a.written.free for a in (*self.assumptions, self.shows))))
+        for definition in reversed(self.definitions):
+            if not needed.isdisjoint(definition.args[0].free & known):
+                needed |= definition.free
+        return [d for d in self.definitions if not needed.isdisjoint(d.args[0].free & known)]
+
+    @property
+    def statement(self) -> Statement:
+        parts = (p for assumption in self.assumptions for p in conjuncts(assumption.term))
+        return Statement(tuple(parts), self.shows.term)
+
+
+def theorem_trees(text: str) -> list[Node]:
+    trees = list(parse(text, "script", _GRAMMAR).children)
+    if not trees:
+        raise InputError("there is no theorem", "begin one with: theorem NAME", 1, 1)
+    return trees
+
+
+def _bound_names(node: Node) -> Iterator[str]:
+    while node.data in ("for_all", "implication"):
+        for ranged in node.children[:-1] if node.data == "for_all" else ():
+            yield from map(spelled, ranged.children[:-1])
+        node = node.children[-1]
+
+
+def _text(token: Node) -> str | None:
+    return None if token is None else str(token)[1:-1]
+
+
+def read_theorem(tree: Node) -> Script:
+    name, title, preamble, shown, ending = tree.children
+    reader = _Reader(Script(str(name), _text(title), tree.meta.line, tree.meta.end_line))
+    for item in preamble.children:
+        reader.read(item)
+    goal = reader.assertion("qed", [shown], shown.meta.line)
+    reasons = None
+    if ending.data == "cited":
+        reader.script.source = _text(ending.children[0])
+    else:
+        for item in ending.children[:-1]:
+            reader.read(item)
+        word, reasons = ending.children[-1].children
+        goal = goal._replace(line=word.line)
+    reader.script.steps.append(
+        ScriptStep(goal, None, reasons.children if reasons else [], reader.scope)
+    )
+    return reader.script
+
+
+class _Reader:
+    def __init__(self, script: Script) -> None:
+        self.script, self.scope = script, Scope()
+        self._labels = {"qed"}
+
+    def read(self, item: Node) -> None:
+        with located(item):
+            getattr(self, f"_{item.data}")(item, *item.children)
+
+    def assertion(self, name: str | None, nodes: list[Node], line: int) -> Assertion:
+        parts = [elaborate(node, self.scope.words) for node in nodes]
+        for node, part in zip(nodes, parts, strict=True):
+            with located(node):
+                if part.sort != BOOL:
+                    raise InputError("this is not a statement", "compare it with something")
+        written = conjunction(parts)
+        with located(nodes[0]):
+            term = self.scope.unfolded(written)
+        return Assertion(
+            name, written, term, tuple(_bound_names(nodes[0])) if len(nodes) == 1 else (), line
+        )
+
+    def _label(self, token: Node) -> str:
+        if token in self._labels:
+            raise InputError(
+                f"the name {token} is taken", "give each fact its own", token.line, token.column
+            )
+        self._labels.add(str(token))
+        return str(token)
+
+    def _declare(self, entry: Term | Function) -> None:
+        if entry.name in self.scope.words.names or entry.name in self.scope.words.sets:
+            raise InputError(f"{entry.name} is declared twice", "choose another name")
+        self.scope = replace(self.scope, words=self.scope.words.extended(entry))
+
+    def _set(self, name: str) -> Sort:
+        words = self.scope.words
+        if name in words.names:
+            raise InputError(f"{name} is declared twice", "choose another name")
+        self.scope = replace(
+            self.scope, words=replace(words, sets=words.sets | {str(name): abstract_set(str(name))})
+        )
+        return self.scope.words.sets[name]
+
+    def _symbol(self, declared: Node, sort: Sort) -> None:
+        name, *ranges = declared.children
+        parameters, _ = quantified(ranges, self.scope.words)
+        if not parameters:
+            self._declare(variable(spelled(name), sort))
+            return
+        function = Function(
+            variable(spelled(name)).name, tuple(x.sort for x, _ in parameters), sort
+        )
+        self._declare(function)
+        guard = conjunction(g for _, g in parameters if g is not TRUE)
+        self.script.domains[function] = self.scope.as_function(
+            _distinct([x for x, _ in parameters]), guard
+        )
+
+    def _integers(self, _: Node, *declared: Node) -> None:
+        for node in declared:
+            self._symbol(node, INTEGER)
+
+    def _reals(self, _: Node, *declared: Node) -> None:
+        for node in declared:
+            self._symbol(node, REAL)
+
+    def _distributions(self, _: Node, *parts: Node) -> None:
+        law = law_on(self._set(parts[-1]))
+        for node in parts[:-1]:
+            self._symbol(node, law)
+
+    def _sets(self, _: Node, *names: Node) -> None:
+        for name in names:
+            self._set(name)
+
+    def _members(self, item: Node, ranged: Node) -> None:
+        for x, guard in quantified([ranged], self.scope.words)[0]:
+            self._declare(x)
+            if guard is not TRUE:
+                self.script.assumptions.append(
+                    Assertion(None, guard, self.scope.unfolded(guard), (), item.meta.line)
+                )
+
+    def _assume(self, item: Node, label: Node, formulas: Node) -> None:
+        self.script.assumptions.append(
+            self.assertion(self._label(label), formulas.children, item.meta.line)
+        )
+
+    def _unlabelled(self, item: Node, formulas: Node) -> None:
+        self.script.assumptions.append(self.assertion(None, formulas.children, item.meta.line))
+
+    def _let(self, _: Node, declared: Node, value: Node) -> None:
+        name, *ranges = declared.children
+        ranged, words = quantified(ranges, self.scope.words)
+        parameters, body = _distinct([x for x, _ in ranged]), elaborate(value, words)
+        if body.sort == BOOL:
+            raise InputError("a definition names a value, not a statement", "state it as a step")
+        scope = self.scope
+        if parameters:
+            function = Function(
+                variable(spelled(name)).name, tuple(x.sort for x in parameters), body.sort
+            )
+            head = call(function, *parameters)
+            self.scope = replace(
+                scope, functions=scope.functions | {function: scope.as_function(parameters, body)}
+            )
+        else:
+            head = variable(spelled(name), body.sort)
+            self.scope = replace(scope, values=scope.values | {head: scope.unfolded(body)})
+        self._declare(head.data if parameters else head)
+        self.script.definitions.append(equal(head, body))
+
+    def _step(self, item: Node, label: Node, title: Node, formula: Node, reasons: Node) -> None:
+        assertion = self.assertion(self._label(label), [formula], item.meta.line)
+        self.script.steps.append(
+            ScriptStep(assertion, _text(title), reasons.children if reasons else [], self.scope)
+        )
+
+
+def _distinct(parameters: list[Term]) -> list[Term]:
+    if len({x.name for x in parameters}) < len(parameters):
+        raise InputError("two parameters have one name", "rename one of them")
+    return parameters

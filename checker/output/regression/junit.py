@@ -1,0 +1,48 @@
+"""Outcomes as JUnit XML: a suite for each file, and a case for each statement."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from checker.output.regression.outcomes import Outcome, label_of
+from checker.results import Result
+
+_TAGS = {"failed": "failure", "open": "failure", "unreadable": "error", "excused": "skipped"}
+_TOTALS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LONGEST_NAME = 200
+
+
+def _legal(text: str) -> str:
+    """XML cannot hold these characters, even escaped."""
+    return _NOT_XML.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def junit_xml(outcomes: Sequence[Outcome], describe: Callable[[Result], str]) -> str:
+    root = Element("testsuites", name="boundcheck")
+    suites: dict[str, Element] = {}
+    seen = Counter[tuple[str, str]]()
+    for result, status, headline in outcomes:
+        file = _legal(result.file or "boundcheck")
+        if file not in suites:
+            suites[file] = SubElement(root, "testsuite", name=file)
+        # A case keeps its name when it moves, so that a server can follow its history.
+        name = _legal(label_of(result) or result.read_as or file)[:_LONGEST_NAME]
+        seen[file, name] += 1
+        name += f" ({seen[file, name]})" * (seen[file, name] > 1)
+        case = SubElement(suites[file], "testcase", classname=file, name=name, file=file)
+        case.set("time", f"{result.seconds:.3f}")
+        if result.line is not None:
+            case.set("line", str(result.line))
+        if status in _TAGS:
+            detail = SubElement(case, _TAGS[status], message=_legal(headline))
+            detail.text = _legal(describe(result))
+    for group in (root, *suites.values()):
+        group.set("tests", str(len(group.findall(".//testcase"))))
+        for total, tag in _TOTALS.items():
+            group.set(total, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'

@@ -1,0 +1,1 @@
+"""Proofs about quantifiers, expectations, sums and samples."""

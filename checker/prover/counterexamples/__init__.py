@@ -1,0 +1,1 @@
+"""The search for points and finite models that break a statement."""

@@ -1,0 +1,1 @@
+"""Proofs about numbers: exp, log, roots, powers and explicit sums."""

@@ -1,0 +1,76 @@
+"""Saying how a goal was proved, or what is left open."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from checker.prover.tactics import Stuck
+from checker.results import Obligation, Result, Step, Verdict
+from checker.trusted import kernel
+from checker.trusted.intervals.rounding import round_down
+from checker.trusted.kernel import Theorem, manifest
+from checker.trusted.terms import Term, replace, show, variable, variables
+
+SOLVERS = {"arithmetic": "z3", "identity": "sympy", "enclosure": "mpmath"}
+_WORTH_NAMING = ("lift", "linearity", "exchange", "monotone")
+_ROUTINE = ("sqrt", "floor", "ceil", "log2", "exp_of_log", "power", "empty_sum")
+
+
+def readable(*terms: Term) -> list[Term]:
+    """The terms with plain names for the variables that the search made up."""
+    taken = {x.name for term in terms for x in term.free}
+    names = {}
+    for x in variables(*terms):
+        if "#" in x.name:
+            name = x.name.partition("#")[0]
+            while name in taken:
+                name += "'"
+            taken.add(name)
+            names[x] = variable(name, x.sort)
+    return [replace(term, names) for term in terms] if names else list(terms)
+
+
+def _called(fact: str) -> str:
+    basic = fact in manifest.names() and manifest.entry(fact).file == "analysis.proof"
+    return "facts of analysis" if basic or fact in _ROUTINE else fact
+
+
+def as_step(
+    name: str, theorem: Theorem, shown: Term, obligations: bool, known: Iterable[Theorem] = ()
+) -> Step:
+    """The step that the theorem is, beyond the theorems that were known before it."""
+    used = list(kernel.derivation(theorem, known=frozenset(known)))
+    solvers = [solver for rule, solver in SOLVERS.items() if any(t.rule == rule for t in used)]
+    rules = [t.rule for t in used if t.rule in _WORTH_NAMING]
+    rules += [_called(t.arguments[0]) for t in used if t.rule in ("axiom", "library")]
+    questions = []
+    for t in used:
+        if obligations and t.rule in SOLVERS:
+            *premises, goal = readable(*(p.conclusion for p in t.premises), t.conclusion)
+            questions.append(Obligation(SOLVERS[t.rule], tuple(premises), goal))
+    return Step(
+        name=name,
+        verdict=Verdict.PROVED,
+        read_as=show(shown),
+        rules=(*solvers, *dict.fromkeys(rules)) or ("logic",),
+        _formula=shown,
+        _obligations=tuple(dict.fromkeys(questions)),
+    )
+
+
+def left_open(failure: BaseException, goal: Term) -> str:
+    """The part of the goal that was not shown, and where z3 last could not see that it holds."""
+    stuck = failure if isinstance(failure, Stuck) else Stuck(goal)
+    text = show(readable(stuck.goal)[0])
+    cause = "the time limit was reached" if stuck.out_of_time else "no proof was found"
+    named = [x for x in variables(stuck.goal) if x in stuck.hints and "#" not in x.name]
+    near = ", ".join(f"{x.name} = {round_down(stuck.hints[x].near, 3)}" for x in named)
+    return (
+        f"{cause if stuck is failure else failure}; "
+        f"left open: {text[:600]}{'...' * (len(text) > 600)}"
+        + (f" (the search was last held up near {near})" if near else "")
+    )
+
+
+def undecided(read_as: str, failure: BaseException, goal: Term) -> Result:
+    return Result(verdict=Verdict.UNDECIDED, read_as=read_as, reason=left_open(failure, goal))

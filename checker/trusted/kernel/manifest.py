@@ -1,0 +1,62 @@
+"""The shipped library's statements, admitted without repeating their proofs.
+
+The tests prove every entry from its source. Certificates carry the proofs, and replay refuses
+this rule.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from checker.trusted.kernel.theorem import VERSION, Citation, RuleError, Sequent, rule
+from checker.trusted.terms import Term
+from checker.trusted.terms.encoding import decode_terms
+
+_PACKAGE = Path(__file__).resolve().parents[2]
+# A wheel holds the folder inside the package, and a checkout beside it.
+PROOFS = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
+MANIFEST = PROOFS / "manifest.json"
+
+
+class Entry(NamedTuple):
+    statement: Term
+    file: str
+    source: str | None  # where it is cited from; None if it is proved
+    cited: tuple[str, ...]  # the entries on citation that it rests on
+
+
+@functools.cache
+def _rows() -> dict[str, Any]:
+    manifest = json.loads(MANIFEST.read_text(encoding="utf-8"))
+    if manifest["kernel"] != VERSION:
+        raise RuleError("the library was proved by another version of the kernel")
+    return dict(manifest["theorems"])
+
+
+def names() -> list[str]:
+    return list(_rows())
+
+
+@functools.cache
+def entry(name: str) -> Entry:
+    if name not in _rows():
+        raise RuleError(f"the library has no theorem {name!r}")
+    row = _rows()[name]
+    return Entry(decode_terms(row["terms"])[-1], row["file"], row["source"], tuple(row["cited"]))
+
+
+def shipped_name(citation: Citation) -> str | None:
+    """The library's name for this citation, if the library cites the very same statement."""
+    cited = (name for name, row in _rows().items() if row["source"] is not None)
+    return next((name for name in cited if entry(name).statement is citation.statement), None)
+
+
+@rule
+def library(name: str) -> Sequent:
+    """⊢ the statement that the manifest lists under that name"""
+    found = entry(name)
+    cited = (Citation(entry(c).statement, c, entry(c).source or "") for c in found.cited)
+    return Sequent(found.statement, cited=frozenset(cited))

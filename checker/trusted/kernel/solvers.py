@@ -1,0 +1,115 @@
+"""Asking z3 whether a problem is unsatisfiable. No other answer carries weight."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from checker.trusted.kernel.smtlib import Encoding, Problem
+from checker.trusted.terms import Term
+
+
+class Method(NamedTuple):
+    encoding: Encoding
+    tactics: tuple[str, ...]
+    seed: int = 0
+
+
+_NLSAT = ("simplify", "propagate-values", "solve-eqs", "cofactor-term-ite", "qfnra-nlsat")
+_CORE = ("expand", "propagate-values", "solve-eqs", "expand", "smt")
+# Certificates name these, so a name keeps its encoding for good.
+METHODS = {
+    "nlsat": Method(Encoding(True, True, 32), _NLSAT),
+    "nlsat-1": Method(Encoding(True, True, 32), _NLSAT, 1),
+    "nlsat-2": Method(Encoding(True, True, 32), _NLSAT, 2),
+    "nlsat-3": Method(Encoding(True, True, 32), _NLSAT, 3),
+    "nlsat-inverses": Method(Encoding(True, False, 32), ("qfnra-nlsat",)),
+    "nlsat-low": Method(Encoding(True, True, 2), _NLSAT),
+    "nlsat-high": Method(Encoding(True, True, 256), _NLSAT),
+    "products": Method(Encoding(True, True, 32), ("simplify", "solve-eqs", "smt")),
+    "smt": Method(Encoding(False, True, 32), _CORE),
+    "smt-inverses": Method(Encoding(False, False, 32), _CORE),
+    "ring": Method(Encoding(True, False, 32), ("expand", "smt")),
+    "congruence": Method(Encoding(False, False, 32), ("smt",)),
+}
+
+
+class Effort(NamedTuple):
+    """z3's own count of work bounds the search, so that load does not change the answer."""
+
+    resources: int = 0  # 0 is no limit
+    seconds: float = 60
+
+
+class Hint(NamedTuple):
+    """A number in z3's model. If it is irrational, it is a root of the polynomial."""
+
+    near: Fraction
+    polynomial: tuple[Fraction, ...] = ()
+
+
+class Answer(NamedTuple):
+    status: str  # unsat, sat or unknown
+    hints: dict[Term, Hint]
+
+
+Solver = Callable[[Problem, Method, Effort], Answer]
+
+
+@functools.cache
+def _context() -> Any:
+    import z3
+
+    return z3.Context()
+
+
+@functools.cache
+def _strategy(method: Method) -> Any:
+    import z3
+
+    tactics = [_tactic(z3, name, method.seed, _context()) for name in method.tactics]
+    return z3.Then(*tactics, ctx=_context()) if len(tactics) > 1 else tactics[0]
+
+
+def forget_queries() -> None:
+    """Start z3 afresh, so that its next answers do not depend on the earlier ones."""
+    _strategy.cache_clear()
+    _context.cache_clear()
+
+
+def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
+    import z3
+
+    solver = _strategy(method).solver()
+    solver.set("rlimit", effort.resources, "timeout", max(1, int(1000 * effort.seconds)))
+    solver.from_string(problem.text)
+    try:
+        status = str(solver.check())
+        if status != "sat":
+            return Answer(status, {})
+        model = solver.model()
+        values = {problem.unknowns.get(d.name()): model[d] for d in model.decls() if not d.arity()}
+        hints = {term: _hint(z3, value) for term, value in values.items() if term is not None}
+    except z3.Z3Exception:
+        return Answer("unknown", {})
+    return Answer(status, {term: hint for term, hint in hints.items() if hint is not None})
+
+
+def _tactic(z3: Any, name: str, seed: int, context: Any) -> Any:
+    if name == "expand":
+        return z3.With("simplify", som=True, som_blowup=10_000, sort_sums=True, ctx=context)
+    if name == "smt":  # its Gröbner bases can run far past any limit
+        return z3.With(name, ctx=context, **{"arith.nl.grobner": False})
+    if name == "qfnra-nlsat" and seed:
+        return z3.With(name, seed=seed, shuffle_vars=True, ctx=context)
+    return z3.Tactic(name, context)
+
+
+def _hint(z3: Any, value: Any) -> Hint | None:
+    if z3.is_algebraic_value(value):
+        polynomial = tuple(Fraction(c.as_string()) for c in value.poly())
+        return Hint(Fraction(value.approx(40).as_string()), polynomial)
+    is_number = z3.is_int_value(value) or z3.is_rational_value(value)
+    return Hint(Fraction(value.as_string())) if is_number else None

@@ -1,0 +1,95 @@
+"""The condition that every expression in a term has a value.
+
+It is read off the term as written, so `x/x` and `0*log(x)` keep their conditions. Only `implies`,
+`if` and the range of a binder guard what follows them.
+
+A `sup` has a value if it bounds its body. The axioms give that only for a bounded body.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from checker.trusted.terms import (
+    BINDERS,
+    INTEGER,
+    TRUE,
+    Function,
+    Lambda,
+    Term,
+    apply,
+    between,
+    body_at,
+    conjunction,
+    conjuncts,
+    disjunction,
+    equal,
+    for_all,
+    given,
+    negation,
+    range_guard,
+    unequal,
+    unused_variable,
+)
+
+
+def defined(term: Term, domains: Mapping[Function, Lambda] | None = None) -> Term:
+    """`domains` says at which arguments a declared function may be applied."""
+    return conjunction(_Conditions(domains or {}).of(term))
+
+
+def _own(term: Term) -> Term:
+    """What the outermost operation needs, given that its arguments have values."""
+    op, args = term.op, term.args
+    if op in ("index", "update"):
+        return between(1, args[1], apply("size", args[0]))
+    if op == "div":
+        return TRUE if args[1].op == "num" and args[1].data else unequal(args[1], 0)
+    if op not in ("sqrt", "log", "log2", "pow") or (args[0].op == "num" and args[0].data > 0):
+        return TRUE
+    if op != "pow":
+        return args[0] >= 0 if op == "sqrt" else args[0] > 0
+    base, exponent = args
+    if exponent.op == "num" and exponent.sort == INTEGER:
+        return TRUE if exponent.data >= 0 else unequal(base, 0)
+    if exponent.op == "num":
+        return base >= 0 if exponent.data > 0 else base > 0
+    no_pole = disjunction([unequal(base, 0), exponent >= 0])
+    if exponent.sort == INTEGER:
+        return no_pole
+    whole = equal(apply("floor", exponent), exponent)
+    return conjunction([no_pole, disjunction([base >= 0, whole])])
+
+
+class _Conditions:
+    def __init__(self, domains: Mapping[Function, Lambda]) -> None:
+        self._domains = domains
+        self._known: dict[Term, list[Term]] = {}
+
+    def of(self, term: Term) -> list[Term]:
+        if term not in self._known:
+            found = dict.fromkeys(self._find(term))
+            self._known[term] = [condition for condition in found if condition is not TRUE]
+        return self._known[term]
+
+    def _under(self, guard: Term, term: Term) -> Term:
+        return given(guard, conjunction(self.of(term)))
+
+    def _find(self, term: Term) -> list[Term]:
+        op, args = term.op, term.args
+        if op == "implies":
+            guards = conjuncts(args[0])
+            earlier = [self._under(conjunction(guards[:k]), p) for k, p in enumerate(guards)]
+            return [*earlier, self._under(args[0], args[1])]
+        if op == "if":
+            branches = self._under(args[0], args[1]), self._under(negation(args[0]), args[2])
+            return [*self.of(args[0]), *branches]
+        if op in BINDERS:
+            x = unused_variable(term.data, term)
+            inside = self._under(range_guard(term, x), body_at(term, x))
+            limits = [condition for arg in args[:-1] for condition in self.of(arg)]
+            bounded = for_all(x, body_at(term, x) <= term) if op == "sup" else TRUE
+            return [*limits, TRUE if inside is TRUE else for_all(x, inside), bounded]
+        domain = self._domains.get(term.data) if op == "app" else None
+        own = domain(*args) if domain else _own(term)
+        return [*(condition for arg in args for condition in self.of(arg)), own]

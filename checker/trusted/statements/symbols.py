@@ -1,0 +1,12 @@
+"""The symbols that a claim speaks of."""
+
+from checker.trusted.terms import BOOL, INTEGER, REAL, Function, variable
+
+RISK, TRAINING_RISK, GAP = variable("R"), variable("Rhat"), variable("G")
+RANDOM = frozenset({RISK, TRAINING_RISK, GAP})  # they depend on the sample
+N, BETA, DELTA, M = variable("n", INTEGER), variable("beta"), variable("delta"), variable("M")
+
+# Pr(...) and E[...] are over the sample. O(f) is C*f for some constant C.
+PROBABILITY = Function("Pr", (BOOL,), REAL)
+MEAN = Function("E", (REAL,), REAL)
+BIG_O = Function("O", (REAL,), REAL)

@@ -1,0 +1,133 @@
+"""Shorthand for building terms, and the abbreviations that the language offers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from checker.trusted.terms.core import Operand, Term, apply, make, number
+from checker.trusted.terms.sorts import INTEGER, REAL, Function, Sort
+from checker.trusted.terms.substitution import bind
+
+TRUE, FALSE, PI = make("true"), make("false"), make("pi")
+ZERO, ONE = number(0), number(1)
+
+
+def variable(name: str, sort: Sort = REAL) -> Term:
+    return make("var", (), (name, sort))
+
+
+def unused_variable(sort: Sort, *terms: Term) -> Term:
+    """A variable that none of the terms mentions."""
+    count = 0
+    while any(variable(f"x#{count}", sort) in term.free for term in terms):
+        count += 1
+    return variable(f"x#{count}", sort)
+
+
+def call(function: Function, *args: Term) -> Term:
+    return make("app", args, function)
+
+
+def exp(x: Operand) -> Term:
+    return apply("exp", x)
+
+
+def log(x: Operand) -> Term:
+    return apply("log", x)
+
+
+def sqrt(x: Operand) -> Term:
+    return apply("sqrt", x)
+
+
+def absolute(x: Operand) -> Term:
+    return apply("abs", x)
+
+
+def equal(a: Operand, b: Operand) -> Term:
+    return apply("eq", a, b)
+
+
+def unequal(a: Operand, b: Operand) -> Term:
+    return apply("ne", a, b)
+
+
+def negation(p: Term) -> Term:
+    return apply("not", p)
+
+
+def implies(p: Term, q: Term) -> Term:
+    return apply("implies", p, q)
+
+
+def given(guard: Term, p: Term) -> Term:
+    """`guard implies p`, or just p when there is nothing to guard."""
+    return p if TRUE in (guard, p) else implies(guard, p)
+
+
+def conjunction(parts: Iterable[Term]) -> Term:
+    args = tuple(parts)
+    return make("and", args) if len(args) > 1 else args[0] if args else TRUE
+
+
+def disjunction(parts: Iterable[Term]) -> Term:
+    args = tuple(parts)
+    return make("or", args) if len(args) > 1 else args[0] if args else FALSE
+
+
+def conjuncts(p: Term) -> list[Term]:
+    if p.op == "and":
+        return [part for arg in p.args for part in conjuncts(arg)]
+    return [] if p is TRUE else [p]
+
+
+def between(lo: Operand, x: Operand, hi: Operand) -> Term:
+    return apply("and", apply("le", lo, x), apply("le", x, hi))
+
+
+def has_size(sample: Term, n: Term) -> Term:
+    return equal(apply("size", sample), n)
+
+
+def for_all(x: Term, body: Term, guard: Term = TRUE) -> Term:
+    return bind("all", x, body if guard is TRUE else implies(guard, body))
+
+
+def indicator(event: Term) -> Term:
+    return apply("if", event, 1, 0)
+
+
+def is_indicator(term: Term) -> bool:
+    return term.op == "if" and term.args[1:] == (ONE, ZERO)
+
+
+def expectation(x: Term, law: Term, body: Term) -> Term:
+    return bind("E", x, law, body)
+
+
+def probability(x: Term, law: Term, event: Term) -> Term:
+    return expectation(x, law, indicator(event))
+
+
+def summation(body: Term, i: Term, lo: Term, hi: Term) -> Term:
+    return bind("sum", i, lo, hi, body)
+
+
+def iid(law: Term, n: Term) -> Term:
+    """P^n: the product of n equal laws."""
+    return make("product", (n, law), INTEGER)
+
+
+def range_guard(binder: Term, x: Term) -> Term:
+    """What is known of x when it is one of the values that the binder runs over."""
+    if binder.op == "sum":
+        return between(binder.args[0], x, binder.args[1])
+    if binder.op in ("sample", "product"):
+        return between(1, x, binder.args[0])
+    if binder.op == "E" and binder.args[0].op == "product":
+        return has_size(x, binder.args[0].args[0])
+    return TRUE
+
+
+def integer_literal(term: Term) -> int | None:
+    return int(term.data) if term.op == "num" and term.sort == INTEGER else None

@@ -1,0 +1,161 @@
+"""The trusted printing of terms. Parsing the text gives the same term back."""
+
+from __future__ import annotations
+
+import itertools
+from decimal import Decimal
+from fractions import Fraction
+
+from checker.trusted.terms.core import BINDERS, COMPARISONS, Term
+from checker.trusted.terms.notation import between, has_size, is_indicator, variable
+from checker.trusted.terms.sorts import Sort, SortError
+from checker.trusted.terms.substitution import body_at, functions_in, variables
+
+# How tightly each form binds.
+QUANTIFIER, CONDITIONAL, IMPLIES, OR, AND, NOT, COMPARISON = range(7)
+SUM, PRODUCT, SIGN, POWER, ATOM = range(7, 12)
+SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!="}
+_INFIX = {"add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT)}
+_BOUND_NAMES = {"sample": "STUV", "set": "zwvu", "integer": "ijkl"}
+
+
+def show(term: Term) -> str:
+    return _Printer(term).at(term, QUANTIFIER)
+
+
+def show_statement(term: Term) -> str:
+    """The term, after the sorts of those of its names that are not real numbers."""
+    scalars, functions = variables(term), functions_in(term)
+    names = [x.name for x in scalars] + [f.name for f in functions]
+    if len(set(names)) < len(names):
+        raise SortError("one name stands for two things")
+    declared = [f"{x.name} in {show_sort(x.sort)}" for x in scalars if x.sort.kind != "real"]
+    for name, domain, result in functions:
+        declared.append(f"{name}({', '.join(map(show_sort, domain))}) in {show_sort(result)}")
+    return (f"given {', '.join(declared)}: " if declared else "") + show(term)
+
+
+def show_sort(sort: Sort) -> str:
+    if sort.kind == "sample":
+        return f"{sort.element.name}^*"
+    if sort.kind == "law":
+        return f"Law({show_sort(sort.element)})"
+    return sort.name or sort.kind.capitalize()
+
+
+def show_number(value: Fraction) -> str:
+    """Exactly: as a decimal where that is short and usual, and else as a fraction."""
+    # Decimal prints integers of any length, where str() refuses the long ones.
+    numerator, denominator = str(Decimal(value.numerator)), str(Decimal(value.denominator))
+    places = value.denominator.bit_length()
+    scaled = abs(value) * 10**places
+    if scaled.denominator > 1 or 1 < value.denominator < 10:
+        return f"{numerator}/{denominator}"
+    written = str(Decimal(scaled.numerator))
+    digits = written.rstrip("0")
+    exponent = len(written) - len(digits) - places
+    if not value or 0 <= exponent <= 9:
+        return numerator
+    decimal = Decimal(f"{'-' * (value < 0)}{digits}e{exponent}")
+    text = str(decimal).lower().replace("+", "")
+    fraction = f"{numerator}/{denominator}"
+    return text if len(text) <= len(fraction) + 2 else fraction
+
+
+def bound_variable(sort: Sort, taken: set[str]) -> Term:
+    """A variable to stand for a bound one, with a usual name that is not taken."""
+    letters = _BOUND_NAMES.get(sort.kind, "xy")
+    numbered = (f"{letters[0]}{k}" for k in itertools.count(1))
+    return variable(next(n for n in itertools.chain(letters, numbered) if n not in taken), sort)
+
+
+def quantifier_range(x: Term, body: Term) -> tuple[tuple[Term, ...], Term]:
+    """Split `for all x: guard implies p` into the limits or the size in the guard, and p."""
+    if body.op == "implies" and len(body.args[0].args) == 2:
+        guard, rest = body.args
+        first, second = guard.args
+        if x.sort.kind == "integer" and guard.op == "and" and first.op == second.op == "le":
+            lo, hi = first.args[0], second.args[1]
+            if guard is between(lo, x, hi) and x not in lo.free | hi.free:
+                return (lo, hi), rest
+        sized = x.sort.kind == "sample" and second.sort.kind == "integer"
+        if sized and x not in second.free and guard is has_size(x, second):
+            return (second,), rest
+    return (), body
+
+
+class _Printer:
+    def __init__(self, root: Term) -> None:
+        self.taken = {x.name for x in root.free}
+
+    def at(self, term: Term, level: int) -> str:
+        text, tightness = self._binder(term) if term.op in BINDERS else self._form(term)
+        return text if tightness >= level else f"({text})"
+
+    def _list(self, terms: tuple[Term, ...]) -> str:
+        return ", ".join(self.at(term, CONDITIONAL) for term in terms)
+
+    def _form(self, term: Term) -> tuple[str, int]:
+        op, args = term.op, term.args
+        if op == "num":
+            text = show_number(term.data)
+            return text, PRODUCT if "/" in text else SIGN if term.data < 0 else ATOM
+        if not args:
+            return (term.name if op == "var" else op), ATOM
+        if op in _INFIX:
+            symbol, level = _INFIX[op]
+            left, right = self.at(args[0], level), self.at(args[1], level + 1)
+            return left + symbol + (f"({right})" if right[0] == "-" else right), level
+        if op in COMPARISONS:
+            return f"{self.at(args[0], SUM)} {SYMBOLS[op]} {self.at(args[1], SUM)}", COMPARISON
+        if op in ("and", "or"):
+            level = AND if op == "and" else OR
+            return f" {op} ".join(self.at(arg, level + 1) for arg in args), level
+        if op == "implies":
+            return f"{self.at(args[0], OR)} implies {self.at(args[1], IMPLIES)}", IMPLIES
+        if op == "not":
+            return f"not {self.at(args[0], NOT)}", NOT
+        if op == "neg":
+            return f"-{self.at(args[0], POWER)}", SIGN
+        if op == "pow":
+            return f"{self.at(args[0], ATOM)}^{self.at(args[1], ATOM)}", POWER
+        if op == "if":
+            test, yes = self.at(args[0], IMPLIES), self.at(args[1], IMPLIES)
+            return f"{yes} if {test} else {self.at(args[2], CONDITIONAL)}", CONDITIONAL
+        if op in ("index", "update"):
+            inside = " := ".join(self.at(arg, CONDITIONAL) for arg in args[1:])
+            return f"{self.at(args[0], ATOM)}[{inside}]", ATOM
+        return f"{term.name if op == 'app' else op}({self._list(args)})", ATOM
+
+    def _binder(self, term: Term) -> tuple[str, int]:
+        x = bound_variable(term.data, self.taken)
+        self.taken.add(x.name)
+        try:
+            return self._opened(term, x, body_at(term, x))
+        finally:
+            self.taken.remove(x.name)
+
+    def _opened(self, term: Term, x: Term, body: Term) -> tuple[str, int]:
+        op, head = term.op, term.args[0]
+        if op == "all":
+            limits, body = quantifier_range(x, body)
+            if len(limits) == 1:
+                where = f"{x.sort.element.name}^{self.at(limits[0], ATOM)}"
+            else:
+                where = "..".join(self.at(limit, SUM) for limit in limits) or show_sort(x.sort)
+            rest = self.at(body, QUANTIFIER)
+            joint = f", {rest.removeprefix('for all ')}" if body.op == "all" else f": {rest}"
+            return f"for all {x.name} in {where}{joint}", QUANTIFIER
+        if op == "E":
+            word, inside = ("Pr", body.args[0]) if is_indicator(body) else ("E", body)
+            return f"{word}[{x.name} ~ {self.at(head, SUM)}]({self._list((inside,))})", ATOM
+        inside_text = self._list((body,))
+        if op == "sum":
+            return f"sum({inside_text}, {x.name}, {self._list(term.args[:2])})", ATOM
+        if op == "sup":
+            return f"sup[{x.name} in {show_sort(x.sort)}]({inside_text})", ATOM
+        if op == "sample":
+            return f"[{inside_text} for {x.name} in 1..{self.at(head, SUM)}]", ATOM
+        if x in body.free:
+            return f"product({inside_text}, {x.name}, 1, {self._list((head,))})", ATOM
+        return f"{self.at(body, ATOM)}^{self.at(head, ATOM)}", POWER

@@ -1,0 +1,176 @@
+"""Finite models: small sets, with tables for the functions and weights for the distributions."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from checker.trusted.evaluation import Evaluator, Undefined, refining
+from checker.trusted.intervals import arithmetic
+from checker.trusted.intervals.arithmetic import Imprecise, Value
+from checker.trusted.statements.statement import Statement, Unconfirmed
+from checker.trusted.terms import Function, Sort, Term, body_at, unused_variable
+from checker.trusted.terms.printing import quantifier_range
+from checker.trusted.witnesses.points import outcome
+
+_MAX_VALUES = 100_000
+
+
+class FiniteSample(NamedTuple):
+    size: int  # one of size 0 or less has no points
+    points: tuple[int, ...]
+
+
+class FiniteLaw(NamedTuple):
+    outcomes: tuple[tuple[Any, Fraction], ...]  # each with its probability
+
+
+class Model(NamedTuple):
+    """A set's points are 0, 1, ... A function is `default` wherever its table has no entry."""
+
+    sizes: Mapping[Sort, int]
+    values: Mapping[Term, Any]
+    tables: Mapping[Function, Mapping[tuple[Any, ...], Any]]
+
+    def has(self, value: Any, sort: Sort) -> bool:
+        if sort.is_number:
+            return type(value) is Fraction and (sort.kind == "real" or value.denominator == 1)
+        if sort.kind == "set":
+            return type(value) is int and 0 <= value < self.sizes.get(sort, 0)
+        if sort.kind == "sample" and isinstance(value, FiniteSample):
+            whole = type(value.size) is int and len(value.points) == max(value.size, 0)
+            return whole and all(self.has(z, sort.element) for z in value.points)
+        if sort.kind == "law" and isinstance(value, FiniteLaw):
+            proper = all(
+                type(p) is Fraction and p > 0 and self.has(z, sort.element)
+                for z, p in value.outcomes
+            )
+            return proper and sum(p for _, p in value.outcomes) == 1
+        return False
+
+    def default(self, sort: Sort) -> Any:
+        if sort.kind == "law":
+            return FiniteLaw(((self.default(sort.element), Fraction(1)),))
+        return {"set": 0, "sample": FiniteSample(0, ()), "bool": False}.get(sort.kind, Fraction(0))
+
+    def points(self, sort: Sort) -> range:
+        if sort.kind != "set":
+            raise Imprecise("a variable has an infinite range")
+        if not 1 <= self.sizes.get(sort, 0) <= _MAX_VALUES:
+            raise Imprecise("a set is empty, or too large to list")
+        return range(self.sizes[sort])
+
+
+def _few(count: int) -> None:
+    if count > _MAX_VALUES:
+        raise Imprecise("a range is too large to list")
+
+
+class ModelEvaluator(Evaluator):
+    def __init__(self, model: Model, point: Mapping[Term, Any], precision: int) -> None:
+        super().__init__(point, precision)
+        self.model = model
+
+    def at(self, x: Term, value: Any) -> ModelEvaluator:
+        return type(self)(self.model, {**self.point, x: value}, self.precision)
+
+    def compute(self, term: Term) -> Any:
+        op, args = term.op, term.args
+        if op in ("all", "E", "sup", "sample", "product"):
+            x = unused_variable(term.data, term, *self.point)
+            return self._binder(term, x, body_at(term, x))
+        if op in ("app", "eq", "ne") and any(arg.sort.kind == "law" for arg in args):
+            raise Imprecise("distributions are not compared")
+        if op == "app":
+            key = tuple(map(self.value, args))
+            if any(entry is None or isinstance(entry, arithmetic.Interval) for entry in key):
+                raise Imprecise("a function's argument is not known exactly")
+            return self.model.tables.get(term.data, {}).get(key, self.model.default(term.sort))
+        if op == "size":
+            return Fraction(self.value(args[0]).size)
+        if op in ("index", "update"):
+            (size, points), i = self.value(args[0]), self.integer(args[1])
+            if not 1 <= i <= size:
+                raise Undefined(term, "the index is out of range")
+            if op == "index":
+                return points[i - 1]
+            return FiniteSample(size, (*points[: i - 1], self.value(args[2]), *points[i:]))
+        return super().compute(term)
+
+    def range_of(self, x: Term, body: Term) -> Iterable[Any]:
+        """The values of a quantified variable at which its guard holds."""
+        limits, _ = quantifier_range(x, body)
+        ends = [self.integer(limit) for limit in limits]
+        if len(ends) == 2:
+            _few(ends[1] - ends[0])
+            return map(Fraction, range(ends[0], ends[1] + 1))
+        if len(ends) == 1:
+            points, length = self.model.points(x.sort.element), max(ends[0], 0)
+            _few(length)
+            _few(len(points) ** length)
+            return (FiniteSample(ends[0], s) for s in itertools.product(points, repeat=length))
+        return self.model.points(x.sort)
+
+    def _binder(self, term: Term, x: Term, body: Term) -> Any:
+        if term.op == "all":
+            truths = [self.at(x, value).value(body) for value in self.range_of(x, body)]
+            return False if False in truths else None if None in truths else True
+        if term.op == "E":
+            total: Value = Fraction(0)
+            for value, weight in self.value(term.args[0]).outcomes:
+                part = arithmetic.multiply(weight, self.at(x, value).value(body), self.precision)
+                total = arithmetic.add(total, part, self.precision)
+            return total
+        if term.op == "sup":
+            best, *others = (self.at(x, z).value(body) for z in self.model.points(x.sort))
+            for other in others:
+                best = arithmetic.maximum(best, other, self.precision)
+            return best
+        n = self.integer(term.args[0])
+        _few(n)
+        entries = [self.at(x, Fraction(i)).value(body) for i in range(1, n + 1)]
+        if term.op == "sample":
+            return FiniteSample(n, tuple(entries))
+        _few(math.prod(len(law.outcomes) for law in entries))
+        draws = itertools.product(*(law.outcomes for law in entries))
+        return FiniteLaw(
+            tuple(
+                (
+                    FiniteSample(n, tuple(z for z, _ in draw)),
+                    math.prod((p for _, p in draw), start=Fraction(1)),
+                )
+                for draw in draws
+            )
+        )
+
+
+@dataclass(frozen=True)
+class ModelWitness:
+    """It exists only if the model meets the assumptions and breaks the goal, as it says."""
+
+    statement: Statement
+    verdict: str
+    model: Model
+
+    def __post_init__(self) -> None:
+        model = self.model
+        typed = [(value, x.sort) for x, value in model.values.items()]
+        typed += [(v, f.result) for f, table in model.tables.items() for v in table.values()]
+        if not all(x.op == "var" for x in model.values) or not all(
+            model.has(*pair) for pair in typed
+        ):
+            raise Unconfirmed("a value of the model is not of its sort")
+        if self.verdict not in ("refuted", "undefined"):
+            raise Unconfirmed(f"a model cannot show that a statement is {self.verdict}")
+        try:
+            found = refining(
+                lambda p: outcome(self.statement, ModelEvaluator(model, model.values, p))
+            )
+        except Imprecise as error:
+            raise Unconfirmed(str(error)) from None
+        if found != self.verdict:
+            raise Unconfirmed(f"the statement is not {self.verdict} in this model")

@@ -1,0 +1,123 @@
+"""One worker process, and the hard deadlines that it is held to."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import IO, Any
+
+from checker.results import Result
+from checker.workers.jobs import Job, Watch
+
+GRACE = 0.5  # seconds past its limit before a stage is killed
+BETWEEN_STAGES = 60.0  # seconds for starting up, parsing and writing certificates
+# -P keeps the working folder, which may hold a stranger's files, off the import path.
+COMMAND = [sys.executable, "-P", "-c", "from checker.api.worker_process import main; main()"]
+_PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+def _relay(stream: IO[bytes], messages: queue.SimpleQueue[tuple[str, Any]]) -> None:
+    with stream, suppress(Exception):
+        while True:
+            messages.put(pickle.load(stream))
+    messages.put(("died", None))
+
+
+class Worker:
+    """The process starts with the first job, and again after each kill."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        self.closed = False
+
+    def run(self, job: Job, watch: Watch) -> list[Result]:
+        killed: dict[str, str] = {}
+        started = time.perf_counter()
+        while True:
+            results, stage, reason = self._attempt(job, watch, killed)
+            if reason is None:
+                break
+            self._kill()
+            if stage is None or self.closed:
+                results.append(job.unfinished(reason))
+                break
+            killed[stage] = reason
+        if results and (killed or reason):
+            lost = time.perf_counter() - started - sum(r.seconds for r in results[:-1])
+            results[-1] = replace(results[-1], seconds=round(lost, 4))
+        return results
+
+    def _attempt(
+        self, job: Job, watch: Watch, killed: dict[str, str]
+    ) -> tuple[list[Result], str | None, str | None]:
+        """The results, and if the job did not end, the stage it was in and why it stopped."""
+        results: list[Result] = []
+        stage: str | None = None
+        self._send(pickle.dumps((job, watch, killed)))
+        while not self.closed:
+            try:
+                allowed = BETWEEN_STAGES if stage is None else watch.seconds + GRACE
+                kind, content = self._messages.get(timeout=allowed)
+            except queue.Empty:
+                return results, stage, "the time limit was reached"
+            if kind == "done":
+                return results, None, None
+            if kind == "died":
+                break
+            if kind == "stage":
+                stage = content
+            else:
+                results.append(content)
+        return results, stage, "the solver crashed or ran out of memory"
+
+    def start(self) -> subprocess.Popen[bytes] | None:
+        with self._lock:
+            if not self.closed and (self._process is None or self._process.poll() is not None):
+                self._process = self._start()
+            return self._process
+
+    def _send(self, request: bytes) -> None:
+        process = self.start()
+        with suppress(OSError, ValueError):  # the relay reports a worker that has died
+            if process and process.stdin:
+                process.stdin.write(request)
+                process.stdin.flush()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        path = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
+        if _PACKAGE_PARENT not in sys.path[1:]:
+            path.append(_PACKAGE_PARENT)
+        process = subprocess.Popen(
+            COMMAND,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,  # Ctrl-C reaches the supervisor alone
+            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(path)},
+        )
+        self._messages = queue.SimpleQueue()
+        threading.Thread(target=_relay, args=(process.stdout, self._messages), daemon=True).start()
+        return process
+
+    def _kill(self) -> None:
+        with self._lock:
+            process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                if process.stdin:
+                    process.stdin.close()
+
+    def close(self) -> None:
+        self.closed = True
+        self._kill()

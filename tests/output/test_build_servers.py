@@ -1,0 +1,177 @@
+"""`check` in a build: a baseline's life, JUnit, annotations, the hook and the pytest plugin."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from typer.testing import CliRunner
+
+from checker import Result, Verdict
+from checker.cli.commands import app
+from checker.output.regression.github import commands
+from checker.output.regression.junit import junit_xml
+from checker.output.regression.outcomes import outcome_of
+
+SQUARE = """theorem square
+  given real x, y
+  assume x >= 1
+  assume y >= 2
+  show x*y >= 2
+proof
+  step half: x*y >= y
+  qed by half
+"""
+FALSE = "theorem cube\n  given real x\n  show x^3 >= 0\nproof\n  qed\n"
+BROKEN = SQUARE.replace("x*y >= y", "x*y >= 2*y")
+RECORD = ("--baseline", "base.json", "--update-baseline")
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    Path("a.proof").write_text(SQUARE + FALSE)
+
+
+def check(*arguments):
+    return CliRunner().invoke(app, ["check", "--jobs=1", *arguments], catch_exceptions=False)
+
+
+def cases(file="report.xml"):
+    found = ElementTree.parse(file).iter("testcase")
+    return {case.get("name"): [child.tag for child in case] for case in found}
+
+
+def test_the_life_of_a_baseline():
+    missing = check("a.proof", *RECORD[:2])
+    assert (missing.exit_code, "--update-baseline" in missing.stdout) == (2, True)
+    assert check("a.proof", *RECORD).exit_code == 0
+    recorded = Path("base.json").read_bytes()
+
+    swapped = SQUARE.replace("x >= 1\n  assume y >= 2", "y >= 2\n  assume x >= 1")
+    Path("a.proof").write_text(f"# moved\n\n{FALSE}\n{swapped}")
+    moved = check(".", *RECORD[:2], "--junit=report.xml", "--github")
+    assert (moved.exit_code, "no regressions" in moved.stdout) == (0, True)
+    assert cases() == {"cube": ["skipped"], "square": []}
+    assert "::" not in moved.stdout
+
+    Path("a.proof").write_text(BROKEN + FALSE)
+    broken = check("a.proof", *RECORD[:2], "--junit=report.xml")
+    assert broken.exit_code == 1
+    assert "regression  a.proof:1  square  lost proof" in broken.stdout
+    assert cases() == {"cube": ["skipped"], "square": ["failure"]}
+
+    Path("a.proof").write_text(FALSE)
+    gone = check("a.proof", *RECORD[:2], "--github")
+    assert gone.exit_code == 1
+    assert "::error file=a.proof,title=boundcheck%3A vanished::" in gone.stdout
+    assert Path("base.json").read_bytes() == recorded
+
+    assert check("a.proof", *RECORD).exit_code == 0
+    assert check("a.proof", *RECORD[:2]).exit_code == 0
+
+
+@pytest.mark.parametrize("content", ['{"format": 2, "baseline": []}', '{"format": 1, "base', "{}"])
+def test_an_update_leaves_alone_a_file_that_it_cannot_read(content):
+    Path("base.json").write_text(content)
+    done = check("a.proof", *RECORD, "--json")
+    assert (done.exit_code, json.loads(done.stdout)["verdict"]) == (2, "invalid")
+    assert Path("base.json").read_text() == content
+
+
+@pytest.mark.parametrize(("path", "code"), [("misspelt.proof", 2), ("empty", 3)])
+def test_a_run_that_read_nothing_does_not_empty_the_baseline(path, code):
+    Path("empty").mkdir()
+    check("a.proof", *RECORD)
+    recorded = Path("base.json").read_bytes()
+    assert check(path, *RECORD).exit_code == code
+    assert Path("base.json").read_bytes() == recorded
+    assert check(path, *RECORD[:2]).exit_code in (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (["--update-baseline"], "add --baseline"),
+        (["--junit=a.proof"], "end it in one of .xml"),
+        (["--junit=nowhere/report.xml"], "cannot be written"),
+        (["--baseline=a.proof", "--update-baseline"], "one of the files being checked"),
+        ([*RECORD, "--certificate=base.json"], "two purposes"),
+    ],
+)
+def test_bad_requests_are_refused_before_any_work(options, complaint):
+    done = check("a.proof", *options)
+    assert (done.exit_code, complaint in done.stdout) == (2, True)
+    assert [path.name for path in Path().iterdir()] == ["a.proof"]
+    assert Path("a.proof").read_text() == SQUARE + FALSE
+
+
+def test_junit_has_a_case_for_each_statement():
+    assert check("a.proof", "missing.proof", "--junit=report.xml").exit_code == 2
+    assert cases() == {"square": [], "cube": ["failure"], "missing.proof": ["error"]}
+    root = ElementTree.parse("report.xml").getroot()
+    assert [root.get(key) for key in ("tests", "failures", "errors", "skipped")] == [*"3110"]
+    assert "x = -1" in root.find(".//failure").text
+
+
+def test_an_annotation_is_at_the_broken_step_and_never_among_json():
+    Path("a.proof").write_text(BROKEN)
+    assert "\n::error file=a.proof,line=7,title=" in check("a.proof", "--github").stdout
+    Path("base.json").write_text('{"format": 1, "baseline": []}')
+    done = check("a.proof", "--github", "--json", *RECORD[:2])
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["unsupported"]
+    assert "::error file=a.proof,line=7," in done.stderr
+
+
+def test_annotations_count_paths_from_the_top_of_the_repository(tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path.parent))
+    result = Result(verdict=Verdict.UNDECIDED, read_as="", file="a.tex", line=2, end_line=3)
+    (line,) = commands([outcome_of(result)], repr)
+    assert line.startswith(f"::warning file={tmp_path.name}/a.tex,line=2,endLine=3,")
+
+
+def test_a_users_text_stays_text():
+    text = 'a,line=9::%0A\n::error::b <c d="e"> ]]> &amp;'
+    result = Result(verdict=Verdict.REFUTED, read_as=text, file=text, line=1)
+    (line,) = commands([outcome_of(result)], lambda r: r.read_as)
+    properties, message = re.fullmatch("::error ([^:]*)::(.*)", line).groups()
+    values = dict(pair.split("=", 1) for pair in properties.split(","))
+    assert (unquote(values["file"]), values["line"], unquote(message)) == (text, "1", text)
+
+    xml = junit_xml([outcome_of(result)] * 2, lambda r: f"{r.read_as}\x00\x1b\ud800")
+    first, second = ElementTree.fromstring(xml.encode()).iter("testcase")
+    assert (first.get("name"), second.get("name")) == (text, f"{text} (2)")
+    assert first.find("failure").text == text + r"\x00\x1b\ud800"
+
+
+def test_the_hook_fails_on_a_false_theorem_and_passes_a_true_one():
+    yaml = pytest.importorskip("yaml")
+    (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    program, *arguments = shlex.split(hook["entry"])
+    assert program == "boundcheck"
+    assert [f for f in ("a.proof", "a.proof.md") if re.search(hook["files"], f)] == ["a.proof"]
+    Path("b.proof").write_text(SQUARE)
+    codes = [CliRunner().invoke(app, [*arguments, f]).exit_code for f in ("a.proof", "b.proof")]
+    assert codes == [1, 0]
+
+
+def run_pytest(*options):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *options]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def test_the_plugin_is_opt_in_and_makes_a_test_of_each_theorem(monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    Path("cut.proof").write_text(SQUARE[:40])
+    assert run_pytest().returncode == pytest.ExitCode.NO_TESTS_COLLECTED
+    done = run_pytest("-p", "checker.pytest_plugin", "--junitxml=report.xml")
+    assert cases() == {"square": [], "cube": ["failure"], "unreadable": ["failure"]}
+    assert "x = -1" in done.stdout
+    assert "Traceback" not in done.stdout
+    assert "1 passed" in run_pytest("-p", "checker.pytest_plugin", "a.proof::square").stdout
