@@ -20,9 +20,10 @@ from checker import limits
 from checker.prover.tactics import restart_names
 from checker.trusted.kernel.solvers import forget_queries
 from checker.workers import clock
-from checker.workers.jobs import Job, Watch
+from checker.workers.jobs import BETWEEN_STAGES, Job, Watch
 
 RECURSION = 20_000
+GRACE = 0.5  # processor seconds past its limit before a stage is killed
 Send = Callable[..., None]
 
 
@@ -30,10 +31,15 @@ def _interrupt(_signal: int, _frame: object) -> None:
     clock.remaining()
 
 
-def _alarm(seconds: float) -> None:
-    """Stop Python code that does not watch the clock. It repeats, in case it lands in __del__."""
+def _set_alarms(interrupt_after: float, kill_after: float) -> None:
+    """Both count processor seconds, and 0 turns one off.
+
+    The first stops Python code that does not watch the clock. It repeats, in case it lands in
+    __del__. The second has no handler, so it ends the process even inside native code.
+    """
     if hasattr(signal, "setitimer"):
-        signal.setitimer(signal.ITIMER_REAL, seconds, 0.05 if seconds else 0)
+        signal.setitimer(signal.ITIMER_PROF, interrupt_after, 0.05 if interrupt_after else 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, kill_after)
 
 
 @dataclass(kw_only=True)
@@ -47,17 +53,18 @@ class _ReportingWatch(Watch):
             raise clock.OutOfTime(self.killed[key])
         self.send("stage", key)
         try:
-            _alarm(self.seconds + 0.01)
+            _set_alarms(self.seconds + 0.01, self.seconds + GRACE)
             with clock.limit(self.seconds):
                 yield
         finally:
-            _alarm(0)
+            _set_alarms(0, BETWEEN_STAGES)
             self.send("stage", None)
 
 
 def _run(job: Job, watch: _ReportingWatch) -> None:
     forget_queries()
     restart_names()
+    _set_alarms(0, BETWEEN_STAGES)
     started = time.perf_counter()
     try:
         for result in job.run(watch):
@@ -111,12 +118,14 @@ def main() -> None:
     sys.setrecursionlimit(RECURSION)
     sys.set_int_max_str_digits(0)
     _cap_memory()
-    if hasattr(signal, "SIGALRM"):
-        signal.signal(signal.SIGALRM, _interrupt)
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGPROF, _interrupt)
+        signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
     requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests,), daemon=True).start()
     _load_ahead()
     while True:
         job, watch, killed = requests.get()
         _run(job, _ReportingWatch(watch.seconds, watch.certify, killed=killed, send=send))
+        _set_alarms(0, 0)
         send("done", None)

@@ -1,4 +1,7 @@
-"""The deadline that searches watch. The worker's supervisor enforces it if they do not."""
+"""The deadline that searches watch. The worker's alarms enforce it if they do not.
+
+It counts processor time, so that a busy machine changes when an answer comes, and not what it is.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +19,8 @@ class OutOfTime(BaseException):
 
 
 def remaining() -> float:
-    """The seconds left; raises `OutOfTime` if there are none."""
-    left = _DEADLINE.get() - time.monotonic()
+    """The processor seconds left; raises `OutOfTime` if there are none."""
+    left = _DEADLINE.get() - time.process_time()
     if left <= 0:
         raise OutOfTime("the time limit was reached")
     return left
@@ -25,7 +28,7 @@ def remaining() -> float:
 
 @contextmanager
 def limit(seconds: float) -> Iterator[None]:
-    token = _DEADLINE.set(min(_DEADLINE.get(), time.monotonic() + seconds))
+    token = _DEADLINE.set(min(_DEADLINE.get(), time.process_time() + seconds))
     try:
         yield
     finally:

@@ -11,12 +11,14 @@ from checker import limits
 from checker.results import Result
 from checker.workers import clock
 
+BETWEEN_STAGES = 60.0  # processor seconds for parsing and for writing certificates
+
 
 @dataclass
 class Watch:
     """What a job is told about its run. A worker passes a subclass that enforces the limit."""
 
-    seconds: float = limits.DEFAULT_SECONDS  # for each stage
+    seconds: float = limits.DEFAULT_SECONDS  # of processor time, for each stage
     certify: bool = False  # whether results are to carry their certificates and obligations
 
     @contextmanager

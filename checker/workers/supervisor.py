@@ -1,10 +1,11 @@
-"""One worker process, and the hard deadlines that it is held to."""
+"""One worker process, and what becomes of a job when that process is killed."""
 
 from __future__ import annotations
 
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -14,10 +15,12 @@ from dataclasses import replace
 from typing import IO, Any
 
 from checker.results import Result
-from checker.workers.jobs import Job, Watch
+from checker.workers.jobs import BETWEEN_STAGES, Job, Watch
 
-GRACE = 0.5  # seconds past its limit before a stage is killed
-BETWEEN_STAGES = 60.0  # seconds for starting up, parsing and writing certificates
+# The worker holds itself to its processor time. The wall clock is only a safety net, for a worker
+# that is stuck or starved: a stage may take this many times its limit, and this much longer.
+NET_FACTOR, NET_SECONDS = 20, 30.0
+NET_FIRED = "the wall clock stopped a search that had processor time left: the machine is too busy"
 # -P keeps the working folder, which may hold a stranger's files, off the import path.
 COMMAND = [sys.executable, "-P", "-c", "from checker.api.worker_process import main; main()"]
 _PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
@@ -54,6 +57,8 @@ class Worker:
         if results and (killed or reason):
             lost = time.perf_counter() - started - sum(r.seconds for r in results[:-1])
             results[-1] = replace(results[-1], seconds=round(lost, 4))
+        if NET_FIRED in (reason, *killed.values()):  # a job may report a lost stage in other words
+            return [r if r.proved else replace(r, notes=(*r.notes, NET_FIRED)) for r in results]
         return results
 
     def _attempt(
@@ -65,10 +70,11 @@ class Worker:
         self._send(pickle.dumps((job, watch, killed)))
         while not self.closed:
             try:
-                allowed = BETWEEN_STAGES if stage is None else watch.seconds + GRACE
-                kind, content = self._messages.get(timeout=allowed)
+                allowed = BETWEEN_STAGES if stage is None else watch.seconds
+                net = min(NET_FACTOR * allowed + NET_SECONDS, threading.TIMEOUT_MAX)
+                kind, content = self._messages.get(timeout=net)
             except queue.Empty:
-                return results, stage, "the time limit was reached"
+                return results, stage, NET_FIRED
             if kind == "done":
                 return results, None, None
             if kind == "died":
@@ -77,7 +83,13 @@ class Worker:
                 stage = content
             else:
                 results.append(content)
-        return results, stage, "the solver crashed or ran out of memory"
+        return results, stage, self._cause_of_death()
+
+    def _cause_of_death(self) -> str:
+        status = self._kill()
+        if hasattr(signal, "SIGVTALRM") and status == -signal.SIGVTALRM:
+            return "the time limit was reached"
+        return "the solver crashed or ran out of memory"
 
     def start(self) -> subprocess.Popen[bytes] | None:
         with self._lock:
@@ -108,15 +120,17 @@ class Worker:
         threading.Thread(target=_relay, args=(process.stdout, self._messages), daemon=True).start()
         return process
 
-    def _kill(self) -> None:
+    def _kill(self) -> int | None:
+        """The exit status. A process that was already dying keeps its own."""
         with self._lock:
             process, self._process = self._process, None
-        if process is not None:
-            process.kill()
-            process.wait()
-            with suppress(OSError):
-                if process.stdin:
-                    process.stdin.close()
+        if process is None:
+            return None
+        process.kill()
+        with suppress(OSError):
+            if process.stdin:
+                process.stdin.close()
+        return process.wait()
 
     def close(self) -> None:
         self.closed = True

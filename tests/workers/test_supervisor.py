@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from checker.results import Result, Verdict
-from checker.workers import pool
+from checker.workers import clock, pool, supervisor
 from checker.workers.clock import OutOfTime
 from checker.workers.jobs import Watch
 
@@ -35,7 +35,16 @@ def spin():
 
 def ignore_the_clock():
     """As a solver does inside native code."""
-    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    signal.signal(signal.SIGPROF, signal.SIG_IGN)
+    spin()
+
+
+def wait_for_the_processor():
+    time.sleep(1.5)
+    clock.remaining()
+
+
+def hang():
     time.sleep(600)
 
 
@@ -107,6 +116,18 @@ def test_a_killed_stage_costs_only_itself(run, action):
     first, before, killed, after = run([behave], [behave, action, behave], seconds=1)
     assert [r.verdict for r in (before, killed, after)] == ["proved", "undecided", "proved"]
     assert not psutil.pid_exists(first.id)
+
+
+def test_waiting_for_the_processor_uses_none_of_the_limit(run):
+    [result] = run([wait_for_the_processor], seconds=0.2)
+    assert result.proved
+
+
+def test_the_wall_clock_is_a_safety_net_that_says_when_it_fired(run, monkeypatch):
+    monkeypatch.setattr(supervisor, "NET_SECONDS", 0)
+    stopped, after = run([hang, behave], seconds=0.1)
+    assert (stopped.verdict, after.verdict) == ("undecided", "proved")
+    assert stopped.notes == (supervisor.NET_FIRED,)
 
 
 def test_a_worker_is_reused_whatever_its_libraries_print(run):

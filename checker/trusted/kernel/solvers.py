@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import threading
+import time
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -37,10 +39,10 @@ METHODS = {
 
 
 class Effort(NamedTuple):
-    """z3's own count of work bounds the search, so that load does not change the answer."""
+    """The bounds on one query. Neither depends on how busy the machine is."""
 
-    resources: int = 0  # 0 is no limit
-    seconds: float = 60
+    resources: int = 0  # z3's own count of its work; 0 is no limit
+    seconds: float = 60  # of processor time, since that count misses some kinds of work
 
 
 class Hint(NamedTuple):
@@ -83,10 +85,10 @@ def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
     import z3
 
     solver = _strategy(method).solver()
-    solver.set("rlimit", effort.resources, "timeout", max(1, int(1000 * effort.seconds)))
+    solver.set("rlimit", effort.resources)
     solver.from_string(problem.text)
     try:
-        status = str(solver.check())
+        status = _check(solver, effort.seconds)
         if status != "sat":
             return Answer(status, {})
         model = solver.model()
@@ -95,6 +97,25 @@ def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
     except z3.Z3Exception:
         return Answer("unknown", {})
     return Answer(status, {term: hint for term, hint in hints.items() if hint is not None})
+
+
+def _check(solver: Any, seconds: float) -> str:
+    """z3's own timeout reads the wall clock, so a thread that reads processor time stops it."""
+    deadline, finished = time.process_time() + seconds, threading.Event()
+
+    def interrupt_at_deadline() -> None:
+        while not finished.wait(max(deadline - time.process_time(), 0.002)):
+            if time.process_time() >= deadline:
+                solver.interrupt()
+
+    watcher = threading.Thread(target=interrupt_at_deadline, daemon=True)
+    try:
+        watcher.start()
+        return str(solver.check())
+    finally:
+        finished.set()
+        if watcher.is_alive():
+            watcher.join()  # z3 is not safe for threads, so the solver must be freed in this one
 
 
 def _tactic(z3: Any, name: str, seed: int, context: Any) -> Any:
