@@ -11,7 +11,7 @@ from checker.certificates import writer
 from checker.language.reader import Script, ScriptStep
 from checker.language.reasons import Fact, Reasons, read_reasons
 from checker.language.steps import UnmetAssumption, prove_step
-from checker.prover import inequality
+from checker.prover import inequality, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.counterexamples import finite_models
 from checker.prover.goal_forms import conclusions, is_evaluable
@@ -153,7 +153,7 @@ class TheoremChecker:
     def _broken(self, result: Result, failed: list[Step]) -> Result:
         """A wrong step does not make the theorem false; only a model of its own statement does."""
         with suppress(clock.OutOfTime), self.watch.stage(f"{self.script.line} countermodel"):
-            with clock.limit(clock.remaining() / 4):
+            with schedule.THEOREM_COUNTERMODEL.limit():
                 witness = finite_models.find(self.statement, "refuted")
             if witness is not None:
                 return self._settled(result, witness)
@@ -219,7 +219,7 @@ class TheoremChecker:
                 quantified_goals.solve([*self.context, *listed], defined(goal, self.script.domains))
             verdict = "refuted"
             try:
-                with clock.limit(clock.remaining() / 5):
+                with schedule.EASY_STEP.limit():
                     theorem = attempt(Depth.EASY)
             except (Stuck, clock.OutOfTime):
                 if broken := self._countermodel(goal, verdict, listed, reasons, report):
@@ -250,7 +250,7 @@ class TheoremChecker:
         if verdict == "refuted" and set(local.assumptions) != set(self.statement.assumptions):
             attempts.append((local, Verdict.UNSUPPORTED, "it does not follow from what it lists: "))
         for statement, outcome, lead in attempts:
-            with suppress(clock.OutOfTime), clock.limit(min(clock.remaining() / 2, 4)):
+            with suppress(clock.OutOfTime), schedule.STEP_COUNTERMODEL.limit():
                 if witness := finite_models.find(statement, verdict):
                     found = inequality.settled(witness, certify=False)
                     return replace(

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from checker.certificates import writer
+from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.quantified_goals import prove_goal
 from checker.prover.counterexamples import descriptions, finite_models, point_witnesses
@@ -95,7 +96,7 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
     if not assumptions or any(look(region, p) == "refuted" for p in sampler_for(region).draws(24)):
         return True
     try:
-        with clock.limit(clock.remaining() / 3):
+        with schedule.CONTRADICTION.limit():
             absurd = methods.prove(assumed(assumptions), FALSE)
     except Stuck as stuck:
         return stuck.false or point_witnesses.from_hints(region, "refuted", stuck.hints) is not None
@@ -106,17 +107,20 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
 
 def _goal_is_defined(statement: Statement, facts: Facts) -> Theorem:
     condition = defined(statement.goal)
-    with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 10):
-        return quantified_goals.solve(
-            facts, condition, Depth.EASY
-        )  # usual, and quicker than sampling
+    with suppress(Stuck, clock.OutOfTime), schedule.EASY_DEFINEDNESS.limit():
+        # This is the usual case, and it is quicker than sampling.
+        return quantified_goals.solve(facts, condition, Depth.EASY)
     _seek(statement, "undefined", 10)
+    second_turn = schedule.DEFINEDNESS.holds_back()
     try:
-        with clock.limit(clock.remaining() / 2):
+        with schedule.DEFINEDNESS.limit():
             return quantified_goals.solve(facts, condition)
     except (Stuck, clock.OutOfTime) as failure:
         _seek(statement, "undefined", 200, failure if isinstance(failure, Stuck) else None)
         _seek(statement, "refuted", 200)
+        if second_turn and isinstance(failure, clock.OutOfTime):
+            with suppress(Stuck, clock.OutOfTime):
+                return quantified_goals.solve(facts, condition)
         raise Stuck(condition) from None
 
 
@@ -126,8 +130,9 @@ def _prove_or_break(statement: Statement, facts: Facts) -> Theorem:
         return prove_goal(facts, statement.goal, Depth.EASY)
     except Stuck as stuck:
         _seek(statement, "refuted", 120, last := stuck)
+    second_turn = schedule.PROOF.holds_back()
     try:
-        with clock.limit(0.9 * clock.remaining()):
+        with schedule.PROOF.limit():
             return prove_goal(facts, statement.goal)
     except Stuck as stuck:
         last = stuck
@@ -135,6 +140,8 @@ def _prove_or_break(statement: Statement, facts: Facts) -> Theorem:
         last.out_of_time = True
     with suppress(clock.OutOfTime):
         _seek(statement, "refuted", 1500, last)
+        if second_turn and last.out_of_time:
+            return prove_goal(facts, statement.goal)
     raise last
 
 
@@ -142,7 +149,7 @@ def _user_step(name: str, step: Statement, facts: list[Theorem], certify: bool) 
     """If it is proved, it joins the facts. If not, that says nothing against the goal."""
     report = Step(name=name, verdict=Verdict.UNDECIDED, read_as=show(step.goal), _formula=step.goal)
     try:
-        with clock.limit(clock.remaining() / 2):
+        with schedule.USER_STEP.limit():
             _goal_is_defined(step, facts)
             theorem = _prove_or_break(step, facts)
     except Settled as found:

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from checker.prover import schedule
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
 from checker.trusted.kernel.solvers import Answer, Effort, Hint
@@ -32,7 +33,6 @@ from checker.workers import clock
 
 Facts = Sequence[Theorem]
 Prove = Callable[[Facts, Term], Theorem]  # a method: it proves the goal, or raises Stuck
-ROUTINE = Effort(2_000_000, 2.0)
 _CONNECTIVES = ("and", "or", "not", "implies", "true", "false")
 _LINEAR = (*_CONNECTIVES, "num", "add", "sub", "neg", "abs", "min", "max", "if")
 _numbers = itertools.count(100)
@@ -75,7 +75,7 @@ def fresh(name: str, sort: Sort = REAL) -> Term:
     return variable(f"{name.partition('#')[0]}#{next(_numbers)}", sort)
 
 
-def ask(facts: Facts, goal: Term, method: str, effort: Effort = ROUTINE) -> Theorem:
+def ask(facts: Facts, goal: Term, method: str, effort: Effort = schedule.ROUTINE) -> Theorem:
     """One call of the arithmetic rule, within the time that is left."""
     premises = tuple({fact.conclusion: fact for fact in facts}.values())
     key = (*(fact.conclusion for fact in premises), goal, method, effort)

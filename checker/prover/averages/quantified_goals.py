@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from checker.prover import library_lemmas
+from checker.prover import library_lemmas, schedule
 from checker.prover.averages import coordinates, pointwise_facts, suprema
 from checker.prover.averages.instances import Instantiator, Pattern, in_sight, is_quantified
 from checker.prover.averages.normal_form import RANGES, Normaliser, is_average
@@ -122,7 +122,7 @@ class _Problem:
         if averages:
             with suppress(NotDecided):  # often the averages need not be looked into at all
                 known = [*self.ground, *self._instances(plain=True)]
-                return ask(known, goal, "products", methods.GLANCE)
+                return ask(known, goal, "products", schedule.GLANCE)
         self.ground += self._instances(plain=False)
         if not averages or self.nesting >= _MAX_NESTING:
             return self._by_arithmetic(depth)

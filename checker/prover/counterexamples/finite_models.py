@@ -12,7 +12,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from checker.prover import polynomials
+from checker.prover import polynomials, schedule
 from checker.prover.counterexamples import descriptions, point_witnesses
 from checker.prover.goal_forms import is_evaluable, is_numeric_comparison, one_sided
 from checker.prover.scalars import methods
@@ -23,7 +23,6 @@ from checker.trusted import kernel
 from checker.trusted.evaluation import Undefined
 from checker.trusted.intervals.arithmetic import Imprecise, lower
 from checker.trusted.kernel import NotDecided
-from checker.trusted.kernel.solvers import Effort
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Statement, Unconfirmed
 from checker.trusted.terms import (
@@ -59,7 +58,6 @@ from checker.trusted.witnesses.models import (
 from checker.trusted.witnesses.points import PointWitness
 from checker.workers import clock
 
-_EFFORT = Effort(3_000_000, 1.0)
 # Two equally likely points hide too much, so the weights are skewed.
 _WEIGHTS = [(1, 1), (3, 1), (1, 1, 1), (1, 2, 7)]
 _LETTERS = "abc"
@@ -169,7 +167,7 @@ def _filled_in(statement: Statement, verdict: str, model: Model, open_: list[Ter
     if verdict == "undefined" and goal is not FALSE:
         goal = defined(goal)
     try:
-        ask(premises, goal, "products", _EFFORT)
+        ask(premises, goal, "products", schedule.FINITE_MODEL)
     except NotDecided as failure:
         if failure.answer.status != "sat":
             return None

@@ -7,6 +7,7 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
+from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.goal_forms import has_sums
 from checker.prover.scalars import methods
@@ -41,7 +42,7 @@ def confirm(statement: Statement, verdict: str, point: Point) -> PointWitness | 
         with suppress(ArithmeticError):
             found = refining(lambda p: outcome_at(statement, point, p), precisions)
             return PointWitness(statement, verdict, point) if found == verdict else None
-        with suppress(Stuck, clock.OutOfTime), clock.limit(0.7 * clock.remaining()):
+        with suppress(Stuck, clock.OutOfTime), schedule.WITNESS_BY_PROOF.limit():
             proof = quantified_goals.solve([], at_point(point, failure(statement, verdict)))
             return PointWitness(statement, verdict, point, proof)
     return None
@@ -79,7 +80,7 @@ def simpler_values(x: Term, value: Fraction | Term) -> list[Fraction]:
 
 
 def _shrunk(statement: Statement, verdict: str, point: Sample, sampler: Sampler) -> Sample:
-    with suppress(clock.OutOfTime), clock.limit(clock.remaining() / 4):
+    with suppress(clock.OutOfTime), schedule.SIMPLER_WITNESS.limit():
         for x in [*point, *point]:
             for value in simpler_values(x, point[x]):
                 trial = sampler.complete({**point, x: value})

@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import IntEnum
 from functools import partial
 
-from checker.prover import induction
+from checker.prover import induction, schedule
 from checker.prover.goal_forms import conclusions, has_sums, is_evaluable, outer_terms, relevant
 from checker.prover.scalars import exp_graph, long_sums, reductions, square_roots
 from checker.prover.scalars.derivatives import Calculus
@@ -19,9 +19,6 @@ from checker.trusted.kernel import NotDecided, RuleError, Theorem
 from checker.trusted.kernel.solvers import Effort
 from checker.trusted.terms import BINDERS, INTEGER, TRUE, Term, variables
 
-_BRIEF, _LONG, _LAST = Effort(150_000, 0.12), Effort(1_500_000, 0.6), Effort(50_000_000, 20)
-_MODERATE = Effort(600_000, 0.25)
-GLANCE = Effort(20_000, 0.1)
 _SHUFFLED = ("nlsat", "products", "nlsat-1", "nlsat-2", "nlsat-3")
 
 
@@ -71,13 +68,13 @@ def _briefly(facts: Facts, goal: Term, *, pairs: bool) -> Theorem:
     if goal.op == "and":
         return together(_briefly(facts, part, pairs=pairs) for part in goal.args)
     return refine(
-        facts, goal, Plan(("nlsat", "nlsat-2", "products", "nlsat-1"), _MODERATE, 10, pairs)
+        facts, goal, Plan(("nlsat", "nlsat-2", "products", "nlsat-1"), schedule.MODERATE, 10, pairs)
     )
 
 
 def _at_a_glance(facts: Facts, goal: Term) -> Theorem:
     try:
-        return ask(facts, goal, "products", GLANCE)
+        return ask(facts, goal, "products", schedule.GLANCE)
     except NotDecided:
         raise Stuck(goal) from None
 
@@ -112,18 +109,18 @@ def _attempts(
 
     if opaque:
         yield partial(_at_a_glance, facts, goal)
-    yield rounds(("nlsat", "products"), _BRIEF, 4)
+    yield rounds(("nlsat", "products"), schedule.BRIEF, 4)
     if depth > Depth.EASY:
         yield partial(reductions.by_alternative, facts, goal, fair)
         yield partial(reductions.by_slope, facts, goal, fair)
     if opaque:
-        yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
+        yield partial(_with_congruence, facts, goal, "smt", schedule.BRIEF)
     if points > 1:
-        yield rounds(("nlsat", "products"), _BRIEF, 8, pairs=True)
+        yield rounds(("nlsat", "products"), schedule.BRIEF, 8, pairs=True)
     if opaque:
-        yield partial(_with_congruence, facts, goal, "smt-inverses", _BRIEF)
+        yield partial(_with_congruence, facts, goal, "smt-inverses", schedule.BRIEF)
     elif whole or not points:
-        yield partial(_with_congruence, facts, goal, "smt", _BRIEF)
+        yield partial(_with_congruence, facts, goal, "smt", schedule.BRIEF)
     if depth == Depth.EASY:
         return
     if scalar and any(t.op == "sqrt" and t.free for t in outer_terms(goal)):
@@ -131,7 +128,7 @@ def _attempts(
             square_roots.by_squaring, facts, goal, easy, partial(_briefly, pairs=points > 1)
         )
     if high and (not points or len(variables(goal)) > 1):
-        yield rounds(("nlsat-low",), _BRIEF, 12)
+        yield rounds(("nlsat-low",), schedule.BRIEF, 12)
     if scalar and depth == Depth.FULL:
         yield partial(long_sums.through_bounds, facts, goal, Calculus(easy, fair))
         yield partial(induction.on_a_variable, facts, goal, fair)
@@ -142,11 +139,11 @@ def _attempts(
         if depth == Depth.FULL and points > 1:
             yield partial(reductions.by_logarithm, facts, goal, Calculus(easy, deeper))
         yield partial(Calculus(easy, deeper).prove, facts, goal)
-    yield rounds(_SHUFFLED, _LONG, 20 if depth == Depth.FAIR else 60)
+    yield rounds(_SHUFFLED, schedule.LONG, 20 if depth == Depth.FAIR else 60)
     if depth == Depth.FAIR:
         return
     if points > 1:
-        yield rounds(_SHUFFLED, _LONG, 30, pairs=True)
-    yield partial(_with_congruence, facts, goal, "smt", _LONG)
-    yield rounds(("nlsat-inverses", "products"), _LONG, 30)
-    yield rounds(("nlsat-high" if high else "nlsat",), _LAST, 200)
+        yield rounds(_SHUFFLED, schedule.LONG, 30, pairs=True)
+    yield partial(_with_congruence, facts, goal, "smt", schedule.LONG)
+    yield rounds(("nlsat-inverses", "products"), schedule.LONG, 30)
+    yield rounds(("nlsat-high" if high else "nlsat",), schedule.LAST, 200)

@@ -1,0 +1,56 @@
+"""How much work each part of the search may do.
+
+An attempt that is made in passing gets a fixed amount, so that a larger time limit never slows an
+easy statement. Only an attempt that the verdict waits for grows with the limit. All seconds are
+processor seconds.
+"""
+
+from __future__ import annotations
+
+import math
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+from checker.trusted.kernel.solvers import Effort
+from checker.workers import clock
+
+
+class Budget(NamedTuple):
+    """So many seconds, but at most a share of what is left, so that later attempts get a turn."""
+
+    seconds: float
+    share: float
+
+    def limit(self) -> AbstractContextManager[None]:
+        """Raises `OutOfTime` in the block once the budget is spent."""
+        return clock.limit(min(self.seconds, self.share * clock.remaining()))
+
+    def holds_back(self) -> bool:
+        """Whether the time limit would allow more, so that a second turn is worth taking."""
+        return self.share * clock.remaining() > self.seconds
+
+
+# One query to the solver: z3's count of its work, and seconds.
+GLANCE = Effort(20_000, 0.1)
+BRIEF = Effort(150_000, 0.12)
+MODERATE = Effort(600_000, 0.25)
+LONG = Effort(1_500_000, 0.6)
+ROUTINE = Effort(2_000_000, 2.0)  # for a goal that is expected to be easy
+FINITE_MODEL = Effort(3_000_000, 1.0)
+LAST = Effort(50_000_000, 20)
+
+# A statement about numbers, in the order of the search.
+EASY_DEFINEDNESS = Budget(seconds=1, share=0.1)
+DEFINEDNESS = Budget(seconds=5, share=0.5)  # before the search for an undefined point
+CONTRADICTION = Budget(seconds=3, share=1 / 3)  # among the assumptions
+USER_STEP = Budget(seconds=math.inf, share=0.5)  # the user asked for its verdict
+PROOF = Budget(seconds=9, share=0.9)  # before the long search for a counterexample
+
+# A point at which a statement seems to fail.
+WITNESS_BY_PROOF = Budget(seconds=7, share=0.7)  # where intervals cannot tell
+SIMPLER_WITNESS = Budget(seconds=2.5, share=0.25)
+
+# A derivation.
+EASY_STEP = Budget(seconds=2, share=0.2)
+STEP_COUNTERMODEL = Budget(seconds=4, share=0.5)
+THEOREM_COUNTERMODEL = Budget(seconds=2.5, share=0.25)
