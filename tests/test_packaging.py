@@ -55,7 +55,9 @@ def test_the_wheel_holds_one_package_with_all_its_data(wheel):
     with zipfile.ZipFile(wheel) as archive:
         names = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert {name.partition("/")[0] for name in names} == {"checker"}
-    data = [f"checker/proofs/{path.name}" for path in (ROOT / "proofs").iterdir()]
+    data = [
+        f"checker/{path.relative_to(ROOT).as_posix()}" for path in (ROOT / "proofs").rglob("*.*")
+    ]
     for pattern in ("*.lark", "*.jinja", "py.typed"):
         data += [path.relative_to(ROOT).as_posix() for path in (ROOT / "checker").rglob(pattern)]
     assert set(data) <= names
@@ -83,6 +85,6 @@ def test_an_installed_copy_runs_outside_the_checkout(request, tmp_path, source):
     assert boundcheck("replay c.json")["verdict"] == "proved"
 
     # The worker is another process: a mark in the installed library shows which copy it reads.
-    sums = Path(proofs, "sums.proof")
+    sums = Path(proofs, "analysis", "sums.proof")
     sums.write_text(sums.read_text("utf-8").replace("Knuth", "Installed"), "utf-8")
     assert "Installed" in boundcheck("library split_sum")["source"]

@@ -3,44 +3,48 @@
 from __future__ import annotations
 
 import json
-import zipfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from checker.results import Result
 from checker.trusted.kernel.manifest import PROOFS
 from checker.trusted.verdicts import FORMAT
 
-# Each library theorem's certificate. Nothing here is trusted: replay derives them all again.
-DERIVATIONS = PROOFS / "derivations.zip"
+
+def derivation_of(name: str) -> Path:
+    """A library theorem's certificate. It is not trusted: replay derives it again."""
+    return PROOFS / "generated" / "derivations" / f"{name}.json"
 
 
-def _compact(data: Any) -> str:
+def compact(data: Any) -> str:
     return json.dumps(data, separators=(",", ":"))
 
 
-def write_derivations(bodies: Mapping[str, dict[str, Any]]) -> None:
-    with zipfile.ZipFile(DERIVATIONS, "w") as archive:
-        for name, body in bodies.items():
-            archive.writestr(
-                zipfile.ZipInfo(f"{name}.json"), _compact(body), zipfile.ZIP_DEFLATED, 9
-            )
+def as_text(document: Mapping[str, Any]) -> str:
+    """JSON with a line for each key."""
+    lines = (f"{compact(key)}: {compact(value)}" for key, value in document.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def lemmas_used(body: Mapping[str, Any]) -> list[str]:
+    return [step[1] for step in body["steps"] if step[0] == "lemma"]
 
 
 def lemmas_for(bodies: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """Each after the lemmas that it uses."""
     found: dict[str, dict[str, Any]] = {}
-    with zipfile.ZipFile(DERIVATIONS) as archive:
 
-        def add_lemmas_of(body: Mapping[str, Any]) -> None:
-            for rule, name, *_ in (step for step in body["steps"] if len(step) > 1):
-                if rule == "lemma" and name not in found:
-                    lemma = json.loads(archive.read(f"{name}.json"))
-                    add_lemmas_of(lemma)
-                    found[name] = {"name": name, **lemma}
+    def add_lemmas_of(body: Mapping[str, Any]) -> None:
+        for name in lemmas_used(body):
+            if name not in found:
+                lemma = json.loads(derivation_of(name).read_bytes())
+                del lemma["built_from"]
+                add_lemmas_of(lemma)
+                found[name] = {"name": name, **lemma}
 
-        for body in bodies:
-            add_lemmas_of(body)
+    for body in bodies:
+        add_lemmas_of(body)
     return list(found.values())
 
 
@@ -56,6 +60,4 @@ def certificate_text(results: Sequence[Result]) -> str | None:
     if not bodies:
         return None
     content = bodies[0] if len(results) == 1 else {"results": bodies}
-    document = {"format": FORMAT, **content, "lemmas": lemmas_for(bodies)}
-    lines = (f"{_compact(key)}: {_compact(value)}" for key, value in document.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return as_text({"format": FORMAT, **content, "lemmas": lemmas_for(bodies)})

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from checker import limits
 from checker.errors import InputError
+from checker.prover.library_lemmas import Tags, Trigger
 from checker.prover.tactics import fresh
 from checker.syntax.grammar import parse
 from checker.syntax.plain import Node, elaborate, located, quantified
@@ -91,6 +92,8 @@ class Script:
     definitions: list[Term] = field(default_factory=list)  # each as an equation, to be shown
     steps: list[ScriptStep] = field(default_factory=list)
     source: str | None = None  # where it is cited from
+    tags: Tags = field(default_factory=Tags)
+    text: str = ""
 
     @property
     def shows(self) -> Assertion:
@@ -131,12 +134,15 @@ def _text(token: Node) -> str | None:
     return None if token is None else str(token)[1:-1]
 
 
-def read_theorem(tree: Node) -> Script:
-    name, title, preamble, shown, ending = tree.children
+def read_theorem(tree: Node, text: str = "") -> Script:
+    """`text` is that of the file which the tree was parsed from."""
+    name, title, preamble, shown, tags, ending = tree.children
     reader = _Reader(Script(str(name), _text(title), tree.meta.line, tree.meta.end_line))
     for item in preamble.children:
         reader.read(item)
     goal = reader.assertion("qed", [shown], shown.meta.line)
+    reader.script.tags = reader.tags(tags.children, goal)
+    reader.script.text = text[tree.meta.start_pos : tree.meta.end_pos]
     reasons = None
     if ending.data == "cited":
         reader.script.source = _text(ending.children[0])
@@ -172,6 +178,22 @@ class _Reader:
         return Assertion(
             name, written, term, tuple(_bound_names(nodes[0])) if len(nodes) == 1 else (), line
         )
+
+    def tags(self, nodes: list[Node], goal: Assertion) -> Tags:
+        roles = [str(role) for node in nodes if node.data == "roles" for role in node.children]
+        triggers = [self._trigger(node, goal) for node in nodes if node.data == "trigger"]
+        return Tags(tuple(roles), tuple(triggers))
+
+    def _trigger(self, node: Node, goal: Assertion) -> Trigger:
+        written = [elaborate(pattern, self.scope.words) for pattern in node.children[0].children]
+        patterns = tuple(map(self.scope.unfolded, written))
+        needed = {x for a in (*self.script.assumptions, goal) for x in a.term.free}
+        missing = sorted(x.name for x in needed.difference(*(p.free for p in patterns)))
+        with located(node):
+            if missing:
+                cause = f"these patterns do not say what {', '.join(missing)} stands for"
+                raise InputError(cause, "add a pattern that mentions it, after a comma")
+        return patterns
 
     def _label(self, token: Node) -> str:
         if token in self._labels:

@@ -31,7 +31,7 @@ def readable(*terms: Term) -> list[Term]:
 
 
 def _called(fact: str) -> str:
-    basic = fact in manifest.names() and manifest.entry(fact).file == "analysis.proof"
+    basic = fact in manifest.rows() and manifest.entry(fact).file.startswith("analysis/")
     return "facts of analysis" if basic or fact in _ROUTINE else fact
 
 

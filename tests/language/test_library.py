@@ -42,8 +42,12 @@ def test_only_the_moment_bound_is_taken_on_citation(listing):
 
 def test_the_manifest_says_what_the_sources_say():
     read = {
-        script.name: (script.statement.term, path.name, script.source)
-        for path in manifest.PROOFS.glob("*.proof")
+        script.name: (
+            script.statement.term,
+            path.relative_to(manifest.PROOFS).as_posix(),
+            script.source,
+        )
+        for path in manifest.PROOFS.rglob("*.proof")
         for script in map(read_theorem, theorem_trees(path.read_text(encoding="utf-8")))
     }
     assert set(read) == set(manifest.names())

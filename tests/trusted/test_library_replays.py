@@ -3,9 +3,8 @@
 import json
 import subprocess
 import sys
-import zipfile
 
-from checker.certificates.bundles import DERIVATIONS, lemmas_for
+from checker.certificates.bundles import derivation_of, lemmas_for
 from checker.trusted.kernel import library, manifest
 
 # In a process of its own, so that what it imports can be seen.
@@ -47,9 +46,9 @@ def test_the_whole_library_replays_with_the_trusted_modules_alone():
     assert {module.split(".")[1] for module in found["modules"]} == {"trusted"}
 
 
-def test_the_archive_holds_the_manifest_and_no_more():
-    with zipfile.ZipFile(DERIVATIONS) as archive:
-        assert archive.namelist() == [f"{name}.json" for name in manifest.names()]
+def test_the_derivations_are_those_of_the_manifest_and_no_more():
+    stored = {path.stem for path in derivation_of("any").parent.iterdir()}
+    assert stored == set(manifest.names())
 
 
 def test_a_citation_is_known_by_its_statement_and_not_by_its_name():

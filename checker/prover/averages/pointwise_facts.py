@@ -132,7 +132,7 @@ class GoalLifter:
         return None
 
     def _one_term_apart(self, binder: Term, f: Lambda, bound: Term, i: Term) -> Theorem:
-        lemma = library_lemmas.lemma("one_term_apart")
+        lemma = library_lemmas.in_role("bound_with_one_term_apart")
         if lemma is None:
             raise Stuck(binder)
         law = instance(lemma, f=f, lo=binder.args[0], hi=binder.args[1], i=i, bound=bound)

@@ -185,7 +185,7 @@ class _Problem:
             laws += [law for term in reached for law in coordinates.swaps(term, i)]
         # The split is stated as a fact only for a goal that speaks of the other terms.
         bodies = subterms(*(t.args[-1] for t in written if t.op == "sum"))
-        if (split := library_lemmas.lemma("split_sum")) and any(
+        if (split := library_lemmas.in_role("split_of_a_sum")) and any(
             t.op in ("if", "sum") for t in bodies
         ):
             for i, total in ((i, t) for i in self.moves.split for t in simple if t.op == "sum"):

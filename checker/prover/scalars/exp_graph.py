@@ -62,8 +62,8 @@ def upper_point(
     points: list[GraphPoint], combination: Combination, anchor: Theorem | None = None
 ) -> Theorem | None:
     """exp(x) <= y for the combination, under its points' guards, and moved by the anchor."""
-    names = ("exp_at_most", "exp_of_negative_at_most", "exp_of_sum_at_most")
-    forward, backward, product = map(library_lemmas.lemma, names)
+    roles = ("graph_point", "mirrored_graph_point", "sum_of_graph_points")
+    forward, backward, product = map(library_lemmas.in_role, roles)
     if forward is None or backward is None or product is None:
         return None
     factors = [anchor] if anchor else []

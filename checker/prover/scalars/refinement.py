@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from checker.prover import triggers
 from checker.prover.goal_forms import conclusions, is_evaluable, outer_terms
 from checker.prover.scalars import exp_graph, standard_facts
 from checker.prover.scalars.numeric_checks import breaks
@@ -17,6 +18,7 @@ from checker.trusted.kernel.solvers import METHODS, Effort, Hint
 from checker.trusted.terms import INTEGER, Term, variables
 
 _DIGITS = (10, 30, 90)
+_ATOMS = ("sqrt", "floor", "ceil", "log2", "exp", "sum", "pow")
 _MAX_ATOMS = 200
 
 
@@ -36,17 +38,21 @@ class _Model(Evaluator):
 
 def with_standard_facts(facts: Facts, goal: Term, degree: int) -> tuple[list[Theorem], list[Term]]:
     """The facts, then those about their atoms and about the atoms of those; and all the atoms."""
-    known = [*facts, *standard_facts.powers_of_sums(outer_terms(goal, *conclusions(facts)), degree)]
+    known = list(facts)
     atoms, seen = {goal: None}, 0
     pending = [goal, *conclusions(known)]
     while pending and seen < _MAX_ATOMS:
         new = [term for term in outer_terms(*pending) if term not in atoms]
-        start = len(known)
+        start, in_sight = len(known), [*atoms, *new]
         for term in new:
-            if term.op in ("sqrt", "floor", "ceil", "log2", "exp", "sum", "pow"):
+            if term.op in _ATOMS:
                 seen += 1
                 earlier = [*atoms, *(other for other in new if other.op == "abs")]
                 known += standard_facts.standard_facts(term, earlier, degree)
+            if term.op != "pow" or exp_graph.is_opaque_power(term, degree):
+                tagged = list(triggers.triggered_by(term, in_sight))
+                seen += bool(tagged) and term.op not in _ATOMS
+                known += tagged
             atoms[term] = None
         pending = conclusions(known[start:])
     return known, list(atoms)

@@ -45,8 +45,8 @@ def enclosure_of(atom: Term, digits: int) -> Theorem | None:
         return None
 
 
-def _from_library(name: str, **meanings: Term) -> Iterator[Theorem]:
-    if lemma := library_lemmas.lemma(name):
+def _from_library(role: str, **meanings: Term) -> Iterator[Theorem]:
+    if lemma := library_lemmas.in_role(role):
         yield instance(lemma, **meanings)
 
 
@@ -54,15 +54,10 @@ def standard_facts(atom: Term, others: list[Term], degree: int) -> Iterator[Theo
     """About the atom, and how it is related to the others."""
     if atom.op in ("sqrt", "floor", "ceil", "log2"):
         yield instance(kernel.axiom(atom.op), x=atom.args[0])
-    elif atom.op == "exp":
-        yield from _from_library("exp_positive", x=atom.args[0])
     elif atom.op == "sum":
         yield from _sum_facts(atom, others)
-    elif is_opaque_power(atom, degree):
-        base, exponent = atom.args
-        yield from _from_library("power_edges", x=base, y=exponent)
-        if exponent.sort == INTEGER:
-            yield from _integer_power_facts(atom, others, degree)
+    elif is_opaque_power(atom, degree) and atom.args[1].sort == INTEGER:
+        yield from _integer_power_facts(atom, others, degree)
 
 
 def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterator[Theorem]:
@@ -70,9 +65,9 @@ def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterato
     if base.op != "abs" and not (base.op == "num" and base.data > 0):
         half = to_term(expand(k / 2))
         if half.sort == INTEGER:
-            yield from _from_library("even_power", x=base, k=half, j=k)
+            yield from _from_library("even_exponent", x=base, k=half, j=k)
         if any(other.op == "abs" for other in others) or base.op in ("neg", "num"):
-            yield from _from_library("abs_of_power", x=base, k=k)
+            yield from _from_library("size_of_power", x=base, k=k)
     for other in others:
         if (
             is_opaque_power(other, degree)
@@ -82,16 +77,7 @@ def _integer_power_facts(atom: Term, others: list[Term], degree: int) -> Iterato
             step = constant_value(k - other.args[1])
             if step in (1, -1):
                 high, low = (k, other.args[1]) if step == 1 else (other.args[1], k)
-                yield from _from_library("next_power", x=base, k=low, j=high)
-
-
-def powers_of_sums(atoms: list[Term], degree: int) -> Iterator[Theorem]:
-    """How (a + b)^p compares with a^p + b^p, where the problem has it and one of those."""
-    powers = [atom for atom in atoms if is_opaque_power(atom, degree)]
-    for base, p in (power.args for power in powers):
-        if base.op == "add" and any(term**p in powers for term in base.args):
-            for name in ("convex_power_of_sum", "concave_power_of_sum"):
-                yield from _from_library(name, a=base.args[0], b=base.args[1], p=p)
+                yield from _from_library("neighbouring_powers", x=base, k=low, j=high)
 
 
 def sum_axiom(name: str, total: Term) -> Theorem:

@@ -22,10 +22,30 @@ from checker.trusted.kernel import Theorem
 from checker.trusted.terms import exp, number, variable
 
 PRECISION = 192
-TAYLOR = tuple(f"exp_taylor_{degree}" for degree in (1, 3, 5, 7, 9, 11, 15))
-PADE = ("exp_taylor_1", *(f"log_pade_{order}" for order in (3, 5, 7, 9, 11)))
+# Each is a role in proofs/. Its lemmas say what follows from exp(x) <= y, the coarsest first.
+_SIGN, _TAYLOR, _PADE = "sign_of_exp", "taylor_bound", "pade_bound"
 _X, _Y = variable("x"), variable("y")
 _AT_ONCE = 3
+
+
+class Bound(NamedTuple):
+    """One of the library's bounds on exp: its role, and its place among those in that role."""
+
+    role: str
+    rank: int = 0
+
+    def lemma(self) -> Theorem | None:
+        family = library_lemmas.current().by_role.get(self.role, [])
+        return family[self.rank].theorem() if self.rank < len(family) else None
+
+
+_TANGENT = Bound(_TAYLOR)
+
+
+def _family(*, logarithmic: bool) -> list[Bound]:
+    role = _PADE if logarithmic else _TAYLOR
+    bounds = [Bound(role, k) for k in range(len(library_lemmas.current().by_role.get(role, [])))]
+    return [_TANGENT, *bounds] if logarithmic else bounds or [_TANGENT]
 
 
 class _Reading(NamedTuple):
@@ -65,16 +85,16 @@ class Cuts:
         self._noise = Fraction(0)
 
     def bound(
-        self, name: str, combination: Combination, shift: Fraction = Fraction(0), digits: int = 0
+        self, which: Bound, combination: Combination, shift: Fraction = Fraction(0), digits: int = 0
     ) -> Theorem | None:
-        """The library's bound of that name, at the combination moved left by `shift`."""
-        key, lemma = (name, combination, shift, digits), library_lemmas.lemma(name)
+        """The library's bound, at the combination moved left by `shift`."""
+        key, lemma = (which, combination, shift, digits), which.lemma()
         if lemma is None or key in self._used:
             return None
         self._used.add(key)
         anchor = None
         if shift:
-            step, scale = self._anchor(name, shift, digits)
+            step, scale = self._anchor(which, shift, digits)
             anchor = kernel.enclosure(exp(number(step)) <= scale)
         point = exp_graph.upper_point(self.points, combination, anchor)
         if point is None:
@@ -85,11 +105,11 @@ class Cuts:
 
     def law_lemmas(self) -> list[Theorem]:
         both = [c for law in self.laws for c in (law, exp_graph.opposite(law))]
-        return [lemma for c in both if (lemma := self.bound("exp_sign", c))]
+        return [lemma for c in both if (lemma := self.bound(Bound(_SIGN), c))]
 
-    def _anchor(self, name: str, shift: Fraction, digits: int) -> tuple[Fraction, Fraction]:
+    def _anchor(self, which: Bound, shift: Fraction, digits: int) -> tuple[Fraction, Fraction]:
         """a and b with exp(a) <= b, nearly equal. `shift` is -a for Taylor, and 1/b for Padé."""
-        if name in PADE[1:]:
+        if which.role == _PADE:
             step = round_down(elementary.log(1 / shift, PRECISION), digits)
             return Fraction(Decimal(step)), 1 / shift
         return -shift, Fraction(Decimal(round_up(elementary.exp(-shift, PRECISION), digits)))
@@ -144,20 +164,20 @@ class Cuts:
     def _signs(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         for combination, x, y, _ in self._violated(pool):
             if x >= 0 and y <= 1:
-                yield self.bound("exp_sign", combination)
+                yield self.bound(Bound(_SIGN), combination)
 
     def _tangents(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         for combination, x, y, _ in self._violated(pool):
             if 1 + x >= y:
-                yield self.bound(TAYLOR[0], combination)
+                yield self.bound(_TANGENT, combination)
 
     def _moved_tangents(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         """The tangent where one atom's argument is about e or 1/e times the other's."""
         for combination, x, y, _ in self._violated(pool):
             shift = Fraction(1 if x > 0 else -1)
-            step, scale = self._anchor(TAYLOR[0], shift, 3)
+            step, scale = self._anchor(_TANGENT, shift, 3)
             if 1 + x + step >= y * scale:
-                yield self.bound(TAYLOR[0], combination, shift, 3)
+                yield self.bound(_TANGENT, combination, shift, 3)
 
     def _approximations(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         readings = sorted(self._violated(pool), key=lambda reading: -reading.excess)
@@ -171,22 +191,23 @@ class Cuts:
         """A bound about 0 if one of modest degree cuts deep, and else one about a nearby point."""
         combination, x, y, excess = reading
         logarithmic = all(self.points[index].atom.op == "log" for index, _ in combination)
-        family = PADE if logarithmic else TAYLOR
+        family = _family(logarithmic=logarithmic)
         # The model with half its error taken away: a bound that still rules it out cuts deep.
         if logarithmic:
             x -= excess / 2
         elif excess < 1000:
             y *= _short(elementary.exp(excess / 2, PRECISION))
-        for name in family[: count + 2]:
-            if _rules_out(name, x, y) and (lemma := self.bound(name, combination)):
+        for which in family[: count + 2]:
+            if _rules_out(which, x, y) and (lemma := self.bound(which, combination)):
                 yield lemma
                 return
         if x > 2:  # far out, what matters is that exp outgrows every power
-            names = (name for name in TAYLOR[: count + 1] if _rules_out(name, reading.x, reading.y))
-            if lemma := next(filter(None, (self.bound(n, combination) for n in names)), None):
+            taylor = _family(logarithmic=False)[: count + 1]
+            useful = (which for which in taylor if _rules_out(which, reading.x, reading.y))
+            if lemma := next(filter(None, (self.bound(n, combination) for n in useful)), None):
                 yield lemma
                 return
-        name = family[min(1 + count // 4, 3)]
+        which = family[min(1 + count // 4, 3, len(family) - 1)]
         for digits in range(1, 30):
             shift = (
                 _simple(y, digits)
@@ -196,9 +217,9 @@ class Cuts:
             if not shift or abs(x) > 600:
                 continue
             places = 3 + len(str(int(1 / excess)))  # z3 is slow on long numbers
-            step, scale = self._anchor(name, shift, places)
-            if _rules_out(name, x + step, y * scale) and (
-                lemma := self.bound(name, combination, shift, places)
+            step, scale = self._anchor(which, shift, places)
+            if _rules_out(which, x + step, y * scale) and (
+                lemma := self.bound(which, combination, shift, places)
             ):
                 yield lemma
                 return
@@ -210,8 +231,8 @@ def _simple(value: Fraction, digits: int) -> Fraction:
     return Fraction(Decimal(round_down(value, digits)))
 
 
-def _rules_out(name: str, x: Fraction, y: Fraction) -> bool:
-    lemma = library_lemmas.lemma(name)
+def _rules_out(which: Bound, x: Fraction, y: Fraction) -> bool:
+    lemma = which.lemma()
     if lemma is None:
         return False
     return Evaluator({_X: x, _Y: y}, PRECISION).value(lemma.conclusion.args[1]) is False

@@ -1,7 +1,7 @@
 """The shipped library's statements, admitted without repeating their proofs.
 
-The tests prove every entry from its source. Certificates carry the proofs, and replay refuses
-this rule.
+The tests replay the proof of every entry. Certificates carry those proofs, and replay refuses this
+rule.
 """
 
 from __future__ import annotations
@@ -18,7 +18,6 @@ from checker.trusted.terms.encoding import decode_terms
 _PACKAGE = Path(__file__).resolve().parents[2]
 # A wheel holds the folder inside the package, and a checkout beside it.
 PROOFS = _PACKAGE / "proofs" if (_PACKAGE / "proofs").is_dir() else _PACKAGE.parent / "proofs"
-MANIFEST = PROOFS / "manifest.json"
 
 
 class Entry(NamedTuple):
@@ -28,29 +27,44 @@ class Entry(NamedTuple):
     cited: tuple[str, ...]  # the entries on citation that it rests on
 
 
+def source_files() -> list[str]:
+    """The library's files. Each may use those before it."""
+    return list(dict.fromkeys((PROOFS / "order.txt").read_text(encoding="utf-8").split()))
+
+
+def statements_of(file: str) -> Path:
+    """Where the build lists what one source file proves, with a line for each theorem."""
+    return (PROOFS / "generated" / "statements" / file).with_suffix(".jsonl")
+
+
 @functools.cache
-def _rows() -> dict[str, Any]:
-    manifest = json.loads(MANIFEST.read_text(encoding="utf-8"))
-    if manifest["kernel"] != VERSION:
-        raise RuleError("the library was proved by another version of the kernel")
-    return dict(manifest["theorems"])
+def rows() -> dict[str, dict[str, Any]]:
+    found = {}
+    for file in source_files():
+        listing = statements_of(file)
+        for line in listing.read_text(encoding="utf-8").splitlines() if listing.exists() else ():
+            row = json.loads(line)
+            if row["kernel"] != VERSION:
+                raise RuleError("the library was proved by another version of the kernel")
+            found[row["name"]] = {**row, "file": file}
+    return found
 
 
 def names() -> list[str]:
-    return list(_rows())
+    return list(rows())
 
 
 @functools.cache
 def entry(name: str) -> Entry:
-    if name not in _rows():
+    if name not in rows():
         raise RuleError(f"the library has no theorem {name!r}")
-    row = _rows()[name]
+    row = rows()[name]
     return Entry(decode_terms(row["terms"])[-1], row["file"], row["source"], tuple(row["cited"]))
 
 
 def shipped_name(citation: Citation) -> str | None:
     """The library's name for this citation, if the library cites the very same statement."""
-    cited = (name for name, row in _rows().items() if row["source"] is not None)
+    cited = (name for name, row in rows().items() if row["source"] is not None)
     return next((name for name in cited if entry(name).statement is citation.statement), None)
 
 
