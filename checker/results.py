@@ -4,26 +4,13 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
-from enum import StrEnum
-from typing import Any, NoReturn
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NoReturn, TypeVar
 
 from checker.errors import InputError
+from checker.trusted.judgements import EARNED, Judgement
+from checker.trusted.judgements import Verdict as Verdict
 from checker.trusted.terms import Term
-
-
-class Verdict(StrEnum):
-    PROVED = "proved"
-    REFUTED = "refuted"
-    UNSUPPORTED = "unsupported"
-    UNDEFINED = "undefined"
-    CONTRADICTORY = "contradictory"
-    INVALID = "invalid"
-    UNDECIDED = "undecided"
-    CONDITIONAL = "conditional"
-    CITED = "cited"
-    SKIPPED = "skipped"
-
 
 EXIT_CODES = {
     **dict.fromkeys((Verdict.PROVED, Verdict.CITED, Verdict.SKIPPED), 0),
@@ -72,6 +59,7 @@ class Step:
     witness: Mapping[str, str] | None = None
     _formula: Term | None = field(default=None, repr=False)
     _obligations: tuple[Obligation, ...] = field(default=(), repr=False)
+    _judgement: Judgement | None = field(default=None, repr=False)
 
     def to_json(self) -> dict[str, Any]:
         return _as_json(self)
@@ -117,6 +105,7 @@ class Result:
     _definitions: tuple[Term, ...] = ()  # each as an equation
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
     _certificate: dict[str, Any] | None = None
+    _judgement: Judgement | None = None
 
     @property
     def proved(self) -> bool:
@@ -144,6 +133,33 @@ class Result:
 
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.read_as}>"
+
+
+_Record = TypeVar("_Record", Result, Step)
+
+
+def judged(record: _Record, judgement: Judgement) -> _Record:
+    """The result or step, with the verdict and the reading that the evidence gives."""
+    granted: dict[str, Any] = {"verdict": judgement.verdict, "read_as": judgement.read_as}
+    if isinstance(record, Result):
+        granted["cited"] = judgement.cited
+    return replace(record, **granted, _judgement=judgement)
+
+
+def result_of(judgement: Judgement, **details: Any) -> Result:
+    return judged(Result(verdict=Verdict.UNDECIDED, read_as="", **details), judgement)
+
+
+def is_earned(record: Result | Step) -> bool:
+    """Whether a verdict that needs evidence has it, for the very statement that is shown."""
+    if isinstance(record, Result) and not all(map(is_earned, record.steps)):
+        return False
+    found = record._judgement
+    agrees = found is not None and (found.verdict, found.read_as) == (
+        record.verdict,
+        record.read_as,
+    )
+    return agrees or record.verdict not in EARNED
 
 
 def invalid(error: InputError, read_as: str = "", **place: Any) -> Result:

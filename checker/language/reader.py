@@ -14,6 +14,7 @@ from checker.prover.tactics import fresh
 from checker.syntax.grammar import parse
 from checker.syntax.plain import Node, elaborate, located, quantified
 from checker.syntax.vocabulary import Vocabulary, spelled
+from checker.trusted.statements.definedness import within_domains
 from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import (
     BOOL,
@@ -45,6 +46,15 @@ class Scope:
     words: Vocabulary = field(default_factory=lambda: Vocabulary(open=False))
     values: dict[Term, Term] = field(default_factory=dict)
     functions: dict[Function, Lambda] = field(default_factory=dict)
+    domains: dict[Function, Lambda] = field(default_factory=dict)  # of the defined functions
+    folded_values: dict[Term, Term] = field(default_factory=dict)  # with those functions left in
+
+    def within_domains(self, term: Term) -> Term:
+        """That each defined function in the term is applied inside its declared domain."""
+        return self.unfolded(self.domain_condition(term))
+
+    def domain_condition(self, term: Term) -> Term:
+        return within_domains(substitute(term, self.folded_values), self.domains)
 
     def unfolded(self, term: Term) -> Term:
         result = substitute(term, self.values, self.functions)
@@ -277,12 +287,20 @@ class _Reader:
                 variable(spelled(name)).name, tuple(x.sort for x in parameters), body.sort
             )
             head = call(function, *parameters)
+            guards = [guard for _, guard in ranged] + [scope.domain_condition(body)]
+            domain = conjunction(part for guard in guards for part in conjuncts(guard))
             self.scope = replace(
-                scope, functions=scope.functions | {function: scope.as_function(parameters, body)}
+                scope,
+                functions=scope.functions | {function: scope.as_function(parameters, body)},
+                domains=scope.domains | {function: scope.as_function(parameters, domain)},
             )
         else:
             head = variable(spelled(name), body.sort)
-            self.scope = replace(scope, values=scope.values | {head: scope.unfolded(body)})
+            self.scope = replace(
+                scope,
+                values=scope.values | {head: scope.unfolded(body)},
+                folded_values=scope.folded_values | {head: substitute(body, scope.folded_values)},
+            )
         self._declare(head.data if parameters else head)
         self.script.definitions.append(equal(head, body))
 

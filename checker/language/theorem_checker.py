@@ -8,24 +8,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.certificates import writer
+from checker.errors import InputError
 from checker.language.reader import Script, ScriptStep
 from checker.language.reasons import Fact, Reasons, read_reasons
 from checker.language.steps import UnmetAssumption, prove_step
-from checker.prover import inequality, schedule
+from checker.prover import contradictions, inequality, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.counterexamples import finite_models
 from checker.prover.goal_forms import conclusions, is_evaluable
 from checker.prover.scalars.methods import Depth
-from checker.prover.step_reports import as_step, left_open
+from checker.prover.step_reports import as_step, left_open, readable
 from checker.prover.tactics import Facts, Stuck, assumed, together
-from checker.results import Result, Step, Verdict
+from checker.results import Result, Step, Verdict, judged
 from checker.syntax.plain import located
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem, manifest
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
 from checker.trusted.terms import Term, conjunction, conjuncts, show
-from checker.trusted.verdicts import Evidence, verdict_of
+from checker.trusted.verdicts import Evidence, Written, judge, judge_step
 from checker.workers import clock
 from checker.workers.jobs import Watch
 
@@ -94,6 +95,8 @@ class TheoremChecker:
             )
         if script.source is None:
             result = replace(result, steps=tuple(self._step(step) for step in script.steps))
+        if absurdity := self._absurdity():
+            return Checked(self._settled(replace(result, steps=()), absurdity), script)
         theorem = self._theorem()
         failed = [
             step
@@ -105,14 +108,7 @@ class TheoremChecker:
         if definedness is None:
             return Checked(result, script)
         proof = Proof(self.statement, theorem, definedness)
-        reason = unshipped(proof)
-        result = replace(
-            result,
-            verdict=Verdict(verdict_of(proof)),
-            cited=proof.cited,
-            notes=notes,
-            reason=reason,
-        )
+        result = replace(judged(result, judge(proof)), notes=notes, reason=unshipped(proof))
         return Checked(
             replace(result, _certificate=writer.certificate(proof) if self.watch.certify else None),
             script,
@@ -136,15 +132,46 @@ class TheoremChecker:
             if witness := finite_models.find(statement, "undefined"):
                 raise inequality.Settled(witness) from None
             raise
+        self._keep_to_domains()
         scalar = [p for p in statement.assumptions if is_evaluable(p)]
         notes = () if inequality.is_satisfiable(scalar) else (inequality.NO_POINT,)
         return quantified_goals.solve([], defined(statement.term)), notes
 
+    def _keep_to_domains(self) -> None:
+        """Writing a `let` out forgets its domain, so the statement is checked as written."""
+        scope = self.script.steps[-1].scope
+        for assertion in (*self.script.assumptions, self.script.shows):
+            condition = scope.within_domains(assertion.written)
+            try:
+                quantified_goals.solve(self.everything, condition)
+            except Stuck as stuck:
+                escape = Statement(self.statement.assumptions, condition)
+                if finite_models.find(escape, "refuted") is None:
+                    raise
+                needed = show(readable(stuck.goal)[0])
+                cause = f"a definition is used outside its domain, which needs {needed}"
+                remedy = "widen the domain in its 'let', or assume that the argument lies in it"
+                raise InputError(cause, remedy, assertion.line, 1) from None
+
+    def _absurdity(self) -> Proof | None:
+        """A proof that the assumptions about functions cannot all hold, if one is at hand."""
+        if is_evaluable(*self.statement.assumptions):
+            return None
+        own = {fact.conclusion for fact in self.everything}
+        steps = [
+            fact.theorem
+            for fact in self.facts.values()
+            if judge_step(fact.theorem, self.statement.assumptions).verdict == Verdict.PROVED
+            and not own.issuperset(conjuncts(fact.theorem.conclusion))
+        ]
+        with suppress(clock.OutOfTime), self.watch.stage(f"{self.script.line} assumptions"):
+            return contradictions.find(self.statement, steps)
+        return None
+
     def _settled(self, result: Result, evidence: Evidence) -> Result:
         found = inequality.settled(evidence, self.watch.certify)
         return replace(
-            result,
-            verdict=found.verdict,
+            judged(result, judge(evidence, self.script.statement)),
             reason=found.reason,
             witness=found.witness,
             _certificate=found._certificate,
@@ -177,9 +204,8 @@ class TheoremChecker:
                 self.earlier,
             )
 
-        reasons = read(
-            quantified_goals.Opened.of(goal).variables
-        )  # a misspelt reason is an error whatever the time limit
+        # The reasons are read at once, so that a misspelt one is an error whatever the time limit.
+        read(quantified_goals.Opened.of(goal).variables)
         listed = [
             self.facts[node.children[0]].theorem
             for node in step.reasons
@@ -189,7 +215,7 @@ class TheoremChecker:
         theorem = kernel.assume(goal)
         try:
             with self.watch.stage(f"{line} {name}"):
-                theorem, report = self._attempt(step, read, listed, reasons, report)
+                theorem, report = self._attempt(step, read, listed, report)
         except (Stuck, clock.OutOfTime) as failure:
             report = replace(report, reason=left_open(failure, written))
             if isinstance(failure, UnmetAssumption):
@@ -205,7 +231,6 @@ class TheoremChecker:
         step: ScriptStep,
         read: Callable[[list[Term]], Reasons],
         listed: Facts,
-        reasons: Reasons,
         report: Step,
     ) -> tuple[Theorem, Step]:
         goal, verdict = step.assertion.term, "undefined"
@@ -222,41 +247,45 @@ class TheoremChecker:
                 with schedule.EASY_STEP.limit():
                     theorem = attempt(Depth.EASY)
             except (Stuck, clock.OutOfTime):
-                if broken := self._countermodel(goal, verdict, listed, reasons, report):
+                if broken := self._countermodel(step, verdict, listed, report):
                     return kernel.assume(goal), broken
                 verdict = ""
                 theorem = attempt(Depth.FULL)
         except Stuck:
-            if verdict and (broken := self._countermodel(goal, verdict, listed, reasons, report)):
+            if verdict and (broken := self._countermodel(step, verdict, listed, report)):
                 return kernel.assume(goal), broken
             raise
         known = [*self.everything, *(fact.theorem for fact in self.facts.values())]
-        report = as_step(report.name, theorem, step.assertion.written, self.watch.certify, known)
-        on_trust = any(manifest.shipped_name(citation) is None for citation in theorem.cited)
-        if on_trust or theorem.hypotheses - {conjunction(self.statement.assumptions)}:
-            report = replace(
-                report,
-                verdict=Verdict.CONDITIONAL,
-                reason="it follows, but from something that did not check",
-            )
+        judgement = judge_step(theorem, self.statement.assumptions, _written(step))
+        written = step.assertion.written
+        report = as_step(report.name, theorem, written, self.watch.certify, known, judgement)
+        if report.verdict == Verdict.CONDITIONAL:
+            report = replace(report, reason="it follows, but from something that did not check")
         return theorem, report
 
     def _countermodel(
-        self, goal: Term, verdict: str, listed: Facts, reasons: Reasons, report: Step
+        self, step: ScriptStep, verdict: str, listed: Facts, report: Step
     ) -> Step | None:
         """One that meets all the theorem's assumptions, or else one that meets what is listed."""
-        local = Statement(tuple(conclusions([*self.context, *listed])), goal)
-        attempts = [(Statement(self.statement.assumptions, goal), Verdict(verdict), "")]
-        if verdict == "refuted" and set(local.assumptions) != set(self.statement.assumptions):
-            attempts.append((local, Verdict.UNSUPPORTED, "it does not follow from what it lists: "))
-        for statement, outcome, lead in attempts:
-            with suppress(clock.OutOfTime), schedule.STEP_COUNTERMODEL.limit():
-                if witness := finite_models.find(statement, verdict):
-                    found = inequality.settled(witness, certify=False)
-                    return replace(
-                        report,
-                        verdict=outcome,
-                        reason=f"{lead}{found.reason}",
-                        witness=found.witness,
-                    )
+        whole = Statement(self.statement.assumptions, step.assertion.term)
+        if witness := _find_model(whole, verdict):
+            return inequality.broken_step(report, witness, whole, _written(step))
+        local = Statement(tuple(conclusions([*self.context, *listed])), whole.goal)
+        differs = verdict == "refuted" and set(local.assumptions) != set(whole.assumptions)
+        if differs and (witness := _find_model(local, verdict)):
+            found = inequality.settled(witness, certify=False)
+            reason = f"it does not follow from what it lists: {found.reason}"
+            return replace(
+                report, verdict=Verdict.UNSUPPORTED, reason=reason, witness=found.witness
+            )
         return None
+
+
+def _written(step: ScriptStep) -> Written:
+    return Written(step.assertion.written, step.scope.values, step.scope.functions)
+
+
+def _find_model(statement: Statement, verdict: str) -> Evidence | None:
+    with suppress(clock.OutOfTime), schedule.STEP_COUNTERMODEL.limit():
+        return finite_models.find(statement, verdict)
+    return None

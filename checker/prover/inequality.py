@@ -10,7 +10,7 @@ from checker.certificates import writer
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.quantified_goals import prove_goal
-from checker.prover.counterexamples import descriptions, finite_models, point_witnesses
+from checker.prover.counterexamples import descriptions, model_descriptions, point_witnesses
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
@@ -18,13 +18,13 @@ from checker.prover.scalars.numeric_checks import look
 from checker.prover.scalars.trial_points import sampler_for
 from checker.prover.step_reports import as_step, left_open, undecided
 from checker.prover.tactics import Facts, Stuck, assumed
-from checker.results import Result, Step, Verdict
+from checker.results import Result, Step, Verdict, judged, result_of
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
 from checker.trusted.terms import FALSE, Function, Lambda, Term, conjunction, conjuncts, show
-from checker.trusted.verdicts import Evidence
+from checker.trusted.verdicts import Evidence, Written, judge, judge_step
 from checker.trusted.witnesses.models import ModelWitness
 from checker.trusted.witnesses.points import PointWitness
 from checker.workers import clock
@@ -153,11 +153,12 @@ def _user_step(name: str, step: Statement, facts: list[Theorem], certify: bool) 
             _goal_is_defined(step, facts)
             theorem = _prove_or_break(step, facts)
     except Settled as found:
-        result = settled(found.evidence, certify=False)
-        return replace(report, verdict=result.verdict, reason=result.reason, witness=result.witness)
+        return broken_step(report, found.evidence, step, Written(step.goal))
     except (Stuck, clock.OutOfTime) as failure:
         return replace(report, reason=left_open(failure, step.goal))
-    report = as_step(name, theorem, step.goal, certify, facts)
+    report = as_step(
+        name, theorem, step.goal, certify, facts, judge_step(theorem, step.assumptions)
+    )
     facts.append(theorem)
     return report
 
@@ -176,21 +177,24 @@ def establish(
     return finished(statement, _prove_or_break(statement, facts), goal_defined), satisfiable
 
 
-def settled(evidence: Evidence, certify: bool) -> Result:
+def settled(evidence: Evidence, certify: bool, asked: Statement | None = None) -> Result:
     """The result for a witness, or for assumptions that cannot hold."""
-    result = Result(
-        verdict=Verdict.CONTRADICTORY,
-        read_as=str(evidence.statement),
-        reason="the assumptions cannot all hold",
-        _certificate=writer.certificate(evidence) if certify else None,
-    )
+    witness, reason = None, "the assumptions cannot all hold"
     if isinstance(evidence, PointWitness):
         witness, reason = descriptions.show_point(evidence.point), descriptions.explain(evidence)
     elif isinstance(evidence, ModelWitness):
-        witness, reason = finite_models.show_model(evidence.model), finite_models.explain(evidence)
-    else:
-        return result
-    return replace(result, verdict=Verdict(evidence.verdict), reason=reason, witness=witness)
+        witness = model_descriptions.show_model(evidence)
+        reason = model_descriptions.explain(evidence)
+    certificate = writer.certificate(evidence) if certify else None
+    return result_of(
+        judge(evidence, asked), reason=reason, witness=witness, _certificate=certificate
+    )
+
+
+def broken_step(report: Step, evidence: Evidence, step: Statement, written: Written) -> Step:
+    found = settled(evidence, certify=False)
+    report = replace(report, reason=found.reason, witness=found.witness)
+    return judged(report, judge(evidence, step, written))
 
 
 def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = ()) -> Result:
@@ -206,17 +210,16 @@ def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = 
     try:
         proof, satisfiable = establish(statement, add_steps)
         uses = tuple(report.name for report in reports if report.verdict == Verdict.PROVED)
-        reports.append(
-            replace(as_step("qed", proof.theorem, statement.goal, certify, known), uses=uses)
-        )
-        result = Result(
-            verdict=Verdict.PROVED,
-            read_as=str(proof.statement),
+        goal_alone = judge(proof, statement, Written(statement.goal))
+        last = as_step("qed", proof.theorem, statement.goal, certify, known, goal_alone)
+        reports.append(replace(last, uses=uses))
+        result = result_of(
+            judge(proof),
             notes=() if satisfiable else (NO_POINT,),
             _certificate=writer.certificate(proof) if certify else None,
         )
     except Settled as found:
-        result = replace(settled(found.evidence, certify), read_as=str(statement))
+        result = settled(found.evidence, certify, statement)
     except (Stuck, clock.OutOfTime) as failure:
         result = undecided(str(statement), failure, statement.goal)
     return replace(

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from checker.prover.tactics import Stuck
-from checker.results import Obligation, Result, Step, Verdict
+from checker.results import Obligation, Result, Step, Verdict, judged
 from checker.trusted import kernel
 from checker.trusted.intervals.rounding import round_down
+from checker.trusted.judgements import Judgement
 from checker.trusted.kernel import Theorem, manifest
 from checker.trusted.terms import Term, replace, show, variable, variables
 
@@ -36,7 +37,12 @@ def _called(fact: str) -> str:
 
 
 def as_step(
-    name: str, theorem: Theorem, shown: Term, obligations: bool, known: Iterable[Theorem] = ()
+    name: str,
+    theorem: Theorem,
+    shown: Term,
+    obligations: bool,
+    known: Iterable[Theorem] = (),
+    judgement: Judgement | None = None,
 ) -> Step:
     """The step that the theorem is, beyond the theorems that were known before it."""
     used = list(kernel.derivation(theorem, known=frozenset(known)))
@@ -48,7 +54,7 @@ def as_step(
         if obligations and t.rule in SOLVERS:
             *premises, goal = readable(*(p.conclusion for p in t.premises), t.conclusion)
             questions.append(Obligation(SOLVERS[t.rule], tuple(premises), goal))
-    return Step(
+    step = Step(
         name=name,
         verdict=Verdict.PROVED,
         read_as=show(shown),
@@ -56,6 +62,7 @@ def as_step(
         _formula=shown,
         _obligations=tuple(dict.fromkeys(questions)),
     )
+    return judged(step, judgement) if judgement else step
 
 
 def left_open(failure: BaseException, goal: Term) -> str:

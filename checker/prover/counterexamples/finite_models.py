@@ -13,14 +13,13 @@ from fractions import Fraction
 from typing import Any
 
 from checker.prover import polynomials, schedule
-from checker.prover.counterexamples import descriptions, point_witnesses
-from checker.prover.goal_forms import is_evaluable, is_numeric_comparison, one_sided
+from checker.prover.counterexamples import point_witnesses
+from checker.prover.goal_forms import is_evaluable, one_sided
 from checker.prover.scalars import methods
 from checker.prover.scalars.trial_points import Sampler
-from checker.prover.step_reports import readable
 from checker.prover.tactics import Stuck, ask, assumed
 from checker.trusted import kernel
-from checker.trusted.evaluation import Undefined
+from checker.trusted.evaluation import Evaluator, Undefined
 from checker.trusted.intervals.arithmetic import Imprecise, lower
 from checker.trusted.kernel import NotDecided
 from checker.trusted.statements.definedness import defined
@@ -41,8 +40,6 @@ from checker.trusted.terms import (
     functions_in,
     make,
     number,
-    show,
-    show_number,
     subterms,
     unused_variable,
     variable,
@@ -60,7 +57,6 @@ from checker.workers import clock
 
 # Two equally likely points hide too much, so the weights are skewed.
 _WEIGHTS = [(1, 1), (3, 1), (1, 1, 1), (1, 2, 7)]
-_LETTERS = "abc"
 
 
 class _Grounding:
@@ -122,6 +118,30 @@ def _law(weights: tuple[int, ...], turn: int) -> FiniteLaw:
     return FiniteLaw(tuple((z, Fraction(w, sum(weights))) for z, w in enumerate(turned)))
 
 
+def _small_values(sort: Sort, points: int) -> list[Any]:
+    if sort.kind == "set":
+        return list(range(points))
+    if sort.kind == "sample":
+        entries = _small_values(sort.element, points)
+        return [FiniteSample(n, s) for n in (1, 2) for s in itertools.product(entries, repeat=n)]
+    return [Fraction(k) for k in (1, 2, 3)] if sort.is_number else []
+
+
+def _table_of_laws(function: Function, weights: tuple[int, ...]) -> dict[tuple[Any, ...], Any]:
+    """Neighbouring arguments get different laws."""
+    keys = itertools.product(*(_small_values(sort, len(weights)) for sort in function.domain))
+    return {key: _law(weights, turn) for turn, key in enumerate(itertools.islice(keys, 64), 1)}
+
+
+def _size_for(sample: Term, statement: Statement, integers: dict[Term, Fraction]) -> int:
+    """The size that the assumptions give the sample, or else a small one."""
+    for p in statement.facts:
+        if p.op == "eq" and p.args[0].op == "size" and p.args[0].args[0] is sample:
+            with suppress(ArithmeticError):
+                return min(Evaluator(integers, 64).integer(p.args[1]), 50)
+    return int(next(iter(integers.values()), 1))
+
+
 def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
     """Models without their tables, the smallest first, each with its open variables."""
     nodes, unknowns = list(subterms(statement.term)), variables(statement.term)
@@ -144,7 +164,7 @@ def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
                     x: v for x, v in point.items() if x in curved or x in whole
                 }
                 for turn, x in enumerate(x for x in unknowns if not x.sort.is_number):
-                    size = int(next(iter(whole.values()), 1))
+                    size = _size_for(x, statement, whole)
                     if x.sort.kind == "law":
                         values[x] = _law(weights, turn)
                     else:
@@ -152,7 +172,7 @@ def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
                             turn % 2 if x.sort.kind == "set" else FiniteSample(size, (0,) * size)
                         )
                 laws = [f for f in functions_in(statement.term) if f.result.kind == "law"]
-                tables = {f: {(Fraction(i),): _law(weights, i) for i in range(1, 4)} for f in laws}
+                tables = {f: _table_of_laws(f, weights) for f in laws}
                 model = Model(dict.fromkeys(sorted(sets), len(weights)), values, dict(tables))
                 yield model, [x for x in reals if x not in values]
 
@@ -200,54 +220,3 @@ def find(statement: Statement, verdict: str) -> PointWitness | ModelWitness | No
             if filled := _filled_in(statement, verdict, model, open_):
                 return ModelWitness(statement, verdict, filled)
     return None
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, FiniteSample):
-        return "".join(_LETTERS[z] for z in value.points) or "()"
-    if isinstance(value, FiniteLaw):
-        return ", ".join(f"{_shown(z)}: {show_number(p)}" for z, p in value.outcomes)
-    return show_number(value) if isinstance(value, Fraction) else _LETTERS[value]
-
-
-def show_model(model: Model) -> dict[str, str]:
-    """Points are letters, and samples are words."""
-    shown = {sort.name: f"{{{', '.join(_LETTERS[:size])}}}" for sort, size in model.sizes.items()}
-    shown |= {x.name: _shown(value) for x, value in model.values.items()}
-    for function, table in model.tables.items():
-        entries = sorted(
-            f"({', '.join(map(_shown, key))}) = {_shown(v)}" for key, v in table.items() if v
-        )
-        shown[function.name] = "; ".join(
-            [*entries, "0 elsewhere"] if function.result == REAL else entries
-        )
-    return shown
-
-
-def explain(witness: ModelWitness) -> str:
-    """The place in the model at which the goal fails, with both sides evaluated."""
-
-    def failure(p: Term, at: ModelEvaluator, place: list[str]) -> str:
-        if p.op == "all":
-            x = unused_variable(p.data, p, *at.point)
-            body = body_at(p, x)
-            value = next(v for v in at.range_of(x, body) if not at.at(x, v).holds(body))
-            return failure(body, at.at(x, value), [*place, _shown(value)])
-        if p.op in ("implies", "and"):
-            return failure(
-                next(q for q in p.args[p.op == "implies" :] if not at.holds(q)), at, place
-            )
-        where = f" at ({', '.join(place)})" if place else ""
-        if not is_numeric_comparison(p):
-            return f"it is false{where}"
-        left, right = descriptions.show_apart(*map(at.value, p.args))
-        return f"the left side{where} is {left}, and the right side is {right}"
-
-    at = ModelEvaluator(witness.model, witness.model.values, 256)
-    try:
-        at.value(witness.statement.term)
-        return f"in a finite model, {failure(witness.statement.goal, at, [])}"
-    except Undefined as error:
-        return f"in a finite model, {show(readable(error.term)[0])} has no value: {error.cause}"
-    except Imprecise:
-        return "it fails in a finite model"

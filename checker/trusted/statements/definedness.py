@@ -38,6 +38,11 @@ def defined(term: Term, domains: Mapping[Function, Lambda] | None = None) -> Ter
     return conjunction(_Conditions(domains or {}).of(term))
 
 
+def within_domains(term: Term, domains: Mapping[Function, Lambda]) -> Term:
+    """Only the part of `defined` that the domains of these functions ask for."""
+    return conjunction(_Conditions(domains, operations=False).of(term))
+
+
 def _own(term: Term) -> Term:
     """What the outermost operation needs, given that its arguments have values."""
     op, args = term.op, term.args
@@ -62,8 +67,8 @@ def _own(term: Term) -> Term:
 
 
 class _Conditions:
-    def __init__(self, domains: Mapping[Function, Lambda]) -> None:
-        self._domains = domains
+    def __init__(self, domains: Mapping[Function, Lambda], *, operations: bool = True) -> None:
+        self._domains, self._operations = domains, operations
         self._known: dict[Term, list[Term]] = {}
 
     def of(self, term: Term) -> list[Term]:
@@ -88,8 +93,10 @@ class _Conditions:
             x = unused_variable(term.data, term)
             inside = self._under(range_guard(term, x), body_at(term, x))
             limits = [condition for arg in args[:-1] for condition in self.of(arg)]
-            bounded = for_all(x, body_at(term, x) <= term) if op == "sup" else TRUE
+            bounded = (
+                for_all(x, body_at(term, x) <= term) if op == "sup" and self._operations else TRUE
+            )
             return [*limits, TRUE if inside is TRUE else for_all(x, inside), bounded]
         domain = self._domains.get(term.data) if op == "app" else None
-        own = domain(*args) if domain else _own(term)
+        own = domain(*args) if domain else _own(term) if self._operations else TRUE
         return [*(condition for arg in args for condition in self.of(arg)), own]

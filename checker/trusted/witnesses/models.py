@@ -21,7 +21,7 @@ _MAX_VALUES = 100_000
 
 
 class FiniteSample(NamedTuple):
-    size: int  # one of size 0 or less has no points
+    size: int
     points: tuple[int, ...]
 
 
@@ -42,7 +42,7 @@ class Model(NamedTuple):
         if sort.kind == "set":
             return type(value) is int and 0 <= value < self.sizes.get(sort, 0)
         if sort.kind == "sample" and isinstance(value, FiniteSample):
-            whole = type(value.size) is int and len(value.points) == max(value.size, 0)
+            whole = type(value.size) is int and len(value.points) == value.size
             return whole and all(self.has(z, sort.element) for z in value.points)
         if sort.kind == "law" and isinstance(value, FiniteLaw):
             proper = all(
@@ -68,6 +68,13 @@ class Model(NamedTuple):
 def _few(count: int) -> None:
     if count > _MAX_VALUES:
         raise Imprecise("a range is too large to list")
+
+
+def _sample_size(n: int) -> int:
+    """The kernel knows nothing against a negative size, but no reader would accept one."""
+    if n < 0:
+        raise Imprecise("a sample cannot have a negative size")
+    return n
 
 
 class ModelEvaluator(Evaluator):
@@ -109,7 +116,7 @@ class ModelEvaluator(Evaluator):
             _few(ends[1] - ends[0])
             return map(Fraction, range(ends[0], ends[1] + 1))
         if len(ends) == 1:
-            points, length = self.model.points(x.sort.element), max(ends[0], 0)
+            points, length = self.model.points(x.sort.element), _sample_size(ends[0])
             _few(length)
             _few(len(points) ** length)
             return (FiniteSample(ends[0], s) for s in itertools.product(points, repeat=length))
@@ -130,7 +137,7 @@ class ModelEvaluator(Evaluator):
             for other in others:
                 best = arithmetic.maximum(best, other, self.precision)
             return best
-        n = self.integer(term.args[0])
+        n = _sample_size(self.integer(term.args[0]))
         _few(n)
         entries = [self.at(x, Fraction(i)).value(body) for i in range(1, n + 1)]
         if term.op == "sample":
