@@ -192,7 +192,7 @@ def test_a_false_theorem_proves_nothing_later(check):
 
 
 def shipped(file, name):
-    text = (PROOFS / file).read_text(encoding="utf-8")
+    text = next(PROOFS.rglob(file)).read_text(encoding="utf-8")
     return re.search(rf"^theorem {name} .*?(?=^theorem |\Z)", text, re.M | re.S)[0]
 
 

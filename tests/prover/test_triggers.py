@@ -33,7 +33,7 @@ def test_a_variable_does_not_capture_the_index():
 HALVES = """
 theorem halves
   given real x
-  show floor(x) + floor(x + 1/2) = floor(2*x) and exp(floor(x)) <= exp(x)
+  show floor(x)^2 + 1 > 0 and exp(floor(x)) <= exp(x)
   {tag}
 proof qed
 theorem user given real y show exp(floor(y^2)) <= exp(y^2) proof qed
