@@ -25,7 +25,7 @@ _DISPLAYS = (
 _LANDMARK = re.compile(
     rf"\\\\|\\\$|(?P<math>\\begin\{{{_DISPLAYS}\*?\}}|\$\$?|\\[(\[]|\\ensuremath\s*\{{)"
     r"|\\(?P<side>begin|end)\{(?P<name>[^{}]*)\}"
-    r"|(?P<heading>\\(?:chapter|(?:sub)?section|part)\b)|(?P<blank>\n[ \t]*\n\s*)"
+    r"|(?P<heading>\\(?:chapter|(?:sub)?section|part|heading)\b)|(?P<blank>\n[ \t]*\n\s*)"
     r"|(?P<loose>\\[lg]eq?(?![a-z])|[<>]=|[≤≥])|(?P<greek>(?<![^\W\d])[α-ω](?![^\W\d])"
     r"|(?<![\\\w])(?:beta|gamma|epsilon)(?=-\w))"
 )
@@ -36,7 +36,7 @@ _FULL_STOP = re.compile(
     r"(?<!\.[a-zA-Z])(?<!\bal)(?<!\b[eE]q)(?<!\bresp)(?<!\bvs)(?<!\bcf)[.!?](?=[\s*}]|$)|。|\\item\b"
 )
 _MARKUP = re.compile(
-    r"\\(?:label|begin|end|(?:text)?color)\{[^{}]*\}|(?P<ref>\\(?:eq|c|C|auto)?ref\{[^{}]*\})"
+    r"\\(?:label|begin|end|heading|(?:text)?color)\{[^{}]*\}|(?P<ref>\\(?:eq|c|C|auto)?ref\{[^{}]*\})"
     r"|\\[A-Za-z]+|[{}*_\0]"
 )
 _FORMULA_WORDS = {*signs.GREEK, *signs.FUNCTIONS, "Rhat"}

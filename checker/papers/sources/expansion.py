@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from checker import limits
 from checker.errors import InputError
+from checker.papers.sources.branches import CHOOSERS
 from checker.papers.sources.files import Files, Outside, Source
 from checker.papers.sources.macros import DEFINERS, Macro
 from checker.papers.sources.markup import PIN_OPEN
 from checker.papers.sources.stream import Piece, Stream, Unclosed, joined, pieces_of
+from checker.papers.sources.theorem_styles import DECLARERS, TheoremStyles
 from checker.syntax.latex import signs
 
 MACRO_DEPTH = 60
@@ -51,6 +53,7 @@ class Expanded:
     problems: list[Problem] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # the offsets at which the place changes
     places: list[Place] = field(default_factory=list)
+    theorem_styles: TheoremStyles = field(default_factory=TheoremStyles)
 
     def place(self, offset: int) -> Place:
         return self.places[max(bisect_right(self.starts, offset) - 1, 0)]
@@ -59,18 +62,21 @@ class Expanded:
 def expand(source: Source, files: Files, preambles: Sequence[tuple[Source, Files]]) -> Expanded:
     """Of each preamble, only the definitions are kept."""
     macros: dict[str, Macro | None] = {}
+    styles = TheoremStyles()
     for preamble, its_files in preambles:
-        _Expander(its_files, macros, defining=True).run(preamble)
-    return _Expander(files, macros, defining=False).run(source)
+        _Expander(its_files, macros, styles, defining=True).run(preamble)
+    return _Expander(files, macros, styles, defining=False).run(source)
 
 
 class _Expander:
-    def __init__(self, files: Files, macros: dict[str, Macro | None], defining: bool) -> None:
+    def __init__(
+        self, files: Files, macros: dict[str, Macro | None], styles: TheoremStyles, defining: bool
+    ) -> None:
         self.files, self.macros, self.defining = files, macros, defining
-        self.stream, self.result = Stream(), Expanded()
+        self.stream, self.result = Stream(), Expanded(theorem_styles=styles)
         self.output: list[str] = []
         self.size = self.read = self.included = 0
-        self.flags = {"\\iftrue": True, "\\iffalse": False}
+        self.flags = {"\\iftrue": True, "\\iffalse": False, "\\ifmmode": True}
         self.branches: list[bool] = []  # for each open conditional, whether its test is known
         self.groups: list[dict[str, Macro | None]] = []  # the meanings that each will restore
         self.packages: set[str] = set()
@@ -127,6 +133,11 @@ class _Expander:
             self.macros |= self.groups.pop()
         elif name in DEFINERS:
             return self._define(name)
+        elif name in DECLARERS:
+            return DECLARERS[name](self.stream, self.result.theorem_styles)
+        elif name in CHOOSERS and not silent:
+            branch = CHOOSERS[name](self.stream)
+            return self._emit(piece) if branch is None else self.stream.push(branch)
         elif name in _INCLUDES or name in _PACKAGES:
             return self._include(piece)
         elif name == "\\endinput" and not self.branches:
@@ -183,6 +194,8 @@ class _Expander:
                 self.groups[-1].setdefault(name, self.macros[name])
             if name.startswith("\\"):
                 self.macros[name] = macro
+            if name.startswith("\\the"):  # such as \thetheorem, which prints a counter
+                self.result.theorem_styles.restyled.add(name.removeprefix("\\the"))
 
     def _environment(self, piece: Piece) -> None:
         name = joined(self.stream.argument()).strip()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from checker.errors import InputError
@@ -26,6 +26,20 @@ _CODE = (
 )
 _MARKDOWN = re.compile(f"{_CODE}|{_MATH}|{_TEXT}", re.DOTALL | re.MULTILINE)
 _PLAIN = re.compile(f"{_MATH}|{_TEXT}", re.DOTALL | re.MULTILINE)
+# What Docling and Nougat leave where they could not read the page.
+_LOST = re.compile(r"<!-- formula-not-decoded -->|\[MISSING_PAGE_(?:FAIL|EMPTY|POST)[:\d]*\]")
+_ANCHOR = re.compile(r"</?span\b[^<>\n]*>|</?(?:p|div|center|br)\b[^<>\n$]*>(?=\s|\$|\Z)")
+_UNDERLINED = re.compile(r"(?:(?<=\n\n)|\A)([^\W\d][^\n$=]{0,100})\n([=-])\2{2,}[ \t]*(?=\n)")
+# Pseudocode from a PDF: the numbered or listed lines under "Algorithm 1", or lines numbered `3:`.
+_LISTING = re.compile(
+    r"^[#* \t]*Algorithm \d+(?:\*\*|[.:]| [A-Z(]|$).*"
+    r"(?:\n+[ \t]*(?:[-*] |\d+[.:] |\|"
+    r"|\**(?:Input|Output|Require|Ensure|Initiali[sz]e|for|while|if|else|end|return)\b).*)+"
+    r"|(?:^[-* \t]*\d{1,2}: .*\n+){2,}",
+    re.MULTILINE,
+)
+# The theorems of Pandoc, Quarto and bookdown: `::: {.lemma name="Hoeffding"}` or `::: {#thm-main}`.
+_DIVISION = re.compile(r"^:{3,}[ \t]*(?:\{?[.#]?(?P<name>[A-Za-z]+)(?P<rest>.*))?$", re.MULTILINE)
 _CELL_TYPES = ("markdown", "code", "raw", "heading")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
@@ -34,10 +48,27 @@ def from_markdown(source: Source) -> Source:
     text = re.sub(r"(?m)^(?:[ \t]*>(?=[ \t>$]|$))+", "", source.text)
     if "\\\\)" in text or "\\\\]" in text:  # delimiters escaped for the Markdown processor
         text = re.sub(r"\\(\\[()\]]|\\\[(?!\d+[a-z]{2}\]))", r"\1", text)
-    text = _MARKDOWN.sub(_rewritten, text)
+    text = _MARKDOWN.sub(_rewritten, _LOST.sub(r" \\lostformula ", text))
+    text = _LISTING.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _ANCHOR.sub("", text)
     text = re.sub(r"\\([_*])", r"\1", text)
-    text = re.sub(r"(?m)^#{1,6}[ \t]+(.*)", r"\\section \1", text)
+    text = _UNDERLINED.sub(lambda m: f"{'#' if m[2] == '=' else '##'} {m[1]}\n", text)
+    text = re.sub(r"(?m)^(#{1,6})[ \t]+", lambda match: f"\\heading{{{len(match[1])}}} ", text)
+    text = _DIVISION.sub(_as_environment(), text)
     return source._replace(text=text)
+
+
+def _as_environment() -> Callable[[re.Match[str]], str]:
+    opened: list[str] = []
+
+    def rewritten(match: re.Match[str]) -> str:
+        if match["name"] is None:
+            return f"\\end{{{opened.pop()}}}" if opened else ""
+        opened.append(match["name"])
+        title = re.search(r'(?:name|title)="([^"]*)"', match["rest"])
+        return f"\\begin{{{match['name']}}}" + (f"[{title[1]}]" if title else "")
+
+    return rewritten
 
 
 def from_plain_text(source: Source) -> Source:

@@ -14,8 +14,10 @@ from checker.papers.sources.files import Source
 from checker.papers.sources.markup import PIN_CLOSE, PIN_OPEN
 
 _PIECE = re.compile(
-    r"(?P<hidden>\\begin\{(?P<kind>comment|[vV]erbatim\*?|lstlisting|minted|filecontents\*?)\}"
-    r".*?(?:\\end\{(?P=kind)\}|\Z)|\\verb\*?(?P<bar>[^\w\s])[^\n]*?(?P=bar)|\\(?:url|href)\{[^}\n]*\})"
+    r"(?P<hidden>\\begin\{(?P<kind>comment|B?[vV]erbatim\*?|lstlisting|minted|filecontents\*?)\}"
+    r".*?(?:\\end\{(?P=kind)\}|\Z)"
+    r"|\\(?:lstinline|mintinline\{\w+\})\{[^}\n]*\}"
+    r"|\\(?:verb\*?|lstinline)(?P<bar>[^\w\s\[])[^\n]*?(?P=bar)|\\(?:url|href)\{[^}\n]*\})"
     r"|%+[ \t]*(?i:boundcheck)[ \t]*:(?P<pin>[^\n]*)\n?|(?P<comment>%[^\n]*\n?[ \t]*)"
     rf"|{PIN_OPEN}[^{PIN_CLOSE}\n]*{PIN_CLOSE}"
     rf"|\\[A-Za-z@]+|\\[^\n]|#[1-9#]|[^\\{{}}\[\]%#\n{PIN_OPEN}]+|.",
@@ -110,8 +112,20 @@ class Stream:
         first = self.token()
         return self.until("}") if first.text == "{" else [first]
 
-    def optional(self) -> list[Piece] | None:
-        return self.until("]") if self.take("[") else None
+    def optional(self, brackets: str = "[]") -> list[Piece] | None:
+        if not self.take(brackets[0]):
+            return None
+        found = self.until(brackets[-1])
+        while brackets == "()" and joined(found).count("(") > joined(found).count(")"):
+            found += [found[-1]._replace(text=")"), *self.until(")")]
+        return found
+
+    def rest(self, after: str) -> list[Piece]:
+        """All that follows a character, without the braces around it; nothing if it is absent."""
+        if after not in joined(self._pending):
+            return []
+        self.until(after)
+        return self.argument() if self.peek() == "{" else self._pending[::-1]
 
     def until(self, end: str) -> list[Piece]:
         """The pieces before the next `end` that is in no inner group; `end` itself is dropped."""
