@@ -82,7 +82,7 @@ class _Writer:
 
 def _finite(value: Any) -> Any:
     if isinstance(value, FiniteSample):
-        return {"size": value.size, "points": list(value.points)}
+        return {"size": value.size, "points": list(map(_finite, value.points))}
     if isinstance(value, FiniteLaw):
         return {"law": [[_finite(z), str(p)] for z, p in value.outcomes]}
     return str(value) if isinstance(value, Fraction) else value

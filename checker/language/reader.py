@@ -12,10 +12,11 @@ from checker.errors import InputError
 from checker.prover.library_lemmas import Tags, Trigger
 from checker.prover.tactics import fresh
 from checker.syntax.grammar import parse
-from checker.syntax.plain import Node, elaborate, located, quantified
+from checker.syntax.plain import Node, elaborate, located, quantified, range_of
 from checker.syntax.vocabulary import Vocabulary, spelled
 from checker.trusted.statements.definedness import within_domains
 from checker.trusted.statements.statement import Statement
+from checker.trusted.statements.symbols import MEANS
 from checker.trusted.terms import (
     BOOL,
     INTEGER,
@@ -30,6 +31,8 @@ from checker.trusted.terms import (
     conjunction,
     conjuncts,
     equal,
+    for_all,
+    implies,
     law_on,
     substitute,
     subterms,
@@ -99,7 +102,7 @@ class Script:
     end_line: int
     assumptions: list[Assertion] = field(default_factory=list)
     domains: dict[Function, Lambda] = field(default_factory=dict)
-    definitions: list[Term] = field(default_factory=list)  # each as an equation, to be shown
+    definitions: list[Term] = field(default_factory=list)  # name = value, or MEANS(name, statement)
     steps: list[ScriptStep] = field(default_factory=list)
     source: str | None = None  # where it is cited from
     tags: Tags = field(default_factory=Tags)
@@ -251,21 +254,54 @@ class _Reader:
             self._symbol(node, REAL)
 
     def _distributions(self, _: Node, *parts: Node) -> None:
-        law = law_on(self._set(parts[-1]))
+        where = parts[-1].children[0]
+        is_name = parts[-1].data == "space" and where.data == "name"
+        if is_name and where.children[0] not in ("Real", "Integer"):
+            space = self._set(where.children[0])
+        else:
+            values = range_of(parts[-1], self.scope.words)
+            space = values.sort
+            if values.contains(fresh("z", space)) is not TRUE:
+                remedy = "name a set, Real, Integer or Real^*, and assume where its draws lie"
+                raise InputError("a distribution is declared on a whole set", remedy)
         for node in parts[:-1]:
-            self._symbol(node, law)
+            self._symbol(node, law_on(space))
 
     def _sets(self, _: Node, *names: Node) -> None:
         for name in names:
             self._set(name)
 
-    def _members(self, item: Node, ranged: Node) -> None:
-        for x, guard in quantified([ranged], self.scope.words)[0]:
-            self._declare(x)
-            if guard is not TRUE:
-                self.script.assumptions.append(
-                    Assertion(None, guard, self.scope.unfolded(guard), (), item.meta.line)
-                )
+    def _subsets(self, item: Node, *parts: Node) -> None:
+        """A subset is a predicate, which holds only within the range."""
+        values = range_of(parts[-1], self.scope.words)
+        for name in parts[:-1]:
+            subset = Function(variable(spelled(name)).name, (values.sort,), BOOL)
+            self._declare(subset)
+            x = fresh("x", values.sort)
+            if (guard := values.contains(x)) is not TRUE:
+                self._suppose(for_all(x, implies(call(subset, x), guard)), item)
+
+    def _members(self, item: Node, *parts: Node) -> None:
+        """A value in a range, or a function whose values on its domain lie in the range."""
+        values = range_of(parts[-1], self.scope.words)
+        for declared in parts[:-1]:
+            parameters, _ = quantified(declared.children[1:], self.scope.words)
+            for x, _ in parameters:
+                if any(x in limit.free for limit in values.limits):
+                    cause = f"{x.name} is both a parameter and a part of the range"
+                    raise InputError(cause, "rename the parameter")
+            self._symbol(declared, values.sort)
+            value = self.scope.words.names[spelled(declared.children[0])]
+            if isinstance(value, Function):
+                value = call(value, *(x for x, _ in parameters))
+            if (fact := values.contains(value)) is not TRUE:
+                for x, guard in reversed(parameters):
+                    fact = for_all(x, fact, guard)
+                self._suppose(fact, item)
+
+    def _suppose(self, fact: Term, item: Node) -> None:
+        assumption = Assertion(None, fact, self.scope.unfolded(fact), (), item.meta.line)
+        self.script.assumptions.append(assumption)
 
     def _assume(self, item: Node, label: Node, formulas: Node) -> None:
         self.script.assumptions.append(
@@ -279,8 +315,6 @@ class _Reader:
         name, *ranges = declared.children
         ranged, words = quantified(ranges, self.scope.words)
         parameters, body = _distinct([x for x, _ in ranged]), elaborate(value, words)
-        if body.sort == BOOL:
-            raise InputError("a definition names a value, not a statement", "state it as a step")
         scope = self.scope
         if parameters:
             function = Function(
@@ -302,7 +336,9 @@ class _Reader:
                 folded_values=scope.folded_values | {head: substitute(body, scope.folded_values)},
             )
         self._declare(head.data if parameters else head)
-        self.script.definitions.append(equal(head, body))
+        self.script.definitions.append(
+            call(MEANS, head, body) if body.sort == BOOL else equal(head, body)
+        )
 
     def _step(self, item: Node, label: Node, title: Node, formula: Node, reasons: Node) -> None:
         assertion = self.assertion(self._label(label), [formula], item.meta.line)

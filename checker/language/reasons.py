@@ -131,7 +131,7 @@ def _specialised(fact: Fact, arguments: list[Node], scope: Scope) -> Theorem:
 
 
 def _match_sets(general: Sort, special: Sort, sets: dict[Sort, Sort]) -> None:
-    if general.kind == "set" and special.kind in ("set", "sample"):
+    if general.kind == "set" and special.is_space:
         sets.setdefault(general, special)
     elif general.inner and special.inner and general.kind == special.kind:
         _match_sets(general.inner, special.inner, sets)

@@ -20,10 +20,16 @@ def conclusions(facts: Iterable[Theorem]) -> list[Term]:
     return [fact.conclusion for fact in facts]
 
 
+def _needs_a_model(term: Term) -> bool:
+    if term.op in BINDERS:
+        return term.op not in ("sum", "prod")
+    return term.sort.kind in ("sample", "law")
+
+
 def is_evaluable(*terms: Term) -> bool:
     """Whether numbers for the variables give the terms a value."""
     scalar = all(isinstance(x, Term) and x.sort.is_number for term in terms for x in term.free)
-    return scalar and not any(t.op in BINDERS and t.op != "sum" for t in subterms(*terms))
+    return scalar and not any(_needs_a_model(t) for t in subterms(*terms))
 
 
 def has_sums(term: Term) -> bool:

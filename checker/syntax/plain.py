@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import functools
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from checker import limits
 from checker.errors import InputError
 from checker.syntax.grammar import exact_decimal
+from checker.syntax.ranges import Range, read_range
 from checker.syntax.vocabulary import Vocabulary, spelled
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
 from checker.trusted.terms import (
@@ -18,25 +19,28 @@ from checker.trusted.terms import (
     INTEGER,
     ONE,
     PI,
-    REAL,
     TRUE,
+    ZERO,
     Function,
-    Sort,
     SortError,
     Term,
     apply,
-    between,
     bind,
     call,
     conjunction,
+    exists,
+    expectation,
     for_all,
-    has_size,
     iid,
     indicator,
+    infimum,
     number,
-    sample_of,
+    size,
+    summation,
+    supremum,
     variable,
 )
+from checker.trusted.terms.printing import CALLED
 
 Node = Any  # a Lark tree
 _CONSTANTS = {"pi": PI, "true": TRUE, "false": FALSE}
@@ -77,34 +81,19 @@ def elaborate(node: Node, words: Vocabulary, depth: int = 0) -> Term:
         return term
 
 
-def space(node: Node, words: Vocabulary) -> Sort:
-    """The sort that `Z`, `Real` or `Integer` names."""
-    known = {"Real": REAL, "Integer": INTEGER, **words.sets}
-    with located(node):
-        if node.data != "name" or node.children[0] not in known:
-            raise InputError("this is not a set", f"write one of {', '.join(known)}, or 1..n")
-    return known[node.children[0]]
+def range_of(where: Node, words: Vocabulary) -> Range:
+    with located(where):
+        return read_range(where, words, lambda limit: elaborate(limit, words))
 
 
 def ranged_variable(name: Node, where: Node, words: Vocabulary) -> tuple[Term, Term]:
     """The variable of `i in 1..n`, `S in Z^n` or `z in Z`, and the guard that it abbreviates."""
-    first = where.children[0]
+    values = range_of(where, words)
     with located(name):
-        if where.data == "interval":
-            x = variable(spelled(name), INTEGER)
-            lo, hi = (elaborate(limit, words) for limit in where.children)
-            guard, limits_ = between(lo, x, hi), lo.free | hi.free
-        elif where.data == "samples":
-            return variable(spelled(name), sample_of(space(first, words))), TRUE
-        elif first.data == "pow":
-            x = variable(spelled(name), sample_of(space(first.children[0], words)))
-            size = elaborate(first.children[1], words)
-            guard, limits_ = has_size(x, size), size.free
-        else:
-            return variable(spelled(name), space(first, words)), TRUE
-        if x in limits_:
+        x = variable(spelled(name), values.sort)
+        if any(x in limit.free for limit in values.limits):
             raise InputError(f"the range of {x.name} mentions {x.name}", "use another name")
-    return x, guard
+        return x, values.contains(x)
 
 
 def quantified(nodes: list[Node], words: Vocabulary) -> tuple[list[tuple[Term, Term]], Vocabulary]:
@@ -116,6 +105,15 @@ def quantified(nodes: list[Node], words: Vocabulary) -> tuple[list[tuple[Term, T
             found.append(ranged_variable(name, where, words))
             words = words.extended(found[-1][0])
     return found, words
+
+
+def _compared(relation: str, left: Term, right: Term) -> Term:
+    """Beside a vector, 0 is the zero vector of its size."""
+    if left.sort.is_vector and right is ZERO:
+        right = apply("zeros", size(left))
+    elif right.sort.is_vector and left is ZERO:
+        left = apply("zeros", size(right))
+    return apply(relation, left, right)
 
 
 class _Reader:
@@ -149,16 +147,30 @@ class _Reader:
     def _comparison(self, *parts: Node) -> Term:
         sides = [self.term(side) for side in parts[::2]]
         links = zip(sides, parts[1::2], sides[1:], strict=False)
-        return conjunction(apply(_RELATIONS[symbol], a, b) for a, symbol, b in links)
+        return conjunction(_compared(_RELATIONS[symbol], a, b) for a, symbol, b in links)
+
+    def _membership(self, value: Node, where: Node) -> Term:
+        return read_range(where, self.words, self.term).contains(self.term(value))
+
+    def _interval(self, *_: Node) -> Term:
+        raise InputError("a range is not a value", "write it after 'in'")
+
+    _samples = _interval
 
     def _conditional(self, yes: Node, test: Node, no: Node) -> Term:
         return apply("if", self.term(test), self.term(yes), self.term(no))
 
     def _for_all(self, *parts: Node) -> Term:
+        return self._quantified(for_all, parts)
+
+    def _exists(self, *parts: Node) -> Term:
+        return self._quantified(exists, parts)
+
+    def _quantified(self, quantifier: Callable[..., Term], parts: tuple[Node, ...]) -> Term:
         ranges, _ = quantified(list(parts[:-1]), self.words)
         body = self.term(parts[-1], *(x for x, _ in ranges))
         for x, guard in reversed(ranges):
-            body = for_all(x, body, guard)
+            body = quantifier(x, body, guard)
         return body
 
     def _index(self, sample: Node, position: Node) -> Term:
@@ -179,15 +191,17 @@ class _Reader:
         body = self.term(parts[-1], *(x for x, _ in draws))
         body = indicator(body) if word == "Pr" else body
         for x, law in reversed(draws):
-            body = bind("E", x, law, body)
+            body = expectation(x, law, body)
         return body
 
-    def _supremum(self, head: Node, name: str, where: Node, body: Node) -> Term:
-        sort = space(where, self.words)
-        if head.children != ["sup"] or sort.kind != "set":
-            raise InputError("only sup ranges over a declared set", "write sup[z in Z](...)")
-        x = variable(spelled(name), sort)
-        return bind("sup", x, self.term(body, x))
+    def _extremum(self, head: Node, name: str, where: Node, condition: Node, body: Node) -> Term:
+        if head.children not in (["sup"], ["inf"]):
+            raise InputError("only sup and inf range over a set", "write sup[z in Z](...)")
+        x, guard = ranged_variable(name, where, self.words)
+        if condition is not None:
+            further = self.term(condition, x)
+            guard = further if guard is TRUE else conjunction([guard, further])
+        return (supremum if head.children == ["sup"] else infimum)(x, self.term(body, x), guard)
 
     def _comprehension(self, entry: Node, name: str, where: Node) -> Term:
         if where.data != "interval" or self.term(where.children[0]) is not ONE:
@@ -202,14 +216,14 @@ class _Reader:
             declared = _OF_CLAIMS.get(name)
         if isinstance(declared, Function):
             return call(declared, *map(self.term, nodes))
-        if name in ("sum", "product"):
+        if name in ("sum", "prod", "product", "weighted"):
             return self._indexed(name, nodes)
         args = [self.term(node) for node in nodes]
         if name in ("min", "max") and len(args) >= 2:
             return functools.reduce(lambda a, b: apply(name, a, b), args)
-        if name in (*_UNARY, "min", "max", "size"):
+        if name in (*_UNARY, "min", "max", "size", *CALLED):
             return apply(_UNARY.get(name, name), *args)
-        known = "sqrt, exp, log, log2, abs, min, max, floor, ceil and sum"
+        known = "sqrt, exp, log, log2, abs, min, max, floor, ceil, sum, prod and a few more"
         remedy = f"for a product write {name}*(...); the functions are {known}"
         raise InputError(f"{name} is not a function", remedy)
 
@@ -219,7 +233,11 @@ class _Reader:
         i = variable(spelled(nodes[1].children[0]), INTEGER)
         body, lo, hi = self.term(nodes[0], i), self.term(nodes[2]), self.term(nodes[3])
         if op == "sum":
+            return summation(body, i, lo, hi)
+        if op != "product":
             return bind(op, i, lo, hi, body)
+        if body.sort.is_number:
+            raise InputError("product makes a law on samples", "for numbers, write prod(...)")
         if lo is not ONE:
             raise InputError("a sample is numbered from 1", "write product(P(i), i, 1, n)")
         return bind(op, i, hi, body)

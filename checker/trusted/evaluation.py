@@ -13,15 +13,18 @@ from typing import Any, TypeVar
 from checker.trusted.intervals import arithmetic, elementary
 from checker.trusted.intervals.arithmetic import Imprecise, Value, signs
 from checker.trusted.terms import (
+    BINDERS,
     BOOL,
     COMPARISONS,
     SortError,
     Term,
     body_at,
     conjuncts,
+    meaning,
     show,
     unused_variable,
 )
+from checker.trusted.terms.definitions import DEFINITIONS
 
 PRECISIONS = (64, 256, 1024, 4096)
 _T = TypeVar("_T")
@@ -96,9 +99,15 @@ class Evaluator:
             return self.value(term.args[1]) if guarded else True
         if op == "sum":
             return self._sum(term)
-        if op in ("var", "app", "all", "E", "sup", "sample", "product"):
+        if op == "prod":
+            return self._product(term)
+        if op in ("var", "app") or op in BINDERS:
             raise Imprecise("a term has no value without a model")
         args = [self.value(arg) for arg in term.args]
+        if op in DEFINITIONS:
+            if not self.holds(DEFINITIONS[op].domain(*term.args)):
+                raise Undefined(term, "an argument is outside its range")
+            return self.value(meaning(term))
         if op in _TOTAL:
             return _TOTAL[op](*args, precision)
         if op in COMPARISONS:
@@ -162,6 +171,17 @@ class Evaluator:
         total: Value = Fraction(0)
         for k in range(first, last + 1):
             total = arithmetic.add(total, self.at(i, Fraction(k)).value(body), precision)
+        return total
+
+    def _product(self, term: Term) -> Value:
+        first, last = self.integer(term.args[0]), self.integer(term.args[1])
+        if last - first >= min(16 * self.precision, 20_000):
+            raise Imprecise("a product has too many factors")
+        i = unused_variable(term.data, term, *self.point)
+        body = body_at(term, i)
+        total: Value = Fraction(1)
+        for k in range(first, last + 1):
+            total = arithmetic.multiply(total, self.at(i, Fraction(k)).value(body), self.precision)
         return total
 
     def _long_sum(self, body: Term, i: Term, limits: tuple[int, int], budget: int) -> Value:

@@ -87,7 +87,7 @@ def _finite(data: Any) -> Any:
     if isinstance(data, dict) and "law" in data:
         return FiniteLaw(tuple((_finite(z), decode_fraction(p)) for z, p in data["law"]))
     if isinstance(data, dict):
-        return FiniteSample(data["size"], tuple(data["points"]))
+        return FiniteSample(data["size"], tuple(map(_finite, data["points"])))
     return data if type(data) is int else decode_fraction(data)
 
 

@@ -14,6 +14,7 @@ from checker.trusted.terms import (
     ONE,
     PI,
     REAL,
+    VECTOR,
     Function,
     abstract_set,
     apply,
@@ -43,8 +44,10 @@ FUNCTIONS = [
     Function("laws", (INTEGER,), LAW),
     Function("shuffled", (SAMPLE,), SAMPLE),
 ]
+OF_NUMBERS = [variable("a", VECTOR), variable("b", VECTOR), variable("I", sample_of(INTEGER))]
+OF_NUMBERS.append(variable("X", sample_of(VECTOR)))
 WORDS = Vocabulary(sets={"Z": Z, "Y": Y}).extended(
-    *FUNCTIONS, *(x for group in VARIABLES.values() for x in group)
+    *FUNCTIONS, *OF_NUMBERS, *(x for group in VARIABLES.values() for x in group)
 )
 
 

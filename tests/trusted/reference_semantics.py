@@ -17,6 +17,18 @@ RELATIONS = {name: getattr(operator, name) for name in ("lt", "le", "gt", "ge", 
 RING = {name: getattr(operator, name) for name in ("add", "sub", "mul", "neg", "abs")}
 RING |= {"min": min, "max": max}
 RING |= {"floor": lambda x: Fraction(math.floor(x)), "ceil": lambda x: Fraction(math.ceil(x))}
+BINDERS = {"all", "exists", "sum", "prod", "E", "sup", "inf", "sample", "product", "weighted"}
+BINDERS |= {"vector_sum", "vector_mean"}
+
+
+def _added(*scaled):
+    """A linear combination of vectors, as a list that is as long as the longest."""
+    columns = itertools.zip_longest(*([c * x for x in v] for c, (_, v) in scaled), fillvalue=0)
+    return [Fraction(sum(column)) for column in columns]
+
+
+def _vector(n, entries):
+    return n, tuple([*entries, *[Fraction(0)] * n][: max(n, 0)])
 
 
 class NoValue(Exception):
@@ -79,7 +91,9 @@ class World:
             return self(args[1] if self(args[0], bound) else args[2], bound)
         if op == "implies":
             return not self._guard(args[0], bound) or self(args[1], bound)
-        if op in ("all", "sum", "E", "sup", "sample", "product"):
+        if op == "where":
+            return self(args[1], bound) if self._guard(args[0], bound) else None
+        if op in BINDERS:
             head = [self(arg, bound) for arg in args[:-1]]
             return self._binder(term, head, lambda x: self(args[-1], (x, *bound)))
         return self._operation(term, *[self(arg, bound) for arg in args])
@@ -92,8 +106,26 @@ class World:
             case "all":
                 truths = [body(x) for x in self.every(term.data)]
                 return all(truths)
-            case "sup":
-                return max(map(body, self.every(term.data)))
+            case "exists":
+                truths = [body(x) for x in self.every(term.data)]
+                return any(truths)
+            case "sup" | "inf":
+                values = [v for v in map(body, self.every(term.data)) if v is not None]
+                if not values:
+                    junk = self._unspecified(term.sort, "sup of nothing")
+                    return junk if term.op == "sup" else -junk
+                return max(values) if term.op == "sup" else min(values)
+            case "prod":
+                indices = range(int(head[0]), int(head[1]) + 1)
+                return math.prod((body(Fraction(k)) for k in indices), start=Fraction(1))
+            case "weighted":
+                return self._weighted(*head, body)
+            case "vector_sum":
+                terms = [(1, body(Fraction(k))) for k in range(int(head[0]), int(head[1]) + 1)]
+                return _vector(body(head[0])[0], _added(*terms))
+            case "vector_mean":
+                terms = [(p, body(x)) for x, p in head[0]]
+                return _vector(math.floor(sum(p * v[0] for p, v in terms)), _added(*terms))
             case "E":
                 return sum(p * body(x) for x, p in head[0])
             case "sum":
@@ -108,9 +140,20 @@ class World:
             for draw in itertools.product(*entries)
         )
 
+    def _weighted(self, lo, hi, weight):
+        weights = {k: weight(k) for k in map(Fraction, range(int(lo), int(hi) + 1))}
+        total = sum(weights.values())
+        if total > 0 and min(weights.values()) >= 0:
+            return tuple((k, Fraction(w) / total) for k, w in weights.items() if w)
+        if self.strict:
+            raise NoValue("the weights make no law")
+        return ((lo, Fraction(1)),)
+
     def _unspecified(self, sort, cause):
         if self.strict:
             raise NoValue(cause)
+        if cause == "read" and sort.kind != "set":  # the same for integers as for real numbers
+            return Fraction(2) if sort.is_number else (0, ())
         return self.arbitrary(sort, cause)
 
     def _inverse(self, x, real):
@@ -141,7 +184,40 @@ class World:
                 if not 1 <= i <= n:
                     self._unspecified(term.sort, "update")
                 return n, tuple(z if k == i else old for k, old in enumerate(points, 1))
-        return self.arbitrary(term.sort, op, term.data, values)
+        return self._defined(term, *values)
+
+    def _defined(self, term, *values):
+        match term.op, *values:
+            case ["factorial", n]:
+                return Fraction(math.factorial(max(int(n), 0)))
+            case ["binomial", n, k] if k < 0 or n >= 0:
+                return Fraction(math.comb(int(n), int(k)) if k >= 0 else 0)
+            case ["binomial", n, k]:
+                return Fraction((-1) ** int(k) * math.comb(int(k - n) - 1, int(k)))
+            case ["delete", (n, points), i]:
+                k = min(max(int(i), 1), n) - 1
+                return n - 1, points[:k] + points[k + 1 :]
+            case ["uniform", lo, hi]:
+                return self._weighted(lo, hi, lambda _: 1)
+            case ["coin", p]:
+                return self._weighted(Fraction(0), 1, {0: 1 - p, 1: p}.get)
+            case ["signs", p]:
+                return self._weighted(Fraction(-1), 1, {-1: 1 - p, 0: 0, 1: p}.get)
+            case ["zeros", d]:
+                return _vector(int(d), [])
+            case ["vector_add" | "vector_sub" as op, u, v]:
+                return _vector(
+                    max(u[0], v[0]), _added((1, u), (1 if op == "vector_add" else -1, v))
+                )
+            case ["vector_neg", u]:
+                return _vector(u[0], _added((-1, u)))
+            case ["vector_mul", c, u]:
+                return _vector(u[0], _added((c, u)))
+            case ["vector_div", u, c]:
+                return _vector(u[0], _added((self._inverse(c, term.sort.element), u)))
+            case ["inner", (_, u), (_, v)]:
+                return sum(map(operator.mul, u, v), Fraction(0))
+        return self.arbitrary(term.sort, term.op, term.data, values)
 
 
 def ball(x):

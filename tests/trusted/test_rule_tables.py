@@ -5,7 +5,7 @@ from random_terms import Y, read
 
 from checker.trusted import kernel
 from checker.trusted.kernel import RULES, RuleError
-from checker.trusted.terms import REAL, make, sample_of, show, variable
+from checker.trusted.terms import REAL, apply, make, sample_of, show, variable
 
 LOOSE = make("bound", (), (0, REAL))
 
@@ -36,6 +36,22 @@ SMT, LE, LT = Name("smt"), Name("le"), Name("lt")
 
 # Each row is the arguments, then the hypotheses and the conclusion.
 ACCEPTED = {
+    "unfold": [
+        (("cosh(x)",), [], "cosh(x) = (exp(x) + exp(-x))/2"),
+        (("factorial(j)",), [], "factorial(j) = prod(i, i, 1, j)"),
+        (("j*a",), [], "j*a = [j*a[i] for i in 1..size(a)]"),
+        (
+            ("inf[z in Z: good(z)](f(w))",),
+            [],
+            "inf[z in Z: good(z)](f(w)) = -sup[z in Z: good(z)](-f(w))",
+        ),
+        (
+            ("exists z in Z: good(z)",),
+            [],
+            "((exists z in Z: good(z)) implies not (for all z in Z: not good(z))) and "
+            "(not (for all z in Z: not good(z)) implies (exists z in Z: good(z)))",
+        ),
+    ],
     "assume": [(("x > 0",), ["x > 0"], "x > 0")],
     "discharge": [
         ((derived("x > 0", "x > 1"), "x > 1"), [], "x > 1 implies x > 0"),
@@ -98,6 +114,7 @@ ACCEPTED = {
             "for all z in Y, w in Y: z = w",
         ),
         ((cited("for all u in Y: u = u"), (("u", "S"),)), [], "for all S in Z^*: S = S"),
+        ((cited("for all T in Z^n: T = T"), (("z", "a"),)), [], "for all T in (Real^*)^n: T = T"),
     ],
     "cite": [(("x > 0", Name("positive"), Name("a book")), [], "x > 0")],
     "library": [((Name("exp_positive"),), [], "exp(x) > 0")],
@@ -168,6 +185,13 @@ ACCEPTED = {
 }
 
 REJECTED = {
+    "unfold": [
+        ("exp(x)",),
+        ("h(x)",),
+        ("cosh(x) + 1",),
+        ("sup[z in Z](f(z))",),
+        (apply("cosh", LOOSE),),
+    ],
     "assume": [("x + 1",), (LOOSE > 0,)],
     "discharge": [(assumed("p"), "x"), (assumed("p"), LOOSE > 0)],
     "modus_ponens": [
@@ -199,8 +223,9 @@ REJECTED = {
     ],
     "instantiate_sets": [
         (cited("n^2 >= n"), (("n", "x"),)),
-        (cited("z = z"), (("z", "x"),)),
-        (cited("size(S) = size(S)"), (("z", variable("U", sample_of(Y))),)),
+        (cited("z = z"), (("z", "P"),)),
+        (cited("z = z"), (("z", "p"),)),
+        (cited("size(S) = size(S)"), (("S", variable("U", sample_of(Y))),)),
     ],
     "cite": [("x", Name("number"), Name("a book"))],
     "library": [(Name("no_such_theorem"),)],

@@ -17,6 +17,7 @@ from checker.trusted.terms import (
     BOOL,
     INTEGER,
     REAL,
+    TRUE,
     absolute,
     call,
     equal,
@@ -54,7 +55,7 @@ def test_axiom_of_analysis(name):
 
 @pytest.mark.parametrize("name", sorted(set(AXIOMS) - {*ANALYTIC, "induction"}))
 def test_axiom_on_finite_models(name):
-    guard, claim = AXIOMS[name].args
+    guard, claim = AXIOMS[name].args if AXIOMS[name].op == "implies" else (TRUE, AXIOMS[name])
     worlds = [world for world in map(World, range(600)) if world(guard)]
     assert len(worlds) >= 10
     assert [world.seed for world in worlds if not world(claim)] == []
@@ -172,8 +173,8 @@ class Deriver:
 
 def test_random_derivations_hold():
     names = sorted(name for name in RULES if hasattr(Deriver, name))
-    # `cite` admits anything, and the other three have tests of their own.
-    assert set(RULES) - set(names) == {"enclosure", "monotone", "library", "cite"}
+    # `cite` admits anything, and the other four have tests of their own.
+    assert set(RULES) - set(names) == {"enclosure", "monotone", "library", "cite", "unfold"}
     exercised = Counter()
     for seed in range(200):
         deriver = Deriver(seed)

@@ -93,7 +93,7 @@ def test_encode_then_decode(seed):
         ["num", [], "1e3"],
         ["num", [0], "1"],
         ["var", [], [0, "real"]],
-        ["var", [], ["x", ["sample", "real"]]],
+        ["var", [], ["x", ["sample", "bool"]]],
         ["bound", [], [-1, "real"]],
         ["sum", [0, 0, 0], "real"],
         ["app", [], ["f", [], "real"]],

@@ -17,6 +17,7 @@ Kind = Literal[
     "row",
     "fenced",  # the text holds the two brackets
     "fraction",
+    "stack",  # a fraction with no bar
     "root",
     "hat",
     "scripts",  # base, subscript, superscript
@@ -92,7 +93,7 @@ def name(text: str, *, applied: bool = False) -> Box:
 def width(box: Box) -> int:
     """Roughly, in characters."""
     widths = [width(part) for part in box.parts]
-    if box.kind == "fraction":
+    if box.kind in ("fraction", "stack"):
         return max(widths)
     if box.kind == "scripts":
         return widths[0] + (2 * max(widths[1:]) + 2) // 3
@@ -102,8 +103,8 @@ def width(box: Box) -> int:
 def height(box: Box) -> int:
     """0 for what fits in a line of text, 2 for a fraction, and more for what is taller."""
     heights = [height(part) for part in box.parts]
-    if box.kind == "fraction":
+    if box.kind in ("fraction", "stack"):
         return 2 + (max(heights) > 1)
     if box.kind == "scripts":
-        return 3 if box.parts[0] == symbol("∑") else heights[0]
+        return 3 if box.parts[0] in (symbol("∑"), symbol("∏")) else heights[0]
     return max(heights, default=0)

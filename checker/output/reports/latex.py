@@ -11,6 +11,7 @@ _COMMANDS = {letter: name for name, letter in GREEK.items()} | {
     **{"≤": "le", "≥": "ge", "≠": "ne", "∈": "in", "∼": "sim", "⟹": "implies", "→": "to"},
     **{"·": "cdot", "×": "times", "±": "pm", "∗": "ast", "′": "prime", "…": "ldots"},
     **{"∑": "sum", "⨂": "bigotimes", "√": "surd", "∞": "infty", "≈": "approx", "≲": "lesssim"},
+    **{"∏": "prod", "⟨": "langle", "⟩": "rangle", "‖": "Vert"},
     **{"⌊": "lfloor", "⌋": "rfloor", "⌈": "lceil", "⌉": "rceil", "µ": "mu"},
 }
 _MATH = {character: f"\\{command} " for character, command in _COMMANDS.items()} | {
@@ -40,7 +41,7 @@ def formula(box: Box, *, breakable: bool = True) -> str:
 
 def _spelt(box: Box, small: bool = False) -> str:
     """`small` inside a fraction or a script, where TeX shrinks what brackets must enclose."""
-    shrunk = {"fraction": 0, "scripts": 1}.get(box.kind, len(box.parts))
+    shrunk = {"fraction": 0, "stack": 0, "scripts": 1}.get(box.kind, len(box.parts))
     parts = [_spelt(part, small or k >= shrunk) for k, part in enumerate(box.parts)]
     match box.kind:
         case "name" | "function":
@@ -63,6 +64,8 @@ def _spelt(box: Box, small: bool = False) -> str:
             return f"{opening}{parts[0]}{closing}"
         case "fraction":
             return f"\\frac{{{parts[0]}}}{{{parts[1]}}}"
+        case "stack":
+            return f"\\genfrac{{}}{{}}{{0pt}}{{}}{{{parts[0]}}}{{{parts[1]}}}"
         case "root":
             return f"\\sqrt{{{parts[0]}}}"
         case "hat":
@@ -77,7 +80,7 @@ def _spelt(box: Box, small: bool = False) -> str:
 
 
 def _name(box: Box) -> str:
-    if box.kind == "function" and box.text in ("exp", "log", "min", "max", "sup", "Pr"):
+    if box.kind == "function" and box.text in ("exp", "log", "min", "max", "sup", "inf", "Pr"):
         return f"\\{box.text} "
     if box.text in _MATH or re.fullmatch("[A-Za-z]", box.text):
         return _MATH.get(box.text, box.text)

@@ -7,7 +7,7 @@ from html import escape
 from checker.output.reports.boxes import EMPTY, Box, height, row, symbol
 
 _RELATIONS = frozenset("<≤>≥=≠⟹")
-_WITH_LIMITS = (symbol("∑"), symbol("⨂"), Box("function", "sup"))
+_WITH_LIMITS = (*map(symbol, "∑∏⨂"), Box("function", "sup"), Box("function", "inf"))
 _LAYOUTS = {"row": "mrow", "fraction": "mfrac", "root": "msqrt"}
 _TIGHT = ' lspace="0" rspace="0"'
 
@@ -45,6 +45,8 @@ def _element(box: Box) -> str:
             return f"<mtext>{text.replace(' ', '&#8196;')}</mtext>"
         case "space":
             return '<mspace width="0.167em"></mspace>'
+        case "stack":
+            return f'<mfrac linethickness="0">{inner}</mfrac>'
         case "hat":
             return f'<mover accent="true">{inner}<mo stretchy="false">ˆ</mo></mover>'
         case "fenced":

@@ -17,7 +17,7 @@ from checker.output.reports.boxes import (
     symbol,
     words,
 )
-from checker.trusted.statements.symbols import MEAN, PROBABILITY
+from checker.trusted.statements.symbols import MEAN, MEANS, PROBABILITY
 from checker.trusted.terms import (
     BINDERS,
     COMPARISONS,
@@ -28,7 +28,8 @@ from checker.trusted.terms import (
     show_number,
     subterms,
 )
-from checker.trusted.terms.printing import bound_variable, quantifier_range
+from checker.trusted.terms.printing import bound_variable
+from checker.trusted.terms.ranges import limits_of, quantifier_range, split_range
 
 # How tightly each form binds. OPEN is a sum or a supremum, which takes in any factor after it.
 QUANTIFIER, IMPLIES, OR, AND, COMPARISON, SUM, SIGNED, OPEN, PRODUCT, POWER, ATOM = range(11)
@@ -36,7 +37,7 @@ Form = tuple[Box, int]
 
 _RELATIONS = {"lt": "<", "le": "≤", "gt": ">", "ge": "≥", "eq": "=", "ne": "≠"}
 _DIRECTIONS = {"lt": 1, "le": 1, "gt": -1, "ge": -1}
-_BRACKETS = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_BRACKETS = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "norm": "‖‖", "inner": "⟨⟩"}
 _COMMA, _ONE = sign(","), Box("number", "1")
 _EXPECTATION, _PROBABILITY = symbol("𝔼"), Box("function", "Pr")
 _LINE = 64  # characters; a fraction or a root cannot be broken, so a wider one is written flat
@@ -77,12 +78,16 @@ def _number(value: Fraction) -> Form:
 
 def _set(sort: Sort) -> Box:
     if sort.kind == "sample":
-        return scripts(_set(sort.element), above=symbol("∗"))
+        return _samples(sort.element, symbol("∗"))
     if sort.kind == "law":
         return row(Box("function", "Law"), fenced(_set(sort.element)))
     if sort.kind == "set":
         return boxes.name(sort.name)
     return symbol("ℤ" if sort.kind == "integer" else "ℝ")
+
+
+def _samples(element: Sort, length: Box) -> Box:
+    return scripts(fenced(_set(element)) if element.inner else _set(element), above=length)
 
 
 def _edge(box: Box, end: int) -> Box:
@@ -124,7 +129,7 @@ class _Typesetter:
         return joined(_COMMA, [self.at(term) for term in terms])
 
     def _form(self, term: Term) -> Form:
-        op, args = term.op, term.args
+        op, args = term.op.removeprefix("vector_"), term.args
         if op == "num":
             return _number(term.data)
         if op in ("true", "false"):
@@ -135,6 +140,8 @@ class _Typesetter:
             return self._arithmetic(op, args)
         if op in COMPARISONS or op in ("and", "or", "not", "implies"):
             return self._statement(op, args)
+        if term.data == MEANS:
+            return row(self.at(args[0]), words(" means "), self.at(args[1])), QUANTIFIER
         if is_indicator(term):
             return row(symbol("𝟏"), fenced(self.at(args[0]), "[]")), POWER
         if op == "if":
@@ -146,7 +153,13 @@ class _Typesetter:
             inside = joined(sign("≔"), [self.at(arg) for arg in args[1:]])
             return row(self.at(args[0], ATOM), fenced(inside, "[]")), ATOM
         if op in _BRACKETS:
-            return fenced(self.at(args[0]), _BRACKETS[op]), ATOM
+            return fenced(self._list(args), _BRACKETS[op]), ATOM
+        if op == "factorial":
+            return row(self.at(args[0], ATOM), symbol("!")), POWER
+        if op == "binomial":
+            return fenced(Box("stack", parts=tuple(map(self.at, args)))), ATOM
+        if op == "zeros":
+            return scripts(Box("number", "0"), self.at(args[0])), POWER
         return self._application(term), POWER
 
     def _application(self, term: Term) -> Box:
@@ -222,31 +235,51 @@ class _Typesetter:
         op, head, letter = term.op, term.args[0], boxes.name(x.name)
         if op == "all":
             return self._for_all(x, body), QUANTIFIER
-        if op == "E":
+        if op == "exists":
+            limits, body = split_range(x, body)
+            chosen = row(words("there is "), self._ranged(x, limits))
+            return row(chosen, words(": "), self.at(body)), QUANTIFIER
+        if op in ("sup", "inf"):
+            return self._extremum(op, x, body), OPEN
+        if op in ("E", "vector_mean"):
             drawn = row(letter, sign("∼"), self.at(head))
             if is_indicator(body):
                 return row(scripts(_PROBABILITY, drawn), fenced(self.at(body.args[0]))), POWER
             return row(scripts(_EXPECTATION, drawn), fenced(self.at(body), "[]")), POWER
-        if op == "sum":
+        if op in ("sum", "vector_sum", "prod", "weighted"):
             lo, hi = row(letter, sign("="), self.at(head)), self.at(term.args[1])
-            return row(scripts(symbol("∑"), lo, hi), self.at(body, OPEN)), OPEN
-        if op == "sup":
-            over = scripts(Box("function", "sup"), row(letter, sign("∈"), _set(x.sort)))
-            return row(over, SPACE, self.at(body, OPEN)), OPEN
-        limits = row(letter, sign("="), _ONE), self.at(head)
+            if op == "weighted":
+                return row(scripts(Box("function", op), lo, hi), fenced(self.at(body))), POWER
+            operator = symbol("∏" if op == "prod" else "∑")
+            return row(scripts(operator, lo, hi), self.at(body, OPEN)), OPEN
+        first, last = row(letter, sign("="), _ONE), self.at(head)
         if op == "sample":
-            return scripts(fenced(self.at(body)), *limits), POWER
+            return scripts(fenced(self.at(body)), first, last), POWER
         if x in body.free:
-            return row(scripts(symbol("⨂"), *limits), self.at(body, POWER)), OPEN
-        return scripts(self.at(body, ATOM), above=limits[1]), POWER
+            return row(scripts(symbol("⨂"), first, last), self.at(body, POWER)), OPEN
+        return scripts(self.at(body, ATOM), above=last), POWER
 
-    def _for_all(self, x: Term, body: Term) -> Box:
-        limits, body = quantifier_range(x, body)
+    def _extremum(self, op: str, x: Term, body: Term) -> Box:
+        over = self._ranged(x, ())
+        if body.op == "where":
+            guard, body = body.args
+            if limits := limits_of(x, guard):
+                over = self._ranged(x, limits)
+            else:
+                limits, condition = split_range(x, guard)
+                over = row(self._ranged(x, limits), sign(":"), self.at(condition))
+        return row(scripts(Box("function", op), over), SPACE, self.at(body, OPEN))
+
+    def _ranged(self, x: Term, limits: tuple[Term, ...]) -> Box:
         ends = [self.at(limit) for limit in limits]
         if len(ends) == 2:
             where = fenced(joined(_COMMA, [ends[0], symbol("…"), ends[1]]), "{}")
         else:
-            where = scripts(_set(x.sort.element), above=ends[0]) if ends else _set(x.sort)
+            where = _samples(x.sort.element, ends[0]) if ends else _set(x.sort)
+        return row(boxes.name(x.name), sign("∈"), where)
+
+    def _for_all(self, x: Term, body: Term) -> Box:
+        limits, body = quantifier_range(x, body)
         rest = self.at(body)
         then = (words(", "), *rest.parts[1:]) if body.op == "all" else (words(": "), rest)
-        return row(words("for all "), boxes.name(x.name), sign("∈"), where, *then)
+        return row(words("for all "), self._ranged(x, limits), *then)

@@ -16,6 +16,7 @@ from checker.trusted.kernel.logic import (
     modus_ponens,
     rewrite,
     specialise,
+    unfold,
 )
 from checker.trusted.kernel.manifest import library
 from checker.trusted.kernel.theorem import RULES, Citation, RuleError, Theorem, derivation
@@ -47,4 +48,5 @@ __all__ = [
     "monotone",
     "rewrite",
     "specialise",
+    "unfold",
 ]

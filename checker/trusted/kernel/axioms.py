@@ -21,6 +21,7 @@ from checker.trusted.terms import (
     conjunction,
     disjunction,
     equal,
+    exists,
     exp,
     expectation,
     for_all,
@@ -29,9 +30,11 @@ from checker.trusted.terms import (
     law_on,
     log,
     number,
+    probability,
     sample_of,
     sqrt,
     summation,
+    supremum,
     unequal,
     variable,
 )
@@ -62,6 +65,9 @@ def _integers() -> dict[str, Term]:
     def total(last: Term) -> Term:
         return summation(call(f, k), k, lo, last)
 
+    def product(last: Term) -> Term:
+        return bind("prod", k, lo, last, call(f, k))
+
     step = for_all(k, implies(call(holds, k), call(holds, k + 1)), lo <= k)
     return {
         "induction": implies(
@@ -69,15 +75,17 @@ def _integers() -> dict[str, Term]:
         ),
         "empty_sum": implies(hi < lo, equal(total(hi), 0)),
         "last_term": implies(lo <= hi, equal(total(hi), total(hi - 1) + call(f, hi))),
+        "empty_product": implies(hi < lo, equal(product(hi), 1)),
+        "last_factor": implies(lo <= hi, equal(product(hi), product(hi - 1) * call(f, hi))),
     }
 
 
 def _samples() -> dict[str, Term]:
     space = abstract_set("Z")
     S, T, w = variable("S", sample_of(space)), variable("T", sample_of(space)), variable("w", space)
-    i, n, bound = variable("i", INTEGER), variable("n", INTEGER), variable("bound")
+    i, n = variable("i", INTEGER), variable("n", INTEGER)
     law, entry = Function("P", (INTEGER,), law_on(space)), Function("entry", (INTEGER,), space)
-    f, g = Function("f", (S.sort, space), REAL), Function("g", (space,), REAL)
+    f = Function("f", (S.sort, space), REAL)
     in_range = between(1, i, n)
 
     def mean(body: Term) -> Term:
@@ -87,21 +95,56 @@ def _samples() -> dict[str, Term]:
     traded = call(f, apply("update", S, i, w), apply("index", S, i))
     agree = for_all(i, equal(apply("index", S, i), apply("index", T, i)), in_range)
     listed = bind("sample", i, n, call(entry, i))
-    supremum = bind("sup", w, call(g, w))
     return {
         "swap": implies(in_range, equal(mean(call(f, S, w)), mean(traded))),
         "equal_coordinates": implies(
             conjunction([has_size(S, n), has_size(T, n), agree]), equal(S, T)
         ),
         "comprehension": implies(in_range, equal(apply("index", listed, i), call(entry, i))),
+    }
+
+
+def _suprema() -> dict[str, Term]:
+    space = abstract_set("Z")
+    w, bound = variable("w", space), variable("bound")
+    value = call(Function("g", (space,), REAL), w)
+    counts = call(Function("counts", (space,), BOOL), w)
+    top, guarded = supremum(w, value), supremum(w, value, counts)
+    return {
         "supremum": implies(
-            for_all(w, call(g, w) <= bound),
-            conjunction([for_all(w, call(g, w) <= supremum), supremum <= bound]),
+            for_all(w, value <= bound), conjunction([for_all(w, value <= top), top <= bound])
+        ),
+        "guarded_supremum": implies(
+            conjunction([exists(w, counts), for_all(w, value <= bound, counts)]),
+            conjunction([for_all(w, value <= guarded, counts), guarded <= bound]),
         ),
     }
 
 
-AXIOMS = _analysis() | _integers() | _samples()
+def _laws() -> dict[str, Term]:
+    k, lo, hi = (variable(name, INTEGER) for name in ("k", "lo", "hi"))
+    weight, f = (call(Function(name, (INTEGER,), REAL), k) for name in ("weight", "f"))
+    total = summation(weight, k, lo, hi)
+    proper = conjunction([for_all(k, weight >= 0, between(lo, k, hi)), total > 0])
+    mean = expectation(k, bind("weighted", k, lo, hi, weight), f)
+
+    space = abstract_set("Z")
+    law, g = variable("P", law_on(space)), Function("g", (space,), REAL)
+    z, y, w = (variable(name, space) for name in "zyw")
+
+    def possible(point: Term) -> Term:
+        return probability(w, law, equal(w, point)) > 0
+
+    largest = for_all(y, call(g, y) <= call(g, z), possible(y))
+    above_mean = expectation(w, law, call(g, w)) <= call(g, z)
+    return {
+        "weighted_mean": implies(proper, equal(mean, summation(weight * f, k, lo, hi) / total)),
+        # A law has finite support, so a function has a largest value there.
+        "largest_value": exists(z, conjunction([possible(z), above_mean, largest])),
+    }
+
+
+AXIOMS = _analysis() | _integers() | _samples() | _suprema() | _laws()
 
 
 @rule

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from checker.trusted.kernel.theorem import Citation, RuleError, Sequent, Theorem, rule
 from checker.trusted.terms import (
+    BOOL,
     Function,
     Lambda,
     Sort,
     Term,
     body_at,
     conjunction,
+    equal,
     for_all,
     implies,
+    meaning,
     retype,
     show,
     substitute,
@@ -83,6 +86,15 @@ def rewrite(equation: Theorem, pattern: Term, hole: Term, theorem: Theorem) -> S
 
 
 @rule
+def unfold(term: Term) -> Sequent:
+    """⊢ t = what t is defined to be.  A statement and its definition imply each other."""
+    definition = meaning(term)
+    if term.sort == BOOL:
+        return Sequent(conjunction([implies(term, definition), implies(definition, term)]))
+    return Sequent(equal(term, definition))
+
+
+@rule
 def instantiate(
     theorem: Theorem,
     values: tuple[tuple[Term, Term], ...],
@@ -107,8 +119,8 @@ def instantiate(
 def instantiate_sets(theorem: Theorem, examples: tuple[tuple[Term, Term], ...]) -> Sequent:
     """From  Γ ⊢ p  conclude the same of other sets. Each pair of terms names two sorts."""
     sets: dict[Sort, Sort] = {old.sort: new.sort for old, new in examples}
-    if any(old.kind != "set" or new.kind not in ("set", "sample") for old, new in sets.items()):
-        raise RuleError("only an abstract set can be replaced, by a set of points or of samples")
+    if any(old.kind != "set" or not new.is_space for old, new in sets.items()):
+        raise RuleError("only an abstract set can be replaced, by points, numbers or samples")
     hypotheses = frozenset(retype(p, sets) for p in theorem.hypotheses)
     return Sequent(retype(theorem.conclusion, sets), hypotheses)
 

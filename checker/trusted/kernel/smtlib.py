@@ -5,7 +5,8 @@ Whatever is not interpreted here is an unknown function, which only weakens the 
 
 The interpretations are these. Every function is total: a/b is a*(1/b), x^-k is (1/x)^k, and 1/0 is
 some fixed number. A sample is an integer size and a point for each of 1..size. Reading any other
-coordinate gives a fixed point of the set, and updating one changes nothing.
+coordinate gives a fixed point of the set, the same for integers as for real numbers, and updating
+one changes nothing.
 """
 
 from __future__ import annotations
@@ -15,10 +16,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.trusted.terms import (
-    BINDERS,
     BOOL,
     COMPARISONS,
     INTEGER,
+    REAL,
     Sort,
     Term,
     apply,
@@ -66,6 +67,13 @@ def _over(ratio: _Ratio, bottom: Counter[str]) -> str:
     return _product([ratio.top, *(bottom - ratio.bottom).elements()])
 
 
+def _widest(sort: Sort) -> Sort:
+    """With real numbers for integers, so that a law on the one can equal a law on the other."""
+    if sort.inner is not None:
+        return sort._replace(inner=_widest(sort.inner))
+    return REAL if sort == INTEGER else sort
+
+
 class Problem:
     """`text` is unsatisfiable only if the premises imply the goal."""
 
@@ -104,11 +112,11 @@ class Problem:
         return self._symbols.get(text, text)
 
     def _sorts(self, sort: Sort) -> list[str]:
-        """A sample is two things: its size, and an array that is fixed outside 1..size."""
+        """A sample is its size, and for each part of a point an array, fixed outside 1..size."""
         if sort.kind == "sample":
-            return ["Real", f"(Array Real {self._sorts(sort.element)[0]})"]
+            return ["Real", *(f"(Array Real {part})" for part in self._sorts(sort.element))]
         if sort.kind in ("set", "law"):
-            return [self._symbol(sort, "declare-sort", "0")]
+            return [self._symbol(_widest(sort), "declare-sort", "0")]
         return ["Bool" if sort == BOOL else "Real"]
 
     def _unknown(self, term: Term) -> list[str]:
@@ -157,14 +165,21 @@ class Problem:
             pairs = zip(self._thing(args[1]), self._thing(args[2]), strict=True)
             return [f"(ite {self._truth(args[0])} {yes} {no})" for yes, no in pairs]
         if op == "index":
-            return [f"(select {self._thing(args[0])[1]} {self._thing(args[1])[0]})"]
+            return self._entry(*args)
         if op == "update":
-            (size, array), (i,), (point,) = map(self._thing, args)
-            stored = f"(ite (<= 1.0 {i} {size}) (store {array} {i} {point}) {array})"
-            return [size, self._named(stored)]
+            (size, *arrays), (i,), point = map(self._thing, args)
+            stored = [
+                self._named(f"(ite (<= 1.0 {i} {size}) (store {array} {i} {part}) {array})")
+                for array, part in zip(arrays, point, strict=True)
+            ]
+            return [size, *stored]
         if op == "sample":
-            return [self._thing(args[0])[0], self._unknown(term)[1]]
+            return [self._thing(args[0])[0], *self._unknown(term)[1:]]
         return self._unknown(term)
+
+    def _entry(self, sample: Term, position: Term) -> list[str]:
+        (_, *arrays), (i,) = self._thing(sample), self._thing(position)
+        return [f"(select {array} {i})" for array in arrays]
 
     def _truth(self, p: Term) -> str:
         if p not in self._truths:
@@ -234,12 +249,14 @@ class Problem:
             return self._times([self._factor(args[0], k < 0)] * abs(k))
         if op == "size":
             return self._size(args[0])
+        if op == "index" and not self._encoding.reals_only:
+            return _whole(self._entry(*args)[0])
         return _whole(self._unknown(term)[0])
 
     def _size(self, sample: Term) -> _Ratio:
         if sample.op == "update":
             return self._size(sample.args[0])
-        if sample.op in BINDERS:
+        if sample.op == "sample":
             return self._ratio(sample.args[0])
         if self._encoding.reals_only:
             return _whole(self._unknown(apply("size", sample))[0])

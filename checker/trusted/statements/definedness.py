@@ -3,7 +3,8 @@
 It is read off the term as written, so `x/x` and `0*log(x)` keep their conditions. Only `implies`,
 `if` and the range of a binder guard what follows them.
 
-A `sup` has a value if it bounds its body. The axioms give that only for a bounded body.
+A `sup` has a value if it runs over some point and bounds its body. The axioms give that only for a
+bounded body.
 """
 
 from __future__ import annotations
@@ -24,13 +25,20 @@ from checker.trusted.terms import (
     conjuncts,
     disjunction,
     equal,
+    exists,
     for_all,
     given,
+    guard_and_value,
+    has_size,
+    meaning,
     negation,
     range_guard,
+    size,
+    summation,
     unequal,
     unused_variable,
 )
+from checker.trusted.terms.definitions import DEFINITIONS
 
 
 def defined(term: Term, domains: Mapping[Function, Lambda] | None = None) -> Term:
@@ -46,6 +54,8 @@ def within_domains(term: Term, domains: Mapping[Function, Lambda]) -> Term:
 def _own(term: Term) -> Term:
     """What the outermost operation needs, given that its arguments have values."""
     op, args = term.op, term.args
+    if op in DEFINITIONS:
+        return DEFINITIONS[op].domain(*args)
     if op in ("index", "update"):
         return between(1, args[1], apply("size", args[0]))
     if op == "div":
@@ -66,6 +76,21 @@ def _own(term: Term) -> Term:
     return conjunction([no_pole, disjunction([base >= 0, whole])])
 
 
+def binder_conditions(binder: Term, x: Term) -> list[Term]:
+    """What a binder needs, given that its limits and its body have values. x is unused."""
+    op, guard = binder.op, range_guard(binder, x)
+    if op in ("sup", "inf"):
+        value = guard_and_value(binder, x)[1]
+        bounded = for_all(x, value <= binder if op == "sup" else binder <= value, guard)
+        return [bounded] if guard is TRUE else [exists(x, guard), bounded]
+    if op == "weighted":
+        weight = body_at(binder, x)
+        return [for_all(x, weight >= 0, guard), summation(weight, x, *binder.args[:2]) > 0]
+    if op in ("vector_sum", "vector_mean"):
+        return [for_all(x, has_size(body_at(binder, x), size(binder)), guard)]
+    return []
+
+
 class _Conditions:
     def __init__(self, domains: Mapping[Function, Lambda], *, operations: bool = True) -> None:
         self._domains, self._operations = domains, operations
@@ -82,7 +107,9 @@ class _Conditions:
 
     def _find(self, term: Term) -> list[Term]:
         op, args = term.op, term.args
-        if op == "implies":
+        if op == "exists":
+            return self.of(meaning(term))
+        if op in ("implies", "where"):
             guards = conjuncts(args[0])
             earlier = [self._under(conjunction(guards[:k]), p) for k, p in enumerate(guards)]
             return [*earlier, self._under(args[0], args[1])]
@@ -91,12 +118,12 @@ class _Conditions:
             return [*self.of(args[0]), *branches]
         if op in BINDERS:
             x = unused_variable(term.data, term)
-            inside = self._under(range_guard(term, x), body_at(term, x))
+            body = body_at(term, x)
+            inside = self._under(TRUE if body.op == "where" else range_guard(term, x), body)
             limits = [condition for arg in args[:-1] for condition in self.of(arg)]
-            bounded = (
-                for_all(x, body_at(term, x) <= term) if op == "sup" and self._operations else TRUE
-            )
-            return [*limits, TRUE if inside is TRUE else for_all(x, inside), bounded]
+            everywhere = TRUE if inside is TRUE else for_all(x, inside)
+            needed = binder_conditions(term, x) if self._operations else []
+            return [*limits, everywhere, *needed]
         domain = self._domains.get(term.data) if op == "app" else None
         own = domain(*args) if domain else _own(term) if self._operations else TRUE
         return [*(condition for arg in args for condition in self.of(arg)), own]

@@ -10,3 +10,5 @@ N, BETA, DELTA, M = variable("n", INTEGER), variable("beta"), variable("delta"),
 PROBABILITY = Function("Pr", (BOOL,), REAL)
 MEAN = Function("E", (REAL,), REAL)
 BIG_O = Function("O", (REAL,), REAL)
+# Shows the definition of a statement, as `=` shows that of a value. No theorem mentions it.
+MEANS = Function("means", (BOOL, BOOL), BOOL)

@@ -11,22 +11,8 @@ import zlib
 from fractions import Fraction
 from typing import Any, NoReturn, TypeAlias
 
-from checker.trusted.terms.sorts import (
-    BOOL,
-    INTEGER,
-    REAL,
-    Function,
-    Sort,
-    SortError,
-    checked_name,
-    law_on,
-    sample_of,
-)
-
-# A binder's body is its last argument, and its data is the sort of the variable that it binds.
-BINDERS = frozenset({"all", "sum", "E", "sup", "sample", "product"})
-ORDERINGS = frozenset({"lt", "le", "gt", "ge"})
-COMPARISONS = ORDERINGS | {"eq", "ne"}
+from checker.trusted.terms.signatures import BINDERS, sort_of
+from checker.trusted.terms.sorts import Function, Sort, SortError
 
 Operand: TypeAlias = "Term | int | Fraction"
 
@@ -119,7 +105,10 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     known = _TERMS.get((op, args, data))
     if known is not None:
         return known
-    sort = _sort_of(op, args, data)
+    whole_power = op == "pow" and len(args) == 2 and args[1].op == "num" and args[1].data >= 0
+    sort = sort_of(op, [arg.sort for arg in args], data, whole_power=whole_power)
+    if op in ("sup", "inf") and not args[-1].sort.is_number and args[-1].op != "where":
+        raise SortError(f"a malformed {op} term")
     if op == "neg" and args[0].op == "num":
         return make("num", (), -args[0].data)
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
@@ -145,7 +134,13 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
 
 
 def apply(op: str, *args: Operand) -> Term:
-    return make(op, tuple(a if isinstance(a, Term) else number(a) for a in args))
+    """The operation on these arguments. On vectors, + - * / are the operations for vectors."""
+    terms = tuple(a if isinstance(a, Term) else number(a) for a in args)
+    if op in ("add", "sub", "neg", "mul", "div") and any(t.sort.is_vector for t in terms):
+        if op == "mul" and terms[0].sort.is_vector:
+            terms = terms[::-1]
+        return make(f"vector_{op}", terms)
+    return make(op, terms)
 
 
 def number(value: int | Fraction) -> Term:
@@ -163,108 +158,3 @@ def _loose_in(op: str, args: tuple[Term, ...], data: Any) -> frozenset[tuple[int
         raise SortError("a bound variable is used at the wrong sort")
     escaping = frozenset((index - 1, sort) for index, sort in args[-1].loose if index)
     return escaping.union(*(arg.loose for arg in args[:-1]))
-
-
-# Operations with a fixed signature: the sorts of the arguments, and of the result.
-_FIXED: dict[str, tuple[tuple[Sort, ...], Sort]] = {
-    "pi": ((), REAL),
-    "div": ((REAL, REAL), REAL),
-    "not": ((BOOL,), BOOL),
-    "implies": ((BOOL, BOOL), BOOL),
-    **dict.fromkeys(("true", "false"), ((), BOOL)),
-    **dict.fromkeys(("sqrt", "exp", "log", "log2"), ((REAL,), REAL)),
-    **dict.fromkeys(("floor", "ceil"), ((REAL,), INTEGER)),
-    **dict.fromkeys(ORDERINGS, ((REAL, REAL), BOOL)),
-}
-# Operations that take integers to integers, with their number of arguments.
-_RING = {"add": 2, "sub": 2, "mul": 2, "min": 2, "max": 2, "neg": 1, "abs": 1}
-
-
-def _expect(op: str, found: list[Sort], *wanted: Sort) -> None:
-    if len(found) != len(wanted):
-        raise SortError(f"{op} takes {len(wanted)} argument(s), not {len(found)}")
-    for have, want in zip(found, wanted, strict=True):
-        if not want.accepts(have):
-            raise SortError(f"expected {want.describe()}, found {have.describe()}")
-
-
-def _common(op: str, first: Sort, second: Sort) -> Sort:
-    common = second if second.accepts(first) else first
-    _expect(op, [first, second], common, common)
-    return common
-
-
-def _sort_of(op: str, args: tuple[Term, ...], data: Any) -> Sort:
-    sorts = [arg.sort for arg in args]
-    if op in BINDERS:
-        return _sort_of_binder(op, sorts, data)
-    if op == "app" and isinstance(data, Function) and args:
-        if data.name in ("size", "product"):  # it would print as the operation of that name
-            raise SortError(f"{data.name!r} cannot be used as a name for a function")
-        _expect(checked_name(data.name), sorts, *data.domain)
-        return data.result
-    if op == "num" and not args:
-        return INTEGER if data.denominator == 1 else REAL
-    if op in ("var", "bound") and not args:
-        label, sort = data
-        if op == "var":
-            checked_name(label)
-        if isinstance(sort, Sort) and (op == "var" or (type(label) is int and label >= 0)):
-            return sort
-    if data is None:
-        return _sort_of_operation(op, args, sorts)
-    raise SortError(f"a malformed {op} term")
-
-
-def _sort_of_operation(op: str, args: tuple[Term, ...], sorts: list[Sort]) -> Sort:
-    if op in _FIXED:
-        _expect(op, sorts, *_FIXED[op][0])
-        return _FIXED[op][1]
-    if op in _RING:
-        _expect(op, sorts, *[REAL] * _RING[op])
-        return REAL if REAL in sorts else INTEGER
-    if op == "pow":
-        _expect(op, sorts, REAL, REAL)
-        whole = REAL not in sorts and args[1].op == "num" and args[1].data >= 0
-        return INTEGER if whole else REAL
-    if op in ("and", "or") and len(args) >= 2:
-        _expect(op, sorts, *[BOOL] * len(args))
-        return BOOL
-    if op in ("eq", "ne") and len(args) == 2:
-        if _common(op, *sorts) == BOOL:
-            raise SortError("statements cannot be compared")
-        return BOOL
-    if op == "if" and len(args) == 3:
-        _expect(op, sorts[:1], BOOL)
-        return _common(op, *sorts[1:])
-    if op in ("size", "index", "update") and args:
-        if sorts[0].kind != "sample":
-            raise SortError(f"expected a sample, found {sorts[0].describe()}")
-        count = {"size": 0, "index": 1, "update": 2}[op]
-        _expect(op, sorts[1:], *(INTEGER, sorts[0].element)[:count])
-        return (INTEGER, sorts[0].element, sorts[0])[count]
-    raise SortError(f"a malformed {op} term")
-
-
-def _sort_of_binder(op: str, sorts: list[Sort], bound: object) -> Sort:
-    if not isinstance(bound, Sort) or not sorts:
-        raise SortError(f"a malformed {op} term")
-    if op == "all":
-        _expect(op, sorts, BOOL)
-        return BOOL
-    if op == "sup":
-        _expect(op, sorts, REAL)
-        return REAL
-    if op == "E":
-        _expect(op, sorts, law_on(bound), REAL)
-        return REAL
-    _expect(op, [bound], INTEGER)
-    if op == "sum":
-        _expect(op, sorts, INTEGER, INTEGER, REAL)
-        return REAL
-    _expect(op, sorts, INTEGER, sorts[-1])
-    if op == "sample":
-        return sample_of(sorts[-1])
-    if sorts[-1].kind != "law":
-        raise SortError(f"expected a distribution, found {sorts[-1].describe()}")
-    return law_on(sample_of(sorts[-1].element))

@@ -6,7 +6,8 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from checker.trusted.terms.core import BINDERS, Term, make
+from checker.trusted.terms.core import Term, make
+from checker.trusted.terms.signatures import BINDERS
 from checker.trusted.terms.sorts import (
     BOOL,
     INTEGER,

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from checker.trusted.terms.core import Operand, Term, apply, make, number
 from checker.trusted.terms.sorts import INTEGER, REAL, Function, Sort
-from checker.trusted.terms.substitution import bind
+from checker.trusted.terms.substitution import bind, body_at
 
 TRUE, FALSE, PI = make("true"), make("false"), make("pi")
 ZERO, ONE = number(0), number(1)
@@ -85,12 +85,35 @@ def between(lo: Operand, x: Operand, hi: Operand) -> Term:
     return apply("and", apply("le", lo, x), apply("le", x, hi))
 
 
+def size(sample: Term) -> Term:
+    return apply("size", sample)
+
+
 def has_size(sample: Term, n: Term) -> Term:
-    return equal(apply("size", sample), n)
+    return equal(size(sample), n)
 
 
 def for_all(x: Term, body: Term, guard: Term = TRUE) -> Term:
     return bind("all", x, body if guard is TRUE else implies(guard, body))
+
+
+def exists(x: Term, body: Term, guard: Term = TRUE) -> Term:
+    return bind("exists", x, body if guard is TRUE else conjunction([guard, body]))
+
+
+def supremum(x: Term, value: Term, guard: Term = TRUE) -> Term:
+    """The least upper bound of the values at those x that meet the guard."""
+    return bind("sup", x, value if guard is TRUE else apply("where", guard, value))
+
+
+def infimum(x: Term, value: Term, guard: Term = TRUE) -> Term:
+    return bind("inf", x, value if guard is TRUE else apply("where", guard, value))
+
+
+def guard_and_value(extremum: Term, x: Term) -> tuple[Term, Term]:
+    """The two parts of a sup or an inf, at x."""
+    body = body_at(extremum, x)
+    return (body.args[0], body.args[1]) if body.op == "where" else (TRUE, body)
 
 
 def indicator(event: Term) -> Term:
@@ -102,7 +125,7 @@ def is_indicator(term: Term) -> bool:
 
 
 def expectation(x: Term, law: Term, body: Term) -> Term:
-    return bind("E", x, law, body)
+    return bind("vector_mean" if body.sort.is_vector else "E", x, law, body)
 
 
 def probability(x: Term, law: Term, event: Term) -> Term:
@@ -110,23 +133,12 @@ def probability(x: Term, law: Term, event: Term) -> Term:
 
 
 def summation(body: Term, i: Term, lo: Term, hi: Term) -> Term:
-    return bind("sum", i, lo, hi, body)
+    return bind("vector_sum" if body.sort.is_vector else "sum", i, lo, hi, body)
 
 
 def iid(law: Term, n: Term) -> Term:
     """P^n: the product of n equal laws."""
     return make("product", (n, law), INTEGER)
-
-
-def range_guard(binder: Term, x: Term) -> Term:
-    """What is known of x when it is one of the values that the binder runs over."""
-    if binder.op == "sum":
-        return between(binder.args[0], x, binder.args[1])
-    if binder.op in ("sample", "product"):
-        return between(1, x, binder.args[0])
-    if binder.op == "E" and binder.args[0].op == "product":
-        return has_size(x, binder.args[0].args[0])
-    return TRUE
 
 
 def integer_literal(term: Term) -> int | None:

@@ -6,16 +6,24 @@ import itertools
 from decimal import Decimal
 from fractions import Fraction
 
-from checker.trusted.terms.core import BINDERS, COMPARISONS, Term
-from checker.trusted.terms.notation import between, has_size, is_indicator, variable
+from checker.trusted.terms.core import Term
+from checker.trusted.terms.notation import is_indicator, variable
+from checker.trusted.terms.ranges import limits_of, quantifier_range, split_range
+from checker.trusted.terms.signatures import BINDERS, COMPARISONS
 from checker.trusted.terms.sorts import Sort, SortError
-from checker.trusted.terms.substitution import body_at, functions_in, variables
+from checker.trusted.terms.substitution import body_at, functions_in, subterms, variables
 
 # How tightly each form binds.
 QUANTIFIER, CONDITIONAL, IMPLIES, OR, AND, NOT, COMPARISON = range(7)
 SUM, PRODUCT, SIGN, POWER, ATOM = range(7, 12)
 SYMBOLS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=", "ne": "!="}
 _INFIX = {"add": (" + ", SUM), "sub": (" - ", SUM), "mul": ("*", PRODUCT), "div": ("/", PRODUCT)}
+_INFIX |= {f"vector_{op}": form for op, form in _INFIX.items()}
+# Operations whose names are not reserved, so that a declared function may have one too.
+CALLED = frozenset(
+    {"prod", "cosh", "sinh", "tanh", "kl", "factorial", "binomial", "delete"}
+    | {"weighted", "uniform", "coin", "signs", "zeros", "inner", "norm"}
+)
 _BOUND_NAMES = {"sample": "STUV", "set": "zwvu", "integer": "ijkl"}
 
 
@@ -27,7 +35,8 @@ def show_statement(term: Term) -> str:
     """The term, after the sorts of those of its names that are not real numbers."""
     scalars, functions = variables(term), functions_in(term)
     names = [x.name for x in scalars] + [f.name for f in functions]
-    if len(set(names)) < len(names):
+    called = CALLED.intersection(node.op for node in subterms(term))
+    if len(set(names)) < len(names) or any(f.name in called for f in functions):
         raise SortError("one name stands for two things")
     declared = [f"{x.name} in {show_sort(x.sort)}" for x in scalars if x.sort.kind != "real"]
     for name, domain, result in functions:
@@ -37,10 +46,14 @@ def show_statement(term: Term) -> str:
 
 def show_sort(sort: Sort) -> str:
     if sort.kind == "sample":
-        return f"{sort.element.name}^*"
+        return f"{_show_base(sort.element)}^*"
     if sort.kind == "law":
         return f"Law({show_sort(sort.element)})"
     return sort.name or sort.kind.capitalize()
+
+
+def _show_base(sort: Sort) -> str:
+    return f"({show_sort(sort)})" if sort.kind == "sample" else show_sort(sort)
 
 
 def show_number(value: Fraction) -> str:
@@ -67,21 +80,6 @@ def bound_variable(sort: Sort, taken: set[str]) -> Term:
     letters = _BOUND_NAMES.get(sort.kind, "xy")
     numbered = (f"{letters[0]}{k}" for k in itertools.count(1))
     return variable(next(n for n in itertools.chain(letters, numbered) if n not in taken), sort)
-
-
-def quantifier_range(x: Term, body: Term) -> tuple[tuple[Term, ...], Term]:
-    """Split `for all x: guard implies p` into the limits or the size in the guard, and p."""
-    if body.op == "implies" and len(body.args[0].args) == 2:
-        guard, rest = body.args
-        first, second = guard.args
-        if x.sort.kind == "integer" and guard.op == "and" and first.op == second.op == "le":
-            lo, hi = first.args[0], second.args[1]
-            if guard is between(lo, x, hi) and x not in lo.free | hi.free:
-                return (lo, hi), rest
-        sized = x.sort.kind == "sample" and second.sort.kind == "integer"
-        if sized and x not in second.free and guard is has_size(x, second):
-            return (second,), rest
-    return (), body
 
 
 class _Printer:
@@ -115,7 +113,7 @@ class _Printer:
             return f"{self.at(args[0], OR)} implies {self.at(args[1], IMPLIES)}", IMPLIES
         if op == "not":
             return f"not {self.at(args[0], NOT)}", NOT
-        if op == "neg":
+        if op in ("neg", "vector_neg"):
             return f"-{self.at(args[0], POWER)}", SIGN
         if op == "pow":
             return f"{self.at(args[0], ATOM)}^{self.at(args[1], ATOM)}", POWER
@@ -135,25 +133,42 @@ class _Printer:
         finally:
             self.taken.remove(x.name)
 
+    def _ranged(self, x: Term, limits: tuple[Term, ...]) -> str:
+        if len(limits) == 1:
+            return f"{x.name} in {_show_base(x.sort.element)}^{self.at(limits[0], ATOM)}"
+        ends = "..".join(self.at(limit, SUM) for limit in limits)
+        return f"{x.name} in {ends or show_sort(x.sort)}"
+
+    def _extremum(self, op: str, x: Term, body: Term) -> str:
+        if body.op != "where":
+            return f"{op}[{self._ranged(x, ())}]({self._list((body,))})"
+        guard, value = body.args
+        if limits := limits_of(x, guard):
+            over = self._ranged(x, limits)
+        else:
+            limits, condition = split_range(x, guard)
+            over = f"{self._ranged(x, limits)}: {self._list((condition,))}"
+        return f"{op}[{over}]({self._list((value,))})"
+
     def _opened(self, term: Term, x: Term, body: Term) -> tuple[str, int]:
         op, head = term.op, term.args[0]
         if op == "all":
             limits, body = quantifier_range(x, body)
-            if len(limits) == 1:
-                where = f"{x.sort.element.name}^{self.at(limits[0], ATOM)}"
-            else:
-                where = "..".join(self.at(limit, SUM) for limit in limits) or show_sort(x.sort)
             rest = self.at(body, QUANTIFIER)
             joint = f", {rest.removeprefix('for all ')}" if body.op == "all" else f": {rest}"
-            return f"for all {x.name} in {where}{joint}", QUANTIFIER
-        if op == "E":
+            return f"for all {self._ranged(x, limits)}{joint}", QUANTIFIER
+        if op == "exists":
+            limits, body = split_range(x, body)
+            return f"exists {self._ranged(x, limits)}: {self.at(body, QUANTIFIER)}", QUANTIFIER
+        if op in ("sup", "inf"):
+            return self._extremum(op, x, body), ATOM
+        if op in ("E", "vector_mean"):
             word, inside = ("Pr", body.args[0]) if is_indicator(body) else ("E", body)
             return f"{word}[{x.name} ~ {self.at(head, SUM)}]({self._list((inside,))})", ATOM
         inside_text = self._list((body,))
-        if op == "sum":
-            return f"sum({inside_text}, {x.name}, {self._list(term.args[:2])})", ATOM
-        if op == "sup":
-            return f"sup[{x.name} in {show_sort(x.sort)}]({inside_text})", ATOM
+        if op in ("sum", "vector_sum", "prod", "weighted"):
+            word = op.removeprefix("vector_")
+            return f"{word}({inside_text}, {x.name}, {self._list(term.args[:2])})", ATOM
         if op == "sample":
             return f"[{inside_text} for {x.name} in 1..{self.at(head, SUM)}]", ATOM
         if x in body.free:

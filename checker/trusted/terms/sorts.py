@@ -20,7 +20,7 @@ class SortError(ValueError):
 
 
 class Sort(NamedTuple):
-    kind: str  # bool, integer, real, set, sample or law
+    kind: str  # bool, integer, real, set, sample, law or guarded
     name: str = ""
     inner: Sort | None = None
 
@@ -36,21 +36,38 @@ class Sort(NamedTuple):
         return self.inner
 
     def accepts(self, other: Sort) -> bool:
+        """An integer is a real number, and so a sample of integers is one of real numbers."""
+        if self.inner is not None and other.inner is not None:
+            return self.kind == other.kind and self.inner.accepts(other.inner)
         return self == other or (self == REAL and other == INTEGER)
+
+    @property
+    def is_vector(self) -> bool:
+        return self.kind == "sample" and self.element.is_number
+
+    @property
+    def is_space(self) -> bool:
+        """Whether a sample can hold its values, and a law draw them."""
+        return self.kind in ("set", "integer", "real", "sample")
 
     def describe(self) -> str:
         if self.kind == "sample":
-            return f"a sample from {self.element.name}"
+            held = {"real": "a vector", "integer": "a sample of integers"}
+            held |= {"sample": "a sample of samples", "set": f"a sample from {self.element.name}"}
+            return held[self.element.kind]
         return {
             "bool": "a statement",
             "integer": "an integer",
             "real": "a real number",
             "set": f"a point of {self.name}",
             "law": "a distribution",
+            "guarded": "a number with a condition",
         }[self.kind]
 
 
 BOOL, INTEGER, REAL = Sort("bool"), Sort("integer"), Sort("real")
+VECTOR = Sort("sample", "", REAL)
+GUARDED = Sort("guarded")  # a number or nothing: the body of a sup that passes over some points
 
 
 def checked_name(name: object) -> str:
@@ -65,14 +82,14 @@ def abstract_set(name: str) -> Sort:
 
 
 def sample_of(element: Sort) -> Sort:
-    if element.kind != "set":
-        raise SortError(f"a sample holds points of a declared set, not {element.describe()}")
+    if not element.is_space:
+        raise SortError(f"a sample holds points, numbers or samples, not {element.describe()}")
     return Sort("sample", "", element)
 
 
 def law_on(space: Sort) -> Sort:
-    if space.kind not in ("set", "sample"):
-        raise SortError(f"a distribution draws a point or a sample, not {space.describe()}")
+    if not space.is_space:
+        raise SortError(f"a distribution draws points, numbers or samples, not {space.describe()}")
     return Sort("law", "", space)
 
 

@@ -6,7 +6,8 @@ import functools
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from checker.trusted.terms.core import BINDERS, Term, make
+from checker.trusted.terms.core import Term, make
+from checker.trusted.terms.signatures import BINDERS
 from checker.trusted.terms.sorts import Function, Sort, SortError, law_on, sample_of
 
 

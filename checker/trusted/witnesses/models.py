@@ -12,9 +12,21 @@ from typing import Any, NamedTuple
 from checker.trusted.evaluation import Evaluator, Undefined, refining
 from checker.trusted.intervals import arithmetic
 from checker.trusted.intervals.arithmetic import Imprecise, Value
+from checker.trusted.statements.definedness import binder_conditions
 from checker.trusted.statements.statement import Statement, Unconfirmed
-from checker.trusted.terms import Function, Sort, Term, body_at, unused_variable
-from checker.trusted.terms.printing import quantifier_range
+from checker.trusted.terms import (
+    BINDERS,
+    TRUE,
+    Function,
+    Sort,
+    Term,
+    body_at,
+    conjuncts,
+    guard_and_value,
+    meaning,
+    unused_variable,
+)
+from checker.trusted.terms.ranges import limits_of
 from checker.trusted.witnesses.points import outcome
 
 _MAX_VALUES = 100_000
@@ -22,7 +34,7 @@ _MAX_VALUES = 100_000
 
 class FiniteSample(NamedTuple):
     size: int
-    points: tuple[int, ...]
+    points: tuple[Any, ...]
 
 
 class FiniteLaw(NamedTuple):
@@ -77,6 +89,12 @@ def _sample_size(n: int) -> int:
     return n
 
 
+def _is_exact(value: Any) -> bool:
+    if isinstance(value, FiniteSample):
+        return all(map(_is_exact, value.points))
+    return value is not None and not isinstance(value, arithmetic.Interval)
+
+
 class ModelEvaluator(Evaluator):
     def __init__(self, model: Model, point: Mapping[Term, Any], precision: int) -> None:
         super().__init__(point, precision)
@@ -87,14 +105,19 @@ class ModelEvaluator(Evaluator):
 
     def compute(self, term: Term) -> Any:
         op, args = term.op, term.args
-        if op in ("all", "E", "sup", "sample", "product"):
+        if op in ("exists", "inf"):
+            return self.value(meaning(term))
+        if op in BINDERS and op not in ("sum", "prod"):
             x = unused_variable(term.data, term, *self.point)
             return self._binder(term, x, body_at(term, x))
         if op in ("app", "eq", "ne") and any(arg.sort.kind == "law" for arg in args):
             raise Imprecise("distributions are not compared")
-        if op == "app":
+        if op in ("eq", "ne") and args[0].sort.kind == "sample":
+            if not all(_is_exact(self.value(arg)) for arg in args):
+                raise Imprecise("the entries of a sample are not known exactly")
+        elif op == "app":
             key = tuple(map(self.value, args))
-            if any(entry is None or isinstance(entry, arithmetic.Interval) for entry in key):
+            if not all(map(_is_exact, key)):
                 raise Imprecise("a function's argument is not known exactly")
             return self.model.tables.get(term.data, {}).get(key, self.model.default(term.sort))
         if op == "size":
@@ -109,8 +132,13 @@ class ModelEvaluator(Evaluator):
         return super().compute(term)
 
     def range_of(self, x: Term, body: Term) -> Iterable[Any]:
-        """The values of a quantified variable at which its guard holds."""
-        limits, _ = quantifier_range(x, body)
+        """Values of x, outside which the body of a `for all` is true."""
+        return self._meeting(x, body.args[0] if body.op == "implies" else TRUE)
+
+    def _meeting(self, x: Term, guard: Term) -> Iterable[Any]:
+        """Values of x, outside which the guard fails before anything else in it is looked at."""
+        while not (limits := limits_of(x, guard)) and guard.op == "and":
+            guard = guard.args[0]
         ends = [self.integer(limit) for limit in limits]
         if len(ends) == 2:
             _few(ends[1] - ends[0])
@@ -133,10 +161,11 @@ class ModelEvaluator(Evaluator):
                 total = arithmetic.add(total, part, self.precision)
             return total
         if term.op == "sup":
-            best, *others = (self.at(x, z).value(body) for z in self.model.points(x.sort))
-            for other in others:
-                best = arithmetic.maximum(best, other, self.precision)
-            return best
+            return self._supremum(term, x)
+        if term.op == "weighted":
+            return self._weighted(term, x, body)
+        if term.op in ("vector_sum", "vector_mean"):
+            return self._vector_average(term, x, body)
         n = _sample_size(self.integer(term.args[0]))
         _few(n)
         entries = [self.at(x, Fraction(i)).value(body) for i in range(1, n + 1)]
@@ -153,6 +182,42 @@ class ModelEvaluator(Evaluator):
                 for draw in draws
             )
         )
+
+    def _supremum(self, term: Term, x: Term) -> Value:
+        guard, body = guard_and_value(term, x)
+        best: Value | None = None
+        for point in self._meeting(x, guard):
+            here = self.at(x, point)
+            if all(here.holds(condition) for condition in conjuncts(guard)):
+                value = here.value(body)
+                best = value if best is None else arithmetic.maximum(best, value, self.precision)
+        if best is None:
+            raise Undefined(term, "it runs over nothing")
+        return best
+
+    def _weighted(self, term: Term, k: Term, weight: Term) -> FiniteLaw:
+        first, last = map(self.integer, term.args[:2])
+        _few(last - first)
+        if not all(map(self.holds, binder_conditions(term, k))):
+            raise Undefined(term, "a weight is negative, or none is positive")
+        weights = {j: self.at(k, j).value(weight) for j in map(Fraction, range(first, last + 1))}
+        if not all(map(_is_exact, weights.values())):
+            raise Imprecise("a weight is not known exactly")
+        total = sum(weights.values())
+        return FiniteLaw(tuple((j, w / total) for j, w in weights.items() if w))
+
+    def _vector_average(self, term: Term, x: Term, body: Term) -> Any:
+        if term.op == "vector_mean":
+            points = [point for point, _ in self.value(term.args[0]).outcomes]
+        else:
+            first, last = map(self.integer, term.args[:2])
+            _few(last - first)
+            points = [Fraction(k) for k in range(first, last + 1)]
+            if not points:
+                raise Imprecise("the size of an empty sum of vectors is not evaluated")
+        if len({self.at(x, point).value(body).size for point in points}) > 1:
+            raise Undefined(term, "its vectors differ in size")
+        return self.value(meaning(term))
 
 
 @dataclass(frozen=True)
