@@ -14,7 +14,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.statement import Proof, Statement
 from checker.trusted.terms import FALSE, INTEGER, Term, bind, body_at, variable
-from checker.trusted.terms.printing import quantifier_range
+from checker.trusted.terms.ranges import quantifier_range
 from checker.workers import clock
 
 
