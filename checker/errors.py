@@ -14,3 +14,11 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return f"{self.cause}; {self.remedy}"
+
+
+UNDECODED = "\ufffd"  # stands for a byte of a file that could not be decoded
+
+
+def undecoded(line: int | None = None, column: int | None = None) -> InputError:
+    cause = "a character of this formula could not be decoded, since it is not in UTF-8"
+    return InputError(cause, "save the file in UTF-8, or type the character again", line, column)

@@ -7,6 +7,7 @@ TERM_SIZE = 200_000  # symbols in a formula once its definitions are written out
 DIGITS = 1_000  # in one literal, and in --digits
 EXPONENT = 10_000  # of a literal such as 1e-2913
 FILE_BYTES = 20 << 20
+NOTEBOOK_BYTES = 100 << 20  # its images are inside it
 CERTIFICATE_BYTES = 200 << 20
 WORKER_BYTES = 3 << 30
 DEFAULT_SECONDS = 10.0  # for each statement or step

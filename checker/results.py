@@ -104,6 +104,7 @@ class Result:
     _labels: Mapping[Term, str] | None = None  # the names by which steps call assumptions
     _definitions: tuple[Term, ...] = ()  # each as an equation
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
+    _constant: str | None = None  # the one that was found for an O(...)
     _certificate: dict[str, Any] | None = None
     _judgement: Judgement | None = None
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -14,7 +15,7 @@ from checker import limits
 from checker.api import inputs, questions, session
 from checker.api.session import FilePath, Paths, Progress, Texts, as_paths, as_texts
 from checker.errors import InputError
-from checker.files import check_writable
+from checker.files import check_writable, note_read
 from checker.results import Result, invalid
 from checker.workers.jobs import Job
 
@@ -56,7 +57,7 @@ def claim(
             *texts, stability, loss, algorithm, session.library_texts(own)
         )
 
-    return session.run_one(plan, timeout, as_paths(certificate), own)
+    return session.run_one(plan, timeout, as_paths(certificate))
 
 
 def bound(
@@ -94,7 +95,7 @@ def bound(
         setting = loss, stability, two_sided, theorem, digits, plot is not None
         return questions.Numbers(text, given, *setting, session.library_texts(own))
 
-    result = session.run_one(plan, timeout, as_paths(certificate), own)
+    result = session.run_one(plan, timeout, as_paths(certificate))
     if plot is not None and result._curves:
         from checker.output.reports import plots
 
@@ -102,6 +103,9 @@ def bound(
             plots.draw(result, Path(plot))
         except InputError as error:
             return replace(invalid(error), read_as=result.read_as)
+    elif plot is not None and os.path.isfile(plot):
+        note = f"no plot was drawn, so {plot} is from an earlier run"
+        return replace(result, notes=(*result.notes, note))
     return result
 
 
@@ -130,16 +134,14 @@ def check_reporting(
     certificate: Paths,
 ) -> list[Result]:
     """`check`, telling `progress` of each result as it comes."""
-    files, macro_files, own = inputs.files_in(as_paths(paths)), as_paths(macros), as_paths(library)
+    named, macro_files, own = as_paths(paths), as_paths(macros), as_paths(library)
 
     def plan() -> Sequence[Job | Result]:
-        texts = session.library_texts(own)
+        note_read(*macro_files)  # even if no document needs them
+        files, texts = inputs.files_in(named), session.library_texts(own)
         return [item for file in files for item in inputs.jobs_for(file, macro_files, texts)]
 
-    read = [*files, *macro_files, *own]
-    return session.run(
-        plan, timeout, certificate, inputs=read, jobs=jobs, executor=executor, progress=progress
-    )
+    return session.run(plan, timeout, certificate, jobs=jobs, executor=executor, progress=progress)
 
 
 def replay(

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from checker.errors import InputError
-from checker.files import check_writable, write_atomically
+from checker.files import check_writable, ledger, note_read, write_atomically
 from checker.papers.text import read_text
 from checker.results import Result, invalid
+from checker.trusted.kernel.manifest import PROOFS
 from checker.workers.jobs import Job, Watch
 from checker.workers.pool import run_all
 
@@ -46,13 +47,13 @@ def run(
     timeout: float,
     certificate: Paths = (),
     *,
-    inputs: Sequence[Path] = (),
     jobs: int = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
 ) -> list[Result]:
     """Bad input is a result like any other, so that one place reports it."""
     results: list[Result] = []
+    targets: list[Path] = []
 
     def report(new: Sequence[Result], done: int, total: int) -> None:
         results.extend(new)
@@ -69,9 +70,7 @@ def run(
             raise InputError(
                 f"{jobs} is not a number of jobs", "give 1 or more, or 0 for one on each core"
             )
-        for target in targets:
-            check_writable(target, CERTIFICATE_SUFFIXES, inputs)
-        items = plan()
+        items = _planned(plan, targets)
         batches = run_all(
             items, Watch(timeout, bool(targets)), jobs or os.cpu_count() or 1, executor
         )
@@ -82,23 +81,44 @@ def run(
             _save(results, target)
     except InputError as error:
         report([invalid(error)], 1, 1)
+    if results:
+        notes = (*results[-1].notes, *uncertified(results, targets))
+        results[-1] = replace(results[-1], notes=notes)
     return results
 
 
-def run_one(
-    plan: Callable[[], Job], timeout: float, certificate: Paths, library: Paths = ()
-) -> Result:
-    first, *errors = run(lambda: [plan()], timeout, certificate, inputs=as_paths(library))
+def _planned(
+    plan: Callable[[], Sequence[Job | Result]], targets: Sequence[Path]
+) -> Sequence[Job | Result]:
+    """Planning reads every input, so an output that would replace one is refused in time."""
+    with ledger() as files:
+        for target in targets:
+            check_writable(target, CERTIFICATE_SUFFIXES)
+        items = plan()
+        if files.outputs:
+            note_read(*PROOFS.rglob("*"))  # the workers will read the library
+        files.check_outputs()
+    return items
+
+
+def uncertified(results: Sequence[Result], targets: Sequence[Path]) -> list[str]:
+    """What to say of each JSON certificate that was asked for, if there is nothing to put in it."""
+    if any(result._certificate for result in results):
+        return []
+    stale = "; the file that is there is from an earlier run, and says nothing of this one"
+    return [
+        f"no JSON certificate was written to {target}: there is no proof or witness"
+        + (stale if os.path.isfile(target) else "")
+        for target in targets
+        if target.suffix.lower() == ".json"
+    ]
+
+
+def run_one(plan: Callable[[], Job], timeout: float, certificate: Paths) -> Result:
+    first, *errors = run(lambda: [plan()], timeout, certificate)
     if errors:
         return replace(
             errors[0], read_as=first.read_as, notes=(f"the statement itself is {first.verdict}",)
-        )
-    if first._certificate is None and any(
-        path.suffix.lower() == ".json" for path in as_paths(certificate)
-    ):
-        return replace(
-            first,
-            notes=(*first.notes, "no JSON certificate was written: there is no proof or witness"),
         )
     return first
 

@@ -134,7 +134,7 @@ def _decide_rate(claim: Claim, certify: bool, own: Own) -> Result:
             proved = proved_result(found.inquiry, found.proved, certify)
             region = ", ".join(map(show, claim.assumptions)) or "all allowed values"
             note = f"O(...) is proved with the constant {found.constant}, for {region}"
-            return replace(proved, notes=(note, *proved.notes))
+            return replace(proved, notes=(note, *proved.notes), _constant=str(found.constant))
         for extra in () if claim.algorithm else _RATE_REGIONS:
             narrower = claim._replace(assumptions=(*claim.assumptions, *extra))
             if found := explicit_constant(narrower, own, certify=False):

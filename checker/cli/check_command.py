@@ -11,10 +11,10 @@ import typer
 from typer import Argument, Option
 
 from checker import api, limits
-from checker.api.inputs import files_in
-from checker.api.session import Progress
+from checker.api.session import Progress, uncertified
 from checker.cli import options, output
 from checker.errors import InputError
+from checker.files import ledger
 from checker.results import Result, exit_code, invalid
 
 
@@ -78,6 +78,8 @@ def check(
             )
         if not as_json:
             typer.echo(output.summary(results, verbose))
+        for note in uncertified(results, certificate):
+            typer.echo(output.printable(note), err=True)
         return results
 
     if not (junit or github or baseline or update_baseline):
@@ -86,8 +88,12 @@ def check(
 
     build = Build(junit, github, baseline, update_baseline, described)
     try:
-        recorded = build.prepare([*files_in(paths), *macros, *library], certificate)
-        code, lines = build.conclude(run(), recorded)
+        with ledger() as files:
+            recorded = build.prepare(certificate)
+            results = run()
+            if any(map(files.is_input, files.outputs)):  # the run has refused, and said why
+                raise typer.Exit(2)
+        code, lines = build.conclude(results, recorded)
     except InputError as error:
         output.show([invalid(error)], as_json)
         raise typer.Exit(2) from None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from checker.errors import UNDECODED, undecoded
 from checker.papers.checks.bounds import NotAClaim, bound_job
 from checker.papers.checks.links import link_job
 from checker.papers.reading.attachments import Attachments
@@ -13,43 +13,27 @@ from checker.papers.reading.chains import COMPARISONS, hides_comparison
 from checker.papers.reading.layout import Formula, Span
 from checker.papers.reading.paper import Paper, Site
 from checker.papers.reading.steps import Step
-from checker.papers.sources import markup
+from checker.papers.sources.documents import documents_in
 from checker.papers.sources.expansion import expand
-from checker.papers.sources.files import ARCHIVE_SUFFIXES, Archive, Files, Folder, Source
+from checker.papers.sources.files import Folder, Source
 from checker.papers.text import read_text
 from checker.results import Result, Verdict
 from checker.syntax.latex.cursor import Unreadable
 from checker.workers.jobs import Job
 
 Item = Job | Result
-_READERS = {
-    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".mdx"), markup.from_markdown),
-    ".ipynb": markup.from_notebook,
-}
 
 
 def statements_in(path: Path, macros: Sequence[Path]) -> list[Item]:
     preambles = [(Source(str(file), read_text(file)), Folder(file.parent)) for file in macros]
     found: list[Item] = []
-    for source, files in _documents(path):
+    for source, files, _ in documents_in(path):
         placed = _items(Paper(expand(source, files, preambles)))
         found += [item for _, item in sorted(placed, key=lambda entry: entry[0])]
     reason = "no equation or inequality was found in it"
     return found or [
         Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))
     ]
-
-
-def _documents(path: Path) -> Iterator[tuple[Source, Files]]:
-    suffix = path.suffix.lower()
-    if suffix in ARCHIVE_SUFFIXES:
-        archive = Archive(path)
-        yield from ((archive.main(name), archive) for name in archive.documents())
-        return
-    source = Source(str(path), read_text(path))
-    is_latex = suffix in (".tex", ".ltx") or re.search(r"(?m)^\\documentclass", source.text)
-    reader = _READERS.get(suffix) or (None if is_latex else markup.from_plain_text)
-    yield reader(source) if reader else source, Folder(path.parent)
 
 
 def _items(paper: Paper) -> Iterator[tuple[int, Item]]:
@@ -68,6 +52,10 @@ def _items(paper: Paper) -> Iterator[tuple[int, Item]]:
     for span, reason in paper.layout.strays:
         yield span.start, paper.site_of(span).result(Verdict.SKIPPED, reason)
     for formula in paper.layout.formulas:
+        if UNDECODED in paper.expanded.text[formula.start : formula.end]:
+            site = paper.site_of(Span(formula.start, formula.end))
+            yield formula.start, site.result(Verdict.INVALID, str(undecoded()))
+            continue
         if formula not in steps and hides_comparison(formula.tokens):
             site = paper.site_of(Span(formula.start, formula.end))
             reason = "a bracket in it is never closed"

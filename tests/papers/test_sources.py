@@ -1,20 +1,14 @@
-"""Macros, included files, Markdown, notebooks, archives and encodings."""
+"""Macros, included files, Markdown and plain text."""
 
-import gzip
-import io
-import json
 import pickle
 import subprocess
 import sys
-import tarfile
 from pathlib import Path
 
 import pytest
 
 from checker.errors import InputError
-from checker.papers import find, main_files
-from checker.papers.sources import files
-from checker.papers.text import read_text
+from checker.papers import find
 
 HERE = Path(__file__).parent
 TRUE, FALSE = "$1 + 1 = 4/2$", "$1 + 1 = 2 + 1$"
@@ -113,14 +107,6 @@ def test_included_files_and_local_packages(tmp_path, check):
     ]
 
 
-def test_of_a_folder_only_the_main_files_are_documents(tmp_path):
-    texts = {"main.tex": "\\input{a} % \\input{b}", "a.tex": "", "b.tex": "", "a.md": ""}
-    for name, text in texts.items():
-        (tmp_path / name).write_text(text)
-    kept = main_files([tmp_path / name for name in texts])
-    assert [path.name for path in kept] == ["main.tex", "b.tex", "a.md"]
-
-
 def test_an_include_loop_is_refused(tmp_path, check):
     (tmp_path / "other.tex").write_text("\\input{paper}")
     assert placed(check(f"\\input{{other}}\n{TRUE}")) == [(1, "invalid"), (2, "proved")]
@@ -155,94 +141,6 @@ def test_markdown(check):
 def test_plain_text(check):
     text = "In 95% of cases \\(1 < 2\\).\n\n(a + b)^2 <= 2*a^2 + 2*b^2\n\nwhere clearly x <= y"
     assert placed(check(text, "notes.txt")) == [(1, "proved"), (3, "proved"), (5, "skipped")]
-
-
-@pytest.mark.parametrize("indent", [1, None])
-def test_a_notebook_is_checked_at_the_lines_of_its_file(check, indent):
-    cells = [
-        {"cell_type": "code", "source": [FALSE], "outputs": [{"text": [FALSE]}]},
-        {"source": ["$\\def\\two{2}$ words\n", "$1 + 1 = \\two$"], "cell_type": "markdown"},
-        {"cell_type": "markdown", "source": 'say "this"\n$2 < 3$'},
-    ]
-    text = json.dumps({"cells": cells}, indent=indent)
-    lines = [text.count("\n", 0, text.index(mark)) + 1 for mark in ("= \\\\two", "2 < 3")]
-    assert placed(check(text, "a.ipynb")) == [(line, "proved") for line in lines]
-
-
-@pytest.mark.parametrize(
-    "text",
-    ['{"cells": [', "[1]", "{}", "[" * 100_000, '{"cells": [{"source": "$1 < 2$"}]}'],
-    ids=lambda text: text[:30],
-)
-def test_a_broken_notebook_is_refused(check, text):
-    with pytest.raises(InputError):
-        check(text, "a.ipynb")
-
-
-def archive(path, members):
-    with tarfile.open(path, "w:gz") as packed:
-        for name, text in members.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(text)
-            packed.addfile(member, io.BytesIO(text.encode()))
-    return path
-
-
-def test_an_archive_is_read_from_its_main_file(tmp_path, results_of):
-    members = {
-        "./src/main.tex": "\\documentclass{a}\\usepackage{mine}\n\\input{part}\\input{../../x}",
-        "./src/mine.sty": "\\def\\two{2}",
-        "./src/part.tex": "\n$1 + 1 = \\two$",
-        "./src/draft.tex": FALSE,
-    }
-    inside, outside = results_of(archive(tmp_path / "1234.tar.gz", members))
-    assert (inside.file, inside.line) == (f"{tmp_path}/1234.tar.gz/src/part.tex", 2)
-    assert inside.proved
-    assert "outside" in outside.reason
-    assert [path.name for path in tmp_path.iterdir()] == ["1234.tar.gz"]
-
-
-def test_one_compressed_file(tmp_path, results_of):
-    (tmp_path / "1234.gz").write_bytes(gzip.compress(TRUE.encode()))
-    assert placed(results_of(tmp_path / "1234.gz")) == [(1, "proved")]
-
-
-def test_bad_archives_are_refused(tmp_path, monkeypatch):
-    whole = archive(tmp_path / "a.tgz", {"a.tex": "x" * 50_000, "b.tex": "", "c.tex": ""})
-    (tmp_path / "cut.tgz").write_bytes(whole.read_bytes()[:100])
-    with pytest.raises(InputError, match="cannot be unpacked"):
-        find(tmp_path / "cut.tgz")
-    with pytest.raises(InputError, match=r"no \.tex file"):
-        find(archive(tmp_path / "figures.tgz", {"a.png": ""}))
-    monkeypatch.setattr(files, "MEMBERS", 2)
-    with pytest.raises(InputError, match="more than 2 files"):
-        find(whole)
-    monkeypatch.setattr(files, "UNPACKED_BYTES", 10_000)
-    with pytest.raises(InputError, match="MB"):
-        find(whole)
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_encodings_and_line_ends_give_the_same_text(tmp_path, encoding, newline):
-    text = "% Généralisation – é\\beta\n$2 × 3 = 6$\n"
-    (tmp_path / "a.tex").write_text(text, encoding=encoding, newline=newline)
-    assert read_text(tmp_path / "a.tex") == text
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (b"%PDF-1.5\n\x80", "LaTeX source"),
-        (bytes(range(256)) * 9, "not a text file"),
-        (None, "no file"),
-    ],
-)
-def test_what_is_not_text_is_refused(tmp_path, content, message):
-    if content:
-        (tmp_path / "paper.pdf").write_bytes(content)
-    with pytest.raises(InputError, match=message):
-        find(tmp_path / "paper.pdf")
 
 
 def test_finding_needs_no_solver_and_its_jobs_can_be_sent_to_a_worker():

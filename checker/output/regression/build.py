@@ -24,7 +24,7 @@ class Build:
     update: bool
     describe: Callable[[Result], str]
 
-    def prepare(self, inputs: Sequence[Path], certificates: Sequence[Path]) -> list[Record]:
+    def prepare(self, certificates: Sequence[Path]) -> list[Record]:
         """Refuse a bad request before the work is done. Returns what the baseline holds."""
         if self.update and self.baseline is None:
             raise InputError("--update-baseline has no file to write", "add --baseline FILE")
@@ -33,11 +33,11 @@ class Build:
         if clash := next((path for path in own if written.count(path) > 1), None):
             raise InputError(f"{clash.name} is named for two purposes", "give each its own file")
         if self.junit is not None:
-            check_writable(self.junit, (".xml",), inputs)
+            check_writable(self.junit, (".xml",))
         if self.baseline is None:
             return []
         if self.update:
-            check_writable(self.baseline, inputs=inputs)
+            check_writable(self.baseline)
         # Even an update reads it, so that a file which is not ours to replace is left alone.
         return [] if self.update and not self.baseline.exists() else load(self.baseline)
 

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import html
-import json
 import re
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
-from checker.errors import InputError
 from checker.papers.sources.files import Source
 
 # Around the text of a pin, which in Markdown need not run to the end of its line.
@@ -40,8 +37,6 @@ _LISTING = re.compile(
 )
 # The theorems of Pandoc, Quarto and bookdown: `::: {.lemma name="Hoeffding"}` or `::: {#thm-main}`.
 _DIVISION = re.compile(r"^:{3,}[ \t]*(?:\{?[.#]?(?P<name>[A-Za-z]+)(?P<rest>.*))?$", re.MULTILINE)
-_CELL_TYPES = ("markdown", "code", "raw", "heading")
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def from_markdown(source: Source) -> Source:
@@ -91,45 +86,3 @@ def _rewritten(match: re.Match[str]) -> str:
     if found["sign"]:
         return f"\\{text}"
     return blank if any(map(found.get, ("comment", "front", "fence", "code"))) else text
-
-
-def from_notebook(source: Source) -> Source:
-    """The Markdown cells. Their lines are those of the JSON file, as an editor shows it."""
-    try:
-        tree = json.loads(source.text, object_pairs_hook=tuple)
-        strings = list(_strings(tree, ()))
-    except json.JSONDecodeError as error:
-        cause = f"the notebook is not valid JSON ({error.msg})"
-        raise InputError(cause, "save it again from Jupyter", error.lineno, error.colno) from None
-    except (RecursionError, ValueError):
-        raise InputError("the notebook's JSON is beyond reason", "save it from Jupyter") from None
-    if not isinstance(tree, tuple) or not {"cells", "worksheets"} & dict(tree).keys():
-        raise InputError("this JSON has no cells", "save it as a Jupyter notebook")
-    kinds = {path[:-1]: value for path, value in strings if path[-1:] == ("cell_type",)}
-    cells: dict[tuple[Any, ...], tuple[list[str], list[int]]] = {}
-    line, position = 1, 0
-    # The strings of the tree are those of the file, in the same order.
-    for (path, value), match in zip(strings, _STRING.finditer(source.text), strict=True):
-        line, position = line + source.text.count("\n", position, match.start()), match.start()
-        cell = path[: path.index("source")] if "source" in path else ()
-        if cell[-2:-1] == ("cells",) and kinds.get(cell) not in _CELL_TYPES:
-            remedy = "make its cell_type markdown, code or raw"
-            raise InputError("a cell of the notebook is of no known type", remedy, line)
-        if kinds.get(cell) == "markdown":
-            parts, lines = cells.setdefault(cell, ([], [line]))
-            parts.append(value.replace("\r", ""))
-            lines[-1:] = [line] * (value.count("\n") + 1)
-    text = "".join(from_markdown(Source("", "".join(p))).text + "\n\n" for p, _ in cells.values())
-    return Source(source.name, text, [n for _, rows in cells.values() for n in (*rows, rows[-1])])
-
-
-def _strings(node: Any, path: tuple[Any, ...]) -> Iterator[tuple[tuple[Any, ...], str]]:
-    if isinstance(node, str):
-        yield path, node
-    elif isinstance(node, tuple):
-        for key, value in node:
-            yield (), key
-            yield from _strings(value, (*path, key))
-    elif isinstance(node, list):
-        for number, value in enumerate(node):
-            yield from _strings(value, (*path, number))
