@@ -49,6 +49,11 @@ def test_of_lists_only_those_with_a_question_are_taken(walk):
     assert walk(files, "log.jsonl") == ["log.jsonl"]
 
 
+def test_of_plain_texts_only_those_with_mathematics_are_taken(walk):
+    files = {"notes.txt": "x^2 >= 0", "order.txt": "a.proof", "requirements.txt": "z3>=4.8"}
+    assert walk(files) == ["notes.txt"]
+
+
 def test_of_archives_only_those_with_a_paper_are_taken(walk):
     paper = gzip.compress((PAPER % "").encode())
     papers = {"2401.00001.gz": paper, "2401.00002v3": paper, "a.zip": zipped("a.tex")}

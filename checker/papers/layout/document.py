@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 
+from checker.errors import UNDECODED, undecoded
 from checker.papers.layout.blocks import REFERENCE, Block, build_tree
 from checker.papers.layout.braces import argument, blanked
 from checker.papers.layout.chains import Link
@@ -12,7 +13,7 @@ from checker.papers.layout.formulas import Formula, find_formulas
 from checker.papers.layout.headings import Ending, Heading, Kind, landmarks
 from checker.papers.layout.numbering import Counters
 from checker.papers.layout.places import Site, Span
-from checker.papers.sources.expansion import Expanded, Place
+from checker.papers.sources.expansion import Expanded, Place, Problem
 from checker.syntax.latex.tokens import Tokens, flattened
 
 _SHOWN = 200  # characters of a formula that a result quotes
@@ -38,9 +39,9 @@ _QED = re.compile(r"\\(?:square|blacksquare|Box|qed|qedsymbol)\b|[∎□■]")
 class Document:
     def __init__(self, expanded: Expanded, is_latex: bool = True) -> None:
         self.expanded = expanded
-        self.problems = expanded.problems
         self.text = _without_code(expanded.text)
         self.formulas, self.strays = find_formulas(self.text, is_latex)
+        self.problems = [*expanded.problems, *self._undecoded()]
         self._displays = {formula.start for formula in self.formulas if formula.display}
         self.prose = self._masked()  # each formula is a `$`, and every offset is as it was
         styles = expanded.theorem_styles
@@ -115,6 +116,16 @@ class Document:
         text = " ".join(" ".join(parts).split()).replace("\\ensuremath", "")
         text = "{" * (text.count("}") - text.count("{")) + text  # it began inside a macro
         return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
+
+    def _undecoded(self) -> list[Problem]:
+        """The lost character may be any sign, so no link of its formula can be read."""
+        problems = []
+        for formula in self.formulas:
+            if (offset := self.text.find(UNDECODED, *formula.span)) >= 0:
+                formula.chains = []
+                text = self._quoted(formula.span)
+                problems.append(Problem(offset, self.place(offset), text, undecoded(), True))
+        return problems
 
     def _between(self, cuts: list[int], offset: int) -> Span:
         following = bisect_right(cuts, offset)

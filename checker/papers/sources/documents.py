@@ -15,9 +15,11 @@ from checker.papers.sources.notebooks import from_notebook
 from checker.papers.text import read_text
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".mdx", ".mmd")
-_DOCUMENT_SUFFIXES = (*LATEX_SUFFIXES, ".md", ".markdown", ".qmd", ".rmd", ".ipynb", ".txt")
+_DOCUMENT_SUFFIXES = (*LATEX_SUFFIXES, ".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _INLINE_IMAGE = re.compile(r"data:[\w/+.-]+;base64,[A-Za-z0-9+/=]+")
 _ARXIV_NUMBER = re.compile(r"\d{4}\.?\d{3,5}(v\d+)?( ?\(\d+\))?$")
+_PACKAGE_LIST = re.compile(r".*requirements|constraints")  # its lines look like inequalities
+_COMPARISON = re.compile(r"[<>=≤≥≠⩽⩾]|\\[lgn]e")
 _DATA_SUFFIX = re.compile(r"\.(?!(tex|ltx|tar)$)[a-z][a-z0-9]*$")
 
 
@@ -46,10 +48,12 @@ def _as_latex(path: Path) -> tuple[Source, bool]:
 
 
 def is_document(path: Path) -> bool:
-    """Whether a file that nobody named is worth checking: an archive may hold only data."""
+    """Whether a file that nobody named is worth checking: it may hold only data."""
     suffix = path.suffix.lower()
     if suffix in _DOCUMENT_SUFFIXES:
         return True
+    if suffix == ".txt":
+        return not _PACKAGE_LIST.match(path.name) and _holds_comparison(path)
     if suffix in ARCHIVE_SUFFIXES:
         if suffix != ".zip" and _DATA_SUFFIX.search(path.stem.lower()):  # as in paper.synctex.gz
             return False
@@ -62,6 +66,13 @@ def is_document(path: Path) -> bool:
     except InputError:
         return True  # checking it will say what is wrong
     return not archive.is_one_file or _is_latex(archive, path)
+
+
+def _holds_comparison(path: Path) -> bool:
+    try:
+        return bool(_COMPARISON.search(read_text(path)))
+    except InputError:
+        return True  # checking it will say what is wrong
 
 
 def _is_latex(archive: Archive, path: Path) -> bool:
