@@ -54,6 +54,15 @@ class Expanded:
     starts: list[int] = field(default_factory=list)  # the offsets at which the place changes
     places: list[Place] = field(default_factory=list)
     theorem_styles: TheoremStyles = field(default_factory=TheoremStyles)
+    file: str = ""  # the main one
+    macros: dict[str, Macro | None] = field(default_factory=dict)  # as they are at its end
+
+    def with_macros(self, text: str) -> str:
+        """The text of a pin, in which the author's own macros may be used."""
+        if not any(self.macros.get(word) for word in _WORD.findall(text)):
+            return text
+        expander = _Expander(None, dict(self.macros), TheoremStyles(), defining=False)
+        return expander.run(Source(self.file, text)).text
 
     def place(self, offset: int) -> Place:
         return self.places[max(bisect_right(self.starts, offset) - 1, 0)]
@@ -70,7 +79,11 @@ def expand(source: Source, files: Files, preambles: Sequence[tuple[Source, Files
 
 class _Expander:
     def __init__(
-        self, files: Files, macros: dict[str, Macro | None], styles: TheoremStyles, defining: bool
+        self,
+        files: Files | None,
+        macros: dict[str, Macro | None],
+        styles: TheoremStyles,
+        defining: bool,
     ) -> None:
         self.files, self.macros, self.defining = files, macros, defining
         self.stream, self.result = Stream(), Expanded(theorem_styles=styles)
@@ -96,6 +109,7 @@ class _Expander:
             if self.size > 2 * limits.FILE_BYTES:
                 raise InputError("the text is too long once expanded", "split it", piece.line)
         self.result.text = "".join(self.output)
+        self.result.file, self.result.macros = source.name, self.macros
         return self.result
 
     def _open(self, source: Source, within: tuple[str, ...]) -> None:
@@ -252,7 +266,7 @@ class _Expander:
         shown = piece._replace(text=f"{piece.text}{{{names[-1]}}}")
         cause = f"{names[-1]} is not there, so its text and macros were not read"
         try:
-            found = (self.files.open(name, piece.files[-1]) for name in names)
+            found = (self.files.open(name, piece.files[-1]) for name in names if self.files)
             source = next(filter(None, found), None)
         except Outside:
             source, required = None, True
