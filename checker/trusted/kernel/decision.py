@@ -56,12 +56,8 @@ def _operands(term: Term) -> tuple[Term, ...] | None:
     return term.args[:1] if k is not None and abs(k) <= _IDENTITY_DEGREE else None
 
 
-@rule
-def identity(equation: Term) -> Sequent:
-    """⊢ no denominator is zero  implies  a = b,  if a and b are equal as rational functions."""
-    from sympy.polys.domains import QQ
-    from sympy.polys.fields import field
-
+def _nodes(equation: Term) -> dict[Term, tuple[Term, ...] | None]:
+    """The rational operations and the atoms of the two sides, each after its operands."""
     if equation.op != "eq" or not equation.args[0].sort.is_number:
         raise RuleError(f"{show(equation)} is not an equation between numbers")
     nodes: dict[Term, tuple[Term, ...] | None] = {}
@@ -74,9 +70,25 @@ def identity(equation: Term) -> Sequent:
 
     for side in equation.args:
         collect(side)
-    # The denominators are taken from the text, before sympy can cancel them.
+    return nodes
+
+
+def guarded_identity(equation: Term) -> Term:
+    """What `identity` concludes. The denominators are taken from the text, before any cancels."""
+    nodes = _nodes(equation)
     divisors = [t.args[1] for t in nodes if t.op == "div"]
     divisors += [t.args[0] for t in nodes if t.op == "pow" and nodes[t] and t.args[1].data < 0]
+    nonzero = [unequal(d, 0) for d in dict.fromkeys(divisors) if d.op != "num"]
+    return given(conjunction(nonzero), equation)
+
+
+@rule
+def identity(equation: Term) -> Sequent:
+    """⊢ no denominator is zero  implies  a = b,  if a and b are equal as rational functions."""
+    from sympy.polys.domains import QQ
+    from sympy.polys.fields import field
+
+    nodes = _nodes(equation)
     atoms = [term for term, operands in nodes.items() if operands is None]
     rationals, *symbols = field([f"x{k}" for k in range(len(atoms) + 1)], QQ)
     values: dict[Term, Any] = dict(zip(atoms, symbols, strict=False))
@@ -88,8 +100,7 @@ def identity(equation: Term) -> Sequent:
         raise RuleError(f"{show(equation)} divides by zero") from None
     if (values[equation.args[0]] - values[equation.args[1]]).numer:
         raise RuleError(f"{show(equation)} is not an identity")
-    nonzero = [unequal(d, 0) for d in dict.fromkeys(divisors) if d.op != "num"]
-    return Sequent(given(conjunction(nonzero), equation))
+    return Sequent(guarded_identity(equation))
 
 
 def _rational(term: Term, args: list[Any], rationals: Any) -> Any:

@@ -1,0 +1,71 @@
+"""The library's explicit proofs: a file for each theorem, with a line for each of its steps.
+
+A proof is filed under a digest of its step, so it is still found when the theorem's derivation
+changes around it. Nothing here is trusted, since replay checks each proof against its step.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from checker.certificates.derivations import Inference
+from checker.trusted.kernel.manifest import PROOFS
+from checker.trusted.terms import Function, Term, show, subterms
+from checker.trusted.terms.encoding import encode_sort
+
+FOLDER = PROOFS / "explicit"
+
+
+class Sequent(NamedTuple):
+    """What one step asks of a solver."""
+
+    premises: tuple[Term, ...]
+    goal: Term
+
+    @classmethod
+    def of(cls, step: Inference) -> Sequent:
+        return cls(tuple(premise.conclusion for premise in step.premises), step.conclusion)
+
+    def digest(self) -> str:
+        """The same for two steps that differ only in their names."""
+        places: dict[Term, int] = {}
+        functions: dict[Function, int] = {}
+        rows = []
+        for term in subterms(*self.premises, self.goal):
+            label = None
+            if term.op in ("num", "bound"):
+                label = str(term.data if term.op == "num" else term.data[0])
+            elif term.op == "app":
+                label = str(functions.setdefault(term.data, len(functions)))
+            rows.append(
+                (term.op, [places[arg] for arg in term.args], label, encode_sort(term.sort))
+            )
+            places[term] = len(places)
+        text = json.dumps([rows, [places[p] for p in (*self.premises, self.goal)]])
+        return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [*(f"  from  {show(p)}" for p in self.premises), f"  show  {show(self.goal)}"]
+        )
+
+
+def file_of(theorem: str) -> Path:
+    return FOLDER / f"{theorem}.txt"
+
+
+def shipped(theorem: str) -> dict[str, Any]:
+    """The theorem's proofs, by the digests of their steps."""
+    file = file_of(theorem)
+    lines = file.read_text(encoding="utf-8").splitlines() if file.exists() else []
+    return {digest: json.loads(proof) for digest, proof in map(str.split, lines)}
+
+
+def as_text(proofs: dict[str, Any]) -> str:
+    return "".join(
+        f"{digest} {json.dumps(proofs[digest], separators=(',', ':'))}\n"
+        for digest in sorted(proofs)
+    )
