@@ -30,10 +30,11 @@ def prove(
     step: Texts = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
+    solver_free: bool = False,
 ) -> Result:
     """Decide an inequality between real expressions. Each `step` is proved first, and then used."""
     question = questions.Inequality(statement, as_texts(assume), as_texts(integer), as_texts(step))
-    return session.run_one(lambda: question, timeout, certificate)
+    return session.run_one(lambda: question, timeout, certificate, solver_free)
 
 
 def claim(
@@ -47,6 +48,7 @@ def claim(
     library: Paths = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
+    solver_free: bool = False,
 ) -> Result:
     """Decide a claimed bound on the gap G = R - Rhat, or with `algorithm` a claimed stability."""
     own = as_paths(library)
@@ -57,7 +59,7 @@ def claim(
             *texts, stability, loss, algorithm, session.library_texts(own)
         )
 
-    return session.run_one(plan, timeout, as_paths(certificate))
+    return session.run_one(plan, timeout, as_paths(certificate), solver_free)
 
 
 def bound(
@@ -76,6 +78,7 @@ def bound(
     library: Paths = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
+    solver_free: bool = False,
 ) -> Result:
     """Given three of n, beta, delta and gap, certify the fourth, rounded to the safe side.
 
@@ -95,7 +98,7 @@ def bound(
         setting = loss, stability, two_sided, theorem, digits, plot is not None
         return questions.Numbers(text, given, *setting, session.library_texts(own))
 
-    result = session.run_one(plan, timeout, as_paths(certificate))
+    result = session.run_one(plan, timeout, as_paths(certificate), solver_free)
     if plot is not None and result._curves:
         from checker.output.reports import plots
 
@@ -118,9 +121,12 @@ def check(
     jobs: int = 1,
     executor: Executor | None = None,
     certificate: Paths = (),
+    solver_free: bool = False,
 ) -> list[Result]:
     """Check derivations, documents and lists of statements. The order of results never varies."""
-    return check_reporting(None, paths, macros, library, timeout, jobs, executor, certificate)
+    return check_reporting(
+        None, paths, macros, library, timeout, jobs, executor, certificate, solver_free
+    )
 
 
 def check_reporting(
@@ -132,6 +138,7 @@ def check_reporting(
     jobs: int,
     executor: Executor | None,
     certificate: Paths,
+    solver_free: bool = False,
 ) -> list[Result]:
     """`check`, telling `progress` of each result as it comes."""
     named, macro_files, own = as_paths(paths), as_paths(macros), as_paths(library)
@@ -141,7 +148,15 @@ def check_reporting(
         files, texts = inputs.files_in(named), session.library_texts(own)
         return [item for file in files for item in inputs.jobs_for(file, macro_files, texts)]
 
-    return session.run(plan, timeout, certificate, jobs=jobs, executor=executor, progress=progress)
+    return session.run(
+        plan,
+        timeout,
+        certificate,
+        jobs=jobs,
+        executor=executor,
+        progress=progress,
+        solver_free=solver_free,
+    )
 
 
 def replay(

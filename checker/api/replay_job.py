@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from checker import limits
+from checker.certificates.coverage import Coverage
 from checker.errors import InputError
 from checker.files import write_atomically
 from checker.results import Result, Verdict, invalid
@@ -22,7 +23,12 @@ from checker.trusted.verdicts import Evidence, proof_in, verdict_of
 from checker.workers import clock
 from checker.workers.jobs import Watch
 
+NO_SOLVER = "none"
 _REMEDY = "write the certificate again with --certificate"
+_RESTING = (
+    "{} of its steps rest on z3, having no explicit proof; "
+    "write the certificate with --solver-free, or replay it with a solver"
+)
 
 
 def _ask_cvc5(problem: Problem, method: Method, effort: Effort) -> Answer:
@@ -75,8 +81,8 @@ def _script(problem: Problem) -> str:
 
 
 def _check_solver(solver: str) -> None:
-    if solver not in _SOLVERS:
-        raise InputError(f"{solver!r} is not a known solver", f"choose {' or '.join(_SOLVERS)}")
+    if solver not in (*_SOLVERS, NO_SOLVER):
+        raise InputError(f"{solver!r} is not a known solver", "choose z3 or cvc5, or none")
     if solver == "cvc5" and importlib.util.find_spec("cvc5") is None:
         raise InputError(
             "cvc5 is not installed", 'in the project\'s folder, run pip install ".[cvc5]"'
@@ -103,6 +109,10 @@ class Replay:
     @classmethod
     def of(cls, path: Path, solver: str, smtlib: str | None) -> Replay:
         _check_solver(solver)
+        if solver == NO_SOLVER and smtlib is not None:
+            raise InputError(
+                "no obligation is put to a solver", "leave out --smtlib or --solver none"
+            )
         try:
             if path.stat().st_size > limits.CERTIFICATE_BYTES:
                 raise InputError(
@@ -117,6 +127,10 @@ class Replay:
         if smtlib is not None:
             _make_folder(Path(smtlib))
         return cls(content, str(path), solver, smtlib)
+
+    @property
+    def asks_z3(self) -> bool:
+        return self.solver == "z3"
 
     def run(self, watch: Watch) -> Iterator[Result]:
         try:
@@ -137,10 +151,12 @@ class Replay:
 
     def _results(self, document: Any, watch: Watch) -> Iterator[Result]:
         examiner = _Examiner(self.solver, self.smtlib)
+        solver = None if self.solver == NO_SOLVER else examiner
         try:
             check_format(document)
             with watch.stage("lemmas"):
-                lemmas = replay_lemmas(document, examiner)
+                coverage = None if solver else Coverage(document)
+                lemmas = replay_lemmas(coverage.covered if coverage else document, solver)
             bodies = document.get("results", [document])
             if not isinstance(bodies, list) or not bodies:
                 raise Rejected("results: it holds none")
@@ -156,7 +172,11 @@ class Replay:
             before, examiner.last_status = examiner.asked, "unsat"
             try:
                 with watch.stage(f"result {number}"):
-                    result = _derived(replay_one(body, lemmas, examiner))
+                    resting = coverage.steps_on_z3(body) if coverage else 0
+                    if resting:
+                        result = self.unfinished(_RESTING.format(resting))
+                    else:
+                        result = _derived(replay_one(body, lemmas, solver))
                 tally = self._tally(examiner.asked - before, in_lemmas)
                 result = replace(result, notes=(*result.notes, *tally))
             except (Rejected, Unanswered, clock.OutOfTime) as error:
@@ -166,7 +186,7 @@ class Replay:
 
     def _tally(self, own: int, in_lemmas: int) -> Iterator[str]:
         counts = f"{own} of its own, and {in_lemmas} of the certificate's lemmas"
-        if self.solver != "z3":
+        if self.solver == "cvc5":
             confirmed = f"{self.solver} confirmed every obligation in place of z3: {counts}"
             yield confirmed if own + in_lemmas else f"it holds no obligation for {self.solver}"
         if self.smtlib is not None:

@@ -50,6 +50,7 @@ def run(
     jobs: int = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    solver_free: bool = False,
 ) -> list[Result]:
     """Bad input is a result like any other, so that one place reports it."""
     results: list[Result] = []
@@ -71,6 +72,8 @@ def run(
                 f"{jobs} is not a number of jobs", "give 1 or more, or 0 for one on each core"
             )
         items = _planned(plan, targets)
+        if solver_free:
+            items = _with_explicit_proofs(items, targets)
         batches = run_all(
             items, Watch(timeout, bool(targets)), jobs or os.cpu_count() or 1, executor
         )
@@ -101,6 +104,18 @@ def _planned(
     return items
 
 
+def _with_explicit_proofs(
+    items: Sequence[Job | Result], targets: Sequence[Path]
+) -> list[Job | Result]:
+    from checker.api.solver_free import SolverFree
+
+    if not any(target.suffix.lower() == ".json" for target in targets):
+        raise InputError(
+            "--solver-free has no certificate to add to", "add --certificate FILE.json"
+        )
+    return [item if isinstance(item, Result) else SolverFree(item) for item in items]
+
+
 def uncertified(results: Sequence[Result], targets: Sequence[Path]) -> list[str]:
     """What to say of each JSON certificate that was asked for, if there is nothing to put in it."""
     if any(result._certificate for result in results):
@@ -114,8 +129,10 @@ def uncertified(results: Sequence[Result], targets: Sequence[Path]) -> list[str]
     ]
 
 
-def run_one(plan: Callable[[], Job], timeout: float, certificate: Paths) -> Result:
-    first, *errors = run(lambda: [plan()], timeout, certificate)
+def run_one(
+    plan: Callable[[], Job], timeout: float, certificate: Paths, solver_free: bool = False
+) -> Result:
+    first, *errors = run(lambda: [plan()], timeout, certificate, solver_free=solver_free)
     if errors:
         return replace(
             errors[0], read_as=first.read_as, notes=(f"the statement itself is {first.verdict}",)

@@ -62,6 +62,8 @@ class _ReportingWatch(Watch):
 
 
 def _run(job: Job, watch: _ReportingWatch) -> None:
+    if getattr(job, "asks_z3", True):  # a replay without a solver must not even load one
+        importlib.import_module("z3")
     forget_queries()
     restart_names()
     _set_alarms(0, BETWEEN_STAGES)
@@ -101,7 +103,7 @@ def _listen(requests: queue.SimpleQueue[Any]) -> None:
 
 def _load_ahead() -> None:
     """Done before any time limit starts, and while the command is still reading its arguments."""
-    for module in ("z3", "lark", "checker.prover.inequality"):
+    for module in ("lark", "checker.prover.inequality"):
         importlib.import_module(module)
     gc.freeze()
     gc.set_threshold(400_000)  # a search makes many small objects, and few cycles

@@ -11,6 +11,9 @@ from checker.results import Result
 from checker.trusted.kernel.manifest import PROOFS
 from checker.trusted.verdicts import FORMAT
 
+# Under this key a result brings the explicit proofs of its lemmas, until the lemmas are added.
+LEMMA_PROOFS = "explicit proofs of lemmas"
+
 
 def derivation_of(name: str) -> Path:
     """A library theorem's certificate. It is not trusted: replay derives it again."""
@@ -31,6 +34,12 @@ def lemmas_used(body: Mapping[str, Any]) -> list[str]:
     return [step[1] for step in body["steps"] if step[0] == "lemma"]
 
 
+def lemma_body(name: str) -> dict[str, Any]:
+    body: dict[str, Any] = json.loads(derivation_of(name).read_bytes())
+    del body["built_from"]
+    return body
+
+
 def lemmas_for(bodies: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     """Each after the lemmas that it uses."""
     found: dict[str, dict[str, Any]] = {}
@@ -38,8 +47,7 @@ def lemmas_for(bodies: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     def add_lemmas_of(body: Mapping[str, Any]) -> None:
         for name in lemmas_used(body):
             if name not in found:
-                lemma = json.loads(derivation_of(name).read_bytes())
-                del lemma["built_from"]
+                lemma = lemma_body(name)
                 add_lemmas_of(lemma)
                 found[name] = {"name": name, **lemma}
 
@@ -49,6 +57,11 @@ def lemmas_for(bodies: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 
 
 def certificate_text(results: Sequence[Result]) -> str | None:
+    document = certificate_of(results)
+    return as_text(document) if document else None
+
+
+def certificate_of(results: Sequence[Result]) -> dict[str, Any] | None:
     """The JSON certificate of those results that have evidence, if any has."""
     bodies = []
     for result in results:
@@ -59,5 +72,10 @@ def certificate_text(results: Sequence[Result]) -> str | None:
             )
     if not bodies:
         return None
+    proofs = {name: found for body in bodies for name, found in body.pop(LEMMA_PROOFS, {}).items()}
+    lemmas = lemmas_for(bodies)
+    for lemma in lemmas:
+        if lemma["name"] in proofs:
+            lemma["explicit"] = proofs[lemma["name"]]
     content = bodies[0] if len(results) == 1 else {"results": bodies}
-    return as_text({"format": FORMAT, **content, "lemmas": lemmas_for(bodies)})
+    return {"format": FORMAT, **content, "lemmas": lemmas}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from checker.trusted.kernel import RULES, Theorem
 from checker.trusted.kernel.decision import guarded_identity
 from checker.trusted.kernel.manifest import entry
 from checker.trusted.kernel.theorem import Sequent
+from checker.trusted.replay import signature
 from checker.trusted.terms import Term
 from checker.trusted.terms.encoding import decode_terms
 
@@ -25,17 +25,6 @@ class Inference:
     conclusion: Term
     hypotheses: frozenset[Term]
     premises: tuple[Inference, ...]
-
-    @property
-    def needs_solver(self) -> bool:
-        return self.rule in ("arithmetic", "identity")
-
-
-@functools.cache
-def _kinds(name: str) -> list[Any]:
-    function = RULES[name].__wrapped__  # type: ignore[attr-defined]
-    hints, code = typing.get_type_hints(function), function.__code__
-    return [hints[parameter] for parameter in code.co_varnames[: code.co_argcount]]
 
 
 def _concluded(rule: str, arguments: tuple[Any, ...]) -> Sequent:
@@ -67,7 +56,7 @@ def inferences(body: Mapping[str, Any]) -> list[Inference]:
 
     for rule, *data in body["steps"]:
         premises.clear()
-        arguments = tuple(map(argument, [str] if rule == "lemma" else _kinds(rule), data))
+        arguments = tuple(map(argument, [str] if rule == "lemma" else signature(rule), data))
         conclusion, hypotheses, _ = _concluded(rule, arguments)
         if hypotheses is None:
             hypotheses = frozenset().union(*(premise.hypotheses for premise in premises))

@@ -57,6 +57,7 @@ def check(
     jobs: Annotated[int, Option(metavar="N", help="Worker processes; 0 is one for each core.")] = 0,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
+    solver_free: options.SolverFree = False,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML.")] = None,
     github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
     baseline: Annotated[
@@ -74,7 +75,7 @@ def check(
     def run() -> list[Result]:
         with _reporter(as_json, verbose) as report:
             results = api.check_reporting(
-                report, paths, macros, library, timeout, jobs, None, certificate
+                report, paths, macros, library, timeout, jobs, None, certificate, solver_free
             )
         if not as_json:
             typer.echo(output.summary(results, verbose))
@@ -105,7 +106,7 @@ def check(
 def replay(
     certificate: Annotated[Path, Argument(metavar="CERTIFICATE", help="A .json certificate.")],
     solver: Annotated[
-        str, Option(metavar="z3|cvc5", help="Who answers the arithmetic obligations.")
+        str, Option(metavar="z3|cvc5|none", help="Who answers the arithmetic obligations.")
     ] = "z3",
     smtlib: Annotated[
         Path | None, Option(metavar="FOLDER", help="Write each obligation there as SMT-LIB.")

@@ -55,6 +55,7 @@ def claim(
     library: options.Library = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
+    solver_free: options.SolverFree = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -69,6 +70,7 @@ def claim(
         library=library or (),
         timeout=timeout,
         certificate=certificate or (),
+        solver_free=solver_free,
     )
     _finish(result, as_json, verbose)
 
@@ -84,6 +86,7 @@ def prove(
     ] = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
+    solver_free: options.SolverFree = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -95,6 +98,7 @@ def prove(
         step=step or (),
         timeout=timeout,
         certificate=certificate or (),
+        solver_free=solver_free,
     )
     _finish(result, as_json, verbose)
 
@@ -124,6 +128,7 @@ def bound(
     library: options.Library = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
+    solver_free: options.SolverFree = False,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
@@ -143,6 +148,7 @@ def bound(
         library=library or (),
         timeout=timeout,
         certificate=certificate or (),
+        solver_free=solver_free,
     )
     _finish(result, as_json, verbose)
 

@@ -12,6 +12,9 @@ Certificate = Annotated[
     list[Path] | None,
     Option(metavar="FILE", help="Write a certificate: .json, .html, .md or .tex. Repeatable."),
 ]
+SolverFree = Annotated[
+    bool, Option("--solver-free", help="Put an explicit proof of each z3 step in the certificate.")
+]
 Library = Annotated[
     list[Path] | None,
     Option(metavar="FILE", help="A .proof file whose theorems may be used too. Repeatable."),

@@ -26,6 +26,8 @@ from checker.trusted.witnesses.points import PointWitness, Root
 
 _T = TypeVar("_T")
 _EFFORT = Effort(0, 60)
+# With no solver, a step by one of these rules is checked by its explicit proof.
+SOLVER_RULES = ("arithmetic", "identity")
 _KINDS = (
     {"proof"},
     {"proof", "claim"},
@@ -77,7 +79,7 @@ def _earlier(items: list[_T], number: Any) -> _T:
 
 
 @functools.cache
-def _signature(name: str) -> list[Any]:
+def signature(name: str) -> list[Any]:
     function = RULES[name].__wrapped__  # type: ignore[attr-defined]
     hints, code = typing.get_type_hints(function), function.__code__
     return [hints[parameter] for parameter in code.co_varnames[: code.co_argcount]]
@@ -92,7 +94,7 @@ def _finite(data: Any) -> Any:
 
 
 class _Reader:
-    def __init__(self, body: Any, lemmas: Mapping[str, Theorem], solver: Solver) -> None:
+    def __init__(self, body: Any, lemmas: Mapping[str, Theorem], solver: Solver | None) -> None:
         self.body, self.theorems = body, list[Theorem]()
         with _at("terms"):
             self.terms = decode_terms(body["terms"])
@@ -101,7 +103,7 @@ class _Reader:
             with _at(f"step {number}"):
                 self.theorems.append(self._step(step, lemmas, solver))
 
-    def _step(self, step: Any, lemmas: Mapping[str, Theorem], solver: Solver) -> Theorem:
+    def _step(self, step: Any, lemmas: Mapping[str, Theorem], solver: Solver | None) -> Theorem:
         name, *data = step
         if name == "lemma":
             if data[0] not in lemmas:
@@ -109,7 +111,9 @@ class _Reader:
             return lemmas[data[0]]
         if name not in RULES or name == "library":
             raise Unconfirmed(f"{name!r} is not a rule that a certificate may use")
-        args = [self._argument(*pair) for pair in zip(_signature(name), data, strict=True)]
+        args = [self._argument(*pair) for pair in zip(signature(name), data, strict=True)]
+        if solver is None and name in SOLVER_RULES:
+            return RULES[name](*args, proof=dict(self.body["explicit"][str(len(self.theorems))]))
         options = {"solver": solver, "effort": _EFFORT} if name == "arithmetic" else {}
         return RULES[name](*args, **options)
 
@@ -195,7 +199,9 @@ class _Reader:
         return PointWitness(statement, body["verdict"], self.point(), shown)
 
 
-def replay_one(body: Any, lemmas: Mapping[str, Theorem], solver: Solver = ask_z3) -> Evidence:
+def replay_one(
+    body: Any, lemmas: Mapping[str, Theorem], solver: Solver | None = ask_z3
+) -> Evidence:
     """The evidence that one certificate holds, if all that it says of itself is true."""
     check_format(body)
     reader = _Reader(body, lemmas, solver)
@@ -214,7 +220,7 @@ def replay_one(body: Any, lemmas: Mapping[str, Theorem], solver: Solver = ask_z3
     return evidence
 
 
-def replay_lemmas(document: Any, solver: Solver = ask_z3) -> dict[str, Theorem]:
+def replay_lemmas(document: Any, solver: Solver | None = ask_z3) -> dict[str, Theorem]:
     """The lemmas, in order. A name is only a label: a step gets the theorem that was derived."""
     lemmas: dict[str, Theorem] = {}
     with _at("lemmas"):

@@ -52,6 +52,17 @@ def _with_unknown(constraints: Constraints, x: int) -> list[Constraint]:
     return [c for c in constraints if degree(c.p, x)]
 
 
+def _end(bound: Constraint, x: int) -> Fraction:
+    return -bound.p.get((), Fraction(0)) / bound.p[(x,)]
+
+
+def _bounds(constraints: Constraints, x: int) -> dict[bool, Constraint]:
+    """The tightest bounds on x by numbers: the lower under True, and the upper under False."""
+    found = [c for c in constraints if c.p.keys() - {()} == {(x,)} and c.relation in (">", ">=")]
+    found.sort(key=lambda c: _end(c, x) if c.p[(x,)] > 0 else -_end(c, x))
+    return {c.p[(x,)] > 0: c for c in found}
+
+
 class Elimination:
     def __init__(self, algebra: Algebra, oracle: Oracle) -> None:
         self._algebra, self._oracle = algebra, oracle
@@ -115,6 +126,11 @@ class Elimination:
             if parts := factors(c.p):
                 yield partial(self._factor, core, known, c, *parts)
                 break
+        if len(xs := unknowns_in(core)) == 1:
+            bounded = list(dict.fromkeys([*core, *_bounds(known, xs[0]).values()]))
+            if tree := self._products(bounded, 0):
+                yield partial(using, [], tree)
+            yield from self._halves(bounded, known, xs[0])
         for extra, mixed in ((0, False), (1, False), (0, True), (2, False)):
             if tree := self._products(core, extra, mixed):
                 yield partial(using, [], tree)
@@ -127,7 +143,7 @@ class Elimination:
             yield from self._squares_completed(core, known, x)
             yield from self._remainders(core, known, x)
         for x in xs[::-1]:
-            yield from self._halves(core, x)
+            yield from self._halves(core, known, x)
 
     def _cost(self, core: Constraints, x: int) -> tuple[int, int]:
         held = _with_unknown(core, x)
@@ -281,12 +297,10 @@ class Elimination:
         sides = [Derived(c, self.refute([*pool, self._algebra.denial(c)])) for c in needed]
         return using(sides, self._go_on([*kept, *needed], [step]))
 
-    def _halves(self, core: Constraints, x: int) -> Iterator[Move]:
+    def _halves(self, core: Constraints, known: Constraints, x: int) -> Iterator[Move]:
         """Cut the range of x in two: products of its bounds come closer on a shorter range."""
-        ends: dict[bool, Fraction] = {}
-        for c in core:
-            if c.p.keys() <= {(), (x,)} and (x,) in c.p:
-                ends[c.p[(x,)] > 0] = -c.p.get((), Fraction(0)) / c.p[(x,)]
+        bounds = _bounds(known, x)
+        ends = {is_lower: _end(c, x) for is_lower, c in bounds.items()}
         if len(ends) == 2:
             cut = (ends[True] + ends[False]) / 2
         elif ends and len(unknowns_in(core)) == 1:
@@ -298,6 +312,7 @@ class Elimination:
             return
         above = self._algebra.state(plus(unknown(x), constant(-cut)), ">=")
         below = self._algebra.denial(above)
+        kept = [*core, *bounds.values()]
         yield lambda: split(
-            above.literal[0], self.refute([*core, above]), self.refute([*core, below])
+            above.literal[0], self.refute([*kept, above]), self.refute([*kept, below])
         )

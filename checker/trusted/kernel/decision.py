@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from checker.trusted.evaluation import Evaluator, refining
+from checker.trusted.kernel.explicit.proofs import ExplicitProof
 from checker.trusted.kernel.smtlib import Problem
 from checker.trusted.kernel.solvers import METHODS, Answer, Effort, Solver, ask_z3
 from checker.trusted.kernel.theorem import RuleError, Sequent, Theorem, rule
@@ -40,8 +41,15 @@ def arithmetic(
     *,
     effort: Effort = _UNLIMITED,
     solver: Solver = ask_z3,
+    proof: Any = None,
 ) -> Sequent:
-    """From the premises conclude any goal that follows without looking inside a quantifier."""
+    """From the premises conclude any goal that follows without looking inside a quantifier.
+
+    An explicit `proof`, if there is one, is checked in place of asking the solver.
+    """
+    if proof is not None:
+        ExplicitProof([premise.conclusion for premise in premises], goal, proof).check()
+        return Sequent(goal)
     answer = solver(obligation(premises, goal, method), METHODS[method], effort)
     if answer.status != "unsat":
         raise NotDecided(goal, answer)
@@ -83,8 +91,12 @@ def guarded_identity(equation: Term) -> Term:
 
 
 @rule
-def identity(equation: Term) -> Sequent:
+def identity(equation: Term, *, proof: Any = None) -> Sequent:
     """⊢ no denominator is zero  implies  a = b,  if a and b are equal as rational functions."""
+    if proof is not None:
+        ExplicitProof([], guarded_identity(equation), proof).check()
+        return Sequent(guarded_identity(equation))
+
     from sympy.polys.domains import QQ
     from sympy.polys.fields import field
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from checker.trusted.kernel.explicit.facts import DIFFERENCE, FACTS, difference
 from checker.trusted.kernel.explicit.polynomials import Expansion, Polynomial, negated, plus, times
-from checker.trusted.kernel.theorem import RuleError, Sequent, Theorem, rule
+from checker.trusted.kernel.theorem import RuleError
 from checker.trusted.terms import (
     Term,
     apply,
@@ -123,10 +123,3 @@ class ExplicitProof:
                 pending += [(if_so, {**case, p: True}), (if_not, {**case, p: False})]
             elif truth(_entry(statements, tree), case) is not False:
                 raise RuleError(f"its explicit proof leaves a case open, at statement {tree}")
-
-
-@rule
-def explicit(premises: tuple[Theorem, ...], goal: Term, *, proof: Any) -> Sequent:
-    """From the premises conclude the goal, as `arithmetic` does, by a proof in place of z3."""
-    ExplicitProof([premise.conclusion for premise in premises], goal, proof).check()
-    return Sequent(goal)
