@@ -240,13 +240,14 @@ class Elimination:
                     [*_without(known, *_with_unknown(known, x)), *signs.values()],
                     lambda sign: self._pair_bounds(core, known, x, {**signs, c: sign}),  # noqa: B023
                 )
-        derived, lower, upper = [], [], []
+        derived = []
+        # Each bound, with the size of its coefficient as a number times a positive constraint.
+        lower: list[tuple[Constraint, Polynomial, Constraints]] = []
+        upper: list[tuple[Constraint, Polynomial, Constraints]] = []
         for c in held:
             a, sign = leading(c.p, x), signs.get(c)
             if sign is None:
-                (lower if a[()] > 0 else upper).append(
-                    (c, constant(abs(a[()])), list[Constraint]())
-                )
+                (lower if a[()] > 0 else upper).append((c, constant(abs(a[()])), []))
             elif sign.relation == "=":
                 derived.append(total(algebra, [(ONE, (c,)), (negated(unknown(x)), (sign,))]))
             else:
