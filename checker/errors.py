@@ -12,6 +12,12 @@ class InputError(Exception):
         super().__init__(cause, remedy, line, column)
         self.cause, self.remedy, self.line, self.column = cause, remedy, line, column
 
+    @classmethod
+    def at(cls, cause: str, remedy: str, text: str, offset: int) -> InputError:
+        """The error for the character at this offset of the text."""
+        line, column = text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+        return cls(cause, remedy, line, column)
+
     def __str__(self) -> str:
         return f"{self.cause}; {self.remedy}"
 

@@ -13,6 +13,7 @@ from typing import TypeAlias
 
 from checker import limits
 from checker.api import inputs, questions, session
+from checker.api.arguments import checked, loss_range
 from checker.api.session import FilePath, Paths, Progress, Texts, as_paths, as_texts
 from checker.errors import InputError
 from checker.files import check_writable, note_read
@@ -20,30 +21,39 @@ from checker.results import Result, invalid
 from checker.workers.jobs import Job
 
 Number: TypeAlias = str | int | float | Fraction | Decimal
+Range: TypeAlias = str | Sequence[Number]
 
 
+def _range(loss: Range | None) -> str | None:
+    return None if loss is None else loss_range("loss", loss)
+
+
+@checked
 def prove(
     statement: str,
     *,
     assume: Texts = (),
     integer: Texts = (),
     step: Texts = (),
+    sequence: Texts = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
     solver_free: bool = False,
 ) -> Result:
     """Decide an inequality between real expressions. Each `step` is proved first, and then used."""
-    question = questions.Inequality(statement, as_texts(assume), as_texts(integer), as_texts(step))
+    texts = map(as_texts, (assume, integer, step, sequence))
+    question = questions.Inequality(statement, *texts)
     return session.run_one(lambda: question, timeout, certificate, solver_free)
 
 
+@checked
 def claim(
     statement: str,
     *,
     assume: Texts = (),
     integer: Texts = (),
     stability: str = "replace",
-    loss: str | None = None,
+    loss: Range | None = None,
     algorithm: str | None = None,
     library: Paths = (),
     timeout: float = limits.DEFAULT_SECONDS,
@@ -56,12 +66,13 @@ def claim(
     def plan() -> Job:
         texts = statement, as_texts(assume), as_texts(integer)
         return questions.ClaimedBound(
-            *texts, stability, loss, algorithm, session.library_texts(own)
+            *texts, stability, _range(loss), algorithm, session.library_texts(own)
         )
 
     return session.run_one(plan, timeout, as_paths(certificate), solver_free)
 
 
+@checked
 def bound(
     *,
     n: Number | None = None,
@@ -69,7 +80,7 @@ def bound(
     delta: Number | None = None,
     gap: Number | None = None,
     train_risk: Number | None = None,
-    loss: str | None = None,
+    loss: Range | None = None,
     stability: str = "replace",
     two_sided: bool = False,
     theorem: str | None = None,
@@ -95,7 +106,7 @@ def bound(
             plots.require_matplotlib()
             check_writable(Path(plot), plots.SUFFIXES)
         text = ", ".join(f"{name} = {value}" for name, value in given.items())
-        setting = loss, stability, two_sided, theorem, digits, plot is not None
+        setting = _range(loss), stability, two_sided, theorem, digits, plot is not None
         return questions.Numbers(text, given, *setting, session.library_texts(own))
 
     result = session.run_one(plan, timeout, as_paths(certificate), solver_free)
@@ -112,6 +123,7 @@ def bound(
     return result
 
 
+@checked
 def check(
     paths: Paths,
     *,
@@ -159,6 +171,7 @@ def check_reporting(
     )
 
 
+@checked
 def replay(
     certificate: FilePath,
     *,
@@ -173,6 +186,7 @@ def replay(
     return session.run(lambda: [Replay.of(Path(certificate), solver, folder)], timeout)
 
 
+@checked
 def library(name: str | None = None) -> list[Result]:
     """The theorems that ship, or the one of that name."""
     return session.run(lambda: [questions.Listing(name)], limits.DEFAULT_SECONDS)

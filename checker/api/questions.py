@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
 from checker.results import Result, Verdict, invalid
-from checker.trusted.terms import Term, conjunction, conjuncts
+from checker.trusted.terms import INTEGER, Term, variable
 from checker.workers.clock import OutOfTime
 from checker.workers.jobs import Watch
 
@@ -16,45 +17,40 @@ if TYPE_CHECKING:
     from checker.syntax import Vocabulary
     from checker.trusted.kernel import Theorem
 
-_T = TypeVar("_T")
+
+def _vocabulary(integers: Sequence[str], symbols: Mapping[str, Term] | None = None) -> Vocabulary:
+    """That of `prove`, or of a claim whose setting has these symbols."""
+    from checker.syntax import Vocabulary
+    from checker.syntax.wording import declared_names
+
+    own = symbols or {}
+    whole = [name for name, symbol in own.items() if symbol.sort == INTEGER]
+    return Vocabulary(
+        integers=frozenset([*declared_names("the integers", integers), *whole]),
+        claim=symbols is not None,
+        mentioned=frozenset(own),
+    )
 
 
-def _read(what: str, read: Callable[[str, Vocabulary], _T], text: str, words: Vocabulary) -> _T:
-    """Say which of the texts an error is in."""
-    try:
-        return read(text, words)
-    except InputError as error:
-        raise InputError(
-            f"in {what} {text[:60]!r}: {error.cause}", error.remedy, error.line, error.column
-        ) from None
+def _symbols(algorithm: str | None) -> dict[str, Term]:
+    from checker.trusted.statements.symbols import BETA, DELTA, RANDOM, M, N
+
+    steps = [variable("T", INTEGER)] if algorithm == "sgd-convex" else []
+    return {x.name: x for x in (N, BETA, DELTA, M, *RANDOM, *steps)}
 
 
-def _all(what: str, texts: Sequence[str], words: Vocabulary) -> tuple[Term, ...]:
-    from checker.syntax import read_statements
-
-    return tuple(p for text in texts for p in _read(what, read_statements, text, words))
-
-
-def _vocabulary(integers: Sequence[str], *, claim: bool) -> Vocabulary:
-    from checker.syntax import Vocabulary, read_terms
-
-    named = [x for text in integers for x in _read("the integers", read_terms, text, Vocabulary())]
-    if any(x.op != "var" for x in named):
-        raise InputError("only a variable can be declared an integer", "give its name alone", 1, 1)
-    return Vocabulary(integers=frozenset([*(x.name for x in named), *["n"] * claim]), claim=claim)
-
-
-def _loss_range(text: str | None, words: Vocabulary) -> tuple[Term, Term] | None:
-    from checker.syntax import read_terms
+def _loss_range(text: str | None, words: Vocabulary) -> tuple[Term, ...]:
+    from checker.syntax import read_range
+    from checker.syntax.wording import within
 
     if text is None:
-        return None
-    ends = _read("the loss range", read_terms, text, words)
-    if len(ends) != 2 or not all(end.sort.is_number for end in ends):
-        raise InputError(
-            f"{text!r} is not a range for the loss", "write LO,HI, such as 0,1 or -M,M"
-        )
-    return ends[0], ends[1]
+        return ()
+    with within("the loss range", text):
+        return read_range(text, words)
+
+
+def _pair(ends: Sequence[Term]) -> tuple[Term, Term] | None:
+    return (ends[0], ends[1]) if ends else None
 
 
 def _own_theorems(libraries: tuple[str, ...], watch: Watch) -> dict[str, Theorem]:
@@ -90,32 +86,29 @@ class Inequality(_Question):
     assume: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
+    sequences: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
-        from checker.prover.goal_forms import is_evaluable
+        from checker.api import readings
         from checker.prover.inequality import decide
         from checker.prover.step_reports import undecided
-        from checker.syntax import read_statement
+        from checker.syntax import doubts
+        from checker.syntax.wording import Reading, read_together, with_sequences
         from checker.trusted.statements.statement import Statement
 
-        words = _vocabulary(self.integers, claim=False)
-        goal = read_statement(self.text, words)
-        statement = Statement(
-            tuple(conjuncts(conjunction(_all("the assumption", self.assume, words)))), goal
-        )
-        steps = _all("the step", self.steps, words)
-        if not is_evaluable(statement.term, *steps):
-            raise InputError(
-                "prove takes statements about numbers only",
-                "put quantifiers in a .proof file",
-                1,
-                1,
-            )
-        try:
-            with watch.stage("statement"):
-                return decide(statement, watch.certify, steps)
-        except OutOfTime as error:
-            return undecided(str(statement), error, goal)
+        def decide_reading(reading: Reading, attempt: str) -> Result:
+            statement = Statement(reading.assumptions, reading.goal)
+            try:
+                with watch.stage(f"statement{attempt}"):
+                    return decide(statement, watch.certify, reading.steps)
+            except OutOfTime as error:
+                return undecided(str(statement), error, reading.goal)
+
+        words = with_sequences(_vocabulary(self.integers), self.sequences)
+        reading = read_together(self.text, self.assume, self.steps, words)
+        result = readings.decide_as_meant(reading, readings.euler(reading), decide_reading)
+        found = chain(doubts.about_names(reading), doubts.about_ranges(self.assume, words))
+        return readings.unless_doubted(result, found)
 
 
 @dataclass(frozen=True)
@@ -128,24 +121,39 @@ class ClaimedBound(_Question):
     libraries: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
+        from checker.api import readings
         from checker.claims.reader import make_claim
         from checker.claims.verdicts import decide_claim
-        from checker.syntax import read_statement
+        from checker.syntax import doubts
+        from checker.syntax.synonyms import stability_named
+        from checker.syntax.wording import Reading, read_together
 
-        words = _vocabulary((*self.integers, *["T"] * (self.algorithm == "sgd-convex")), claim=True)
-        formula, assumptions = (
-            read_statement(self.text, words),
-            _all("the assumption", self.assume, words),
-        )
-        claim = make_claim(
-            formula, assumptions, self.stability, _loss_range(self.loss, words), self.algorithm
-        )
         own = _own_theorems(self.libraries, watch)
+        symbols = _symbols(self.algorithm)
+        stability = stability_named(self.stability)
+
+        def decide_reading(reading: Reading, attempt: str) -> Result:
+            loss = _pair(reading.loss)
+            claim = make_claim(reading.goal, reading.assumptions, stability, loss, self.algorithm)
+            try:
+                with watch.stage(f"claim{attempt}"):
+                    return decide_claim(claim, watch.certify, own=own)
+            except OutOfTime as error:
+                return Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=str(error))
+
+        words = _vocabulary(self.integers, symbols)
+        reading = read_together(self.text, self.assume, (), words)
+        reading = reading._replace(loss=_loss_range(self.loss, words))
+        meanings = [*readings.renamings(reading, symbols), *readings.euler(reading)]
+        found = chain(
+            doubts.about_names(readings.with_meanings(reading, meanings), symbols),
+            doubts.about_ranges(self.assume, words, symbols),
+        )
         try:
-            with watch.stage("claim"):
-                return decide_claim(claim, watch.certify, own=own)
-        except OutOfTime as error:
-            return Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=str(error))
+            result = readings.decide_as_meant(reading, meanings, decide_reading)
+        except InputError as error:
+            raise next(found, error) from None
+        return readings.unless_doubted(result, found)
 
 
 @dataclass(frozen=True)
@@ -161,17 +169,15 @@ class Numbers(_Question):
 
     def answer(self, watch: Watch) -> Result:
         from checker.claims.numbers import Request, certified_bound
-        from checker.syntax import read_number
+        from checker.syntax.euler import as_euler
+        from checker.syntax.quantities import read_quantity
+        from checker.syntax.synonyms import stability_named
 
-        words = _vocabulary((), claim=True)
-        values = {
-            name: _read(f"--{name.replace('_', '-')}", read_number, text, words)
-            for name, text in self.given.items()
-        }
+        words = _vocabulary((), _symbols(None))
         request = Request(
-            values,
-            _loss_range(self.loss, words),
-            self.stability,
+            {name: read_quantity(name, text, words) for name, text in self.given.items()},
+            _pair([as_euler(end) for end in _loss_range(self.loss, words)]),
+            stability_named(self.stability),
             self.two_sided,
             self.theorem,
             self.digits,

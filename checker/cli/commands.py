@@ -84,6 +84,9 @@ def prove(
         list[str] | None,
         Option(metavar="FORMULA", help="A step to prove first and then use. Repeatable."),
     ] = None,
+    sequence: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Any real sequence, a(t). Repeatable.")
+    ] = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
     solver_free: options.SolverFree = False,
@@ -96,6 +99,7 @@ def prove(
         assume=assume or (),
         integer=integer or (),
         step=step or (),
+        sequence=sequence or (),
         timeout=timeout,
         certificate=certificate or (),
         solver_free=solver_free,

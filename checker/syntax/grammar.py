@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from checker import limits
 from checker.errors import InputError
+from checker.syntax.characters import remedy_for
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
@@ -48,7 +49,7 @@ def _explain(error: UnexpectedInput, text: str, parser: Lark) -> InputError:
     token = getattr(error, "token", None)
     if token is None:
         character = text[error.pos_in_stream or 0]
-        remedy = "remove it, or write the formula in LaTeX between $ signs"
+        remedy = remedy_for(character)
         return InputError(f"{character!r} has no meaning here", remedy, error.line, error.column)
     accepted = getattr(error, "accepts", None) or getattr(error, "expected", set())
     if token.type == "$END":
@@ -84,12 +85,8 @@ def check_size(text: str) -> None:
     for position, character in enumerate(text):
         depth += (character in "([{") - (character in ")]}")
         if depth > limits.NESTING:
-            line, column = (
-                text.count("\n", 0, position) + 1,
-                position - text.rfind("\n", 0, position),
-            )
             cause = f"brackets are nested more than {limits.NESTING} deep"
-            raise InputError(cause, "name the inner parts in assumptions", line, column)
+            raise InputError.at(cause, "name the inner parts in assumptions", text, position)
 
 
 def exact_decimal(text: str) -> Fraction:
@@ -99,5 +96,5 @@ def exact_decimal(text: str) -> Fraction:
         raise InputError(f"a number has more than {limits.DIGITS} digits", "round it")
     if len(exponent) > 8 or abs(int(exponent or 0)) > limits.EXPONENT:
         cause = f"the exponent of {text[:40]} is beyond {limits.EXPONENT}"
-        raise InputError(cause, "write it as a power, such as 10^100000")
+        raise InputError(cause, f"write it as {mantissa[:40]}*10^({exponent[:40]})")
     return Fraction(Decimal(text))

@@ -10,9 +10,12 @@ from typing import Any
 
 from checker import limits
 from checker.errors import InputError
+from checker.syntax import sequences
+from checker.syntax.clauses import check_integer_range
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.ranges import Range, read_range
-from checker.syntax.vocabulary import Vocabulary, spelled
+from checker.syntax.unknown_functions import unknown_function
+from checker.syntax.vocabulary import INFINITIES, Vocabulary, spelled
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
 from checker.trusted.terms import (
     FALSE,
@@ -26,7 +29,6 @@ from checker.trusted.terms import (
     Term,
     apply,
     bind,
-    call,
     conjunction,
     exists,
     expectation,
@@ -86,11 +88,19 @@ def range_of(where: Node, words: Vocabulary) -> Range:
         return read_range(where, words, lambda limit: elaborate(limit, words))
 
 
+def _check_integer_ends(name: str, where: Node, values: Range) -> None:
+    if values.sort == INTEGER and len(values.limits) == 2:
+        literals = [str(number.children[0]) for number in where.find_data("number")]
+        lo, hi = values.limits
+        check_integer_range(name, lo, hi, " ".join(literals) if lo.op == hi.op == "num" else "")
+
+
 def ranged_variable(name: Node, where: Node, words: Vocabulary) -> tuple[Term, Term]:
     """The variable of `i in 1..n`, `S in Z^n` or `z in Z`, and the guard that it abbreviates."""
     values = range_of(where, words)
     with located(name):
         x = variable(spelled(name), values.sort)
+        _check_integer_ends(x.name, where, values)
         if any(x in limit.free for limit in values.limits):
             raise InputError(f"the range of {x.name} mentions {x.name}", "use another name")
         return x, values.contains(x)
@@ -103,7 +113,7 @@ def quantified(nodes: list[Node], words: Vocabulary) -> tuple[list[tuple[Term, T
         *names, where = ranged.children
         for name in names:
             found.append(ranged_variable(name, where, words))
-            words = words.extended(found[-1][0])
+            words = words.binding(found[-1][0])
     return found, words
 
 
@@ -121,7 +131,7 @@ class _Reader:
         self.words, self.depth = words, depth
 
     def term(self, node: Node, *bound: Term) -> Term:
-        return elaborate(node, self.words.extended(*bound) if bound else self.words, self.depth + 1)
+        return elaborate(node, self.words.binding(*bound) if bound else self.words, self.depth + 1)
 
     def read(self, node: Node) -> Term:
         if node.data in _DIRECT:
@@ -134,9 +144,12 @@ class _Reader:
 
     def _name(self, text: str) -> Term:
         name = spelled(text)
-        return _CONSTANTS.get(name) or self.words.variable(name)
+        found = _CONSTANTS.get(name) or sequences.subscripted(name, self.words)
+        return found or self.words.variable(name)
 
     def _pow(self, base: Node, exponent: Node) -> Term:
+        if base.data == "name" and self.words.is_euler(base.children[0]):
+            return apply("exp", self.term(exponent))
         left, right = self.term(base), self.term(exponent)
         return iid(left, right) if left.sort.kind == "law" else left**right
 
@@ -150,7 +163,9 @@ class _Reader:
         return conjunction(_compared(_RELATIONS[symbol], a, b) for a, symbol, b in links)
 
     def _membership(self, value: Node, where: Node) -> Term:
-        return read_range(where, self.words, self.term).contains(self.term(value))
+        values, member = read_range(where, self.words, self.term), self.term(value)
+        _check_integer_ends("i" if member.sort == INTEGER else "x", where, values)
+        return values.contains(member)
 
     def _interval(self, *_: Node) -> Term:
         raise InputError("a range is not a value", "write it after 'in'")
@@ -176,6 +191,13 @@ class _Reader:
     def _index(self, sample: Node, position: Node) -> Term:
         if self.words.claim and sample.data == "name" and sample.children[0] in _OF_CLAIMS:
             return self._call(sample.children[0], position)
+        if sample.data == "name":
+            name = spelled(sample.children[0])
+            declared = self.words.names.get(name)
+            if declared is None and self.words.has_sequences and name not in _OF_CLAIMS:
+                declared = sequences.sequence(name)
+            if isinstance(declared, Function) and self.words.has_sequences:
+                return sequences.entry(declared, [self.term(position)], self.words)
         return apply("index", self.term(sample), self.term(position))
 
     def _average(self, head: Node, *parts: Node) -> Term:
@@ -215,23 +237,27 @@ class _Reader:
         if declared is None and self.words.claim:
             declared = _OF_CLAIMS.get(name)
         if isinstance(declared, Function):
-            return call(declared, *map(self.term, nodes))
+            return sequences.entry(declared, list(map(self.term, nodes)), self.words)
         if name in ("sum", "prod", "product", "weighted"):
             return self._indexed(name, nodes)
         args = [self.term(node) for node in nodes]
         if name in ("min", "max") and len(args) >= 2:
             return functools.reduce(lambda a, b: apply(name, a, b), args)
+        if name in ("log", "ln") and len(args) == 2:
+            remedy = "for the logarithm of x to the base b, write log(x)/log(b)"
+            raise InputError(f"{name} takes one argument", remedy)
         if name in (*_UNARY, "min", "max", "size", *CALLED):
             return apply(_UNARY.get(name, name), *args)
-        known = "sqrt, exp, log, log2, abs, min, max, floor, ceil, sum, prod and a few more"
-        remedy = f"for a product write {name}*(...); the functions are {known}"
-        raise InputError(f"{name} is not a function", remedy)
+        raise unknown_function(name, self.words)
 
     def _indexed(self, op: str, nodes: tuple[Node, ...]) -> Term:
         if len(nodes) != 4 or nodes[1].data != "name":
             raise InputError(f"{op} takes four arguments", f"write {op}(term, i, lo, hi)")
         i = variable(spelled(nodes[1].children[0]), INTEGER)
         body, lo, hi = self.term(nodes[0], i), self.term(nodes[2]), self.term(nodes[3])
+        if hi.op == "var" and hi.name in INFINITIES and hi.sort != INTEGER:
+            remedy = "an upper bound on a series follows from that bound with any finite limit n"
+            raise InputError(f"the limit {hi.name} is not a number", remedy)
         if op == "sum":
             return summation(body, i, lo, hi)
         if op != "product":

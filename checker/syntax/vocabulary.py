@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 
 from checker.errors import InputError
-from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, variable
+from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, exp, variable
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -15,6 +15,8 @@ _GREEK = {
 }
 _GREEK |= {letter.upper(): name.capitalize() for letter, name in _GREEK.items()}
 _GREEK |= {"µ": "mu", "ℓ": "ell"}
+GREEK_NAMES = frozenset({*_GREEK.values(), "varepsilon", "varphi", "vartheta"})
+INFINITIES = ("inf", "Inf", "infty", "infinity", "Infinity", "oo")
 _SUBSCRIPT = re.compile("[₀-₉]+")
 
 
@@ -36,14 +38,39 @@ class Vocabulary:
     integers: frozenset[str] = frozenset()
     open: bool = True
     claim: bool = False  # whether Pr(...), E[...] and O(...) have their meaning in a claim
+    has_sequences: bool = False  # whether c_i under a sum over i makes c a sequence, undeclared
+    bound: frozenset[str] = frozenset()  # the variables of the binders around this place
+    indices: frozenset[str] = frozenset()  # those of them that a subscript may hold
+    mentioned: frozenset[str] = frozenset()  # the names in the statement and its assumptions
+
+    @property
+    def functions(self) -> list[str]:
+        return [name for name, entry in self.names.items() if isinstance(entry, Function)]
 
     def extended(self, *entries: Term | Function) -> Vocabulary:
         return replace(self, names=self.names | {entry.name: entry for entry in entries})
 
+    def binding(self, *xs: Term) -> Vocabulary:
+        """The vocabulary inside a sum, a quantifier or an average over these variables."""
+        return replace(
+            self.extended(*xs),
+            bound=self.bound | {x.name for x in xs},
+            indices=self.indices | {x.name for x in xs if x.sort == INTEGER},
+        )
+
+    def is_euler(self, name: str) -> bool:
+        """Where every name must be declared, an undeclared e is Euler's number."""
+        return name == "e" and not self.open and name not in self.names
+
     def variable(self, name: str) -> Term:
         found = self.names.get(name)
+        if isinstance(found, Function) and self.has_sequences:
+            remedy = f"give it an index, as in {name}({'1' + ', 1' * (len(found.domain) - 1)})"
+            raise InputError(f"{name} is a sequence", f"{remedy}, or give the number another name")
         if isinstance(found, Function):
             raise InputError(f"{name} is a function", f"give its arguments, as in {name}(...)")
+        if self.is_euler(name):
+            return exp(1)
         if found is None and not self.open:
             raise InputError(f"{name} is not declared", "declare it with 'given' or 'let'")
         return found or variable(name, INTEGER if name in self.integers else REAL)

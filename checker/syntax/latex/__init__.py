@@ -8,6 +8,7 @@ from checker.errors import InputError
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.operators import NAMED
+from checker.syntax.latex.plain_habits import repairs
 from checker.syntax.latex.readings import read_tokens
 from checker.syntax.latex.scanner import tokenise
 from checker.syntax.latex.tokens import Token, Tokens, nesting, outermost, split
@@ -22,13 +23,17 @@ _LAYOUT = ("&", "\\\\", "\\quad")
 
 def read_latex(text: str, words: Vocabulary) -> list[Term]:
     """The formulas between the top-level commas of the text, with or without `$` around them."""
+    places = list(range(len(text) + 1))  # where each character stood before the repairs
     try:
-        tokens = _statement(tokenise(_without_delimiters(text)))
-        return [_formula(part, words, len(text)) for part in split(tokens, ",")]
+        meant = _without_delimiters(text)
+        for start, end, spelling in reversed(repairs(meant)):
+            meant = meant[:start] + spelling + meant[end:]
+            places[start:end] = [start] * len(spelling)
+        tokens = _statement(tokenise(meant))
+        return [_formula(part, words, len(meant)) for part in split(tokens, ",")]
     except Unreadable as error:
-        line = text.count("\n", 0, error.offset) + 1
-        column = error.offset - text.rfind("\n", 0, error.offset)
-        raise InputError(error.cause, error.remedy, line, column) from None
+        offset = places[min(error.offset, len(places) - 1)]
+        raise InputError.at(error.cause, error.remedy, text, offset) from None
 
 
 def _without_delimiters(text: str) -> str:
@@ -36,7 +41,8 @@ def _without_delimiters(text: str) -> str:
     if comment := re.search(r"(?<=\d)\s*%", text):
         raise Unreadable("% starts a comment in LaTeX", "write \\% for per cent", comment.end() - 1)
     if len(re.findall(r"(?<!\\)\$", text)) % 2:
-        raise Unreadable("a $ is never closed", "add the other $", text.rindex("$"))
+        remedy = "add the other $; in a shell use single quotes, since double ones lose a $x"
+        raise Unreadable("a $ is never closed", remedy, text.rindex("$"))
     if apart := re.search(r"[^$\s]\s*\$\s+\$[^$]", text):
         raise Unreadable("two formulas stand side by side", "put a comma between", apart.end() - 2)
     return _DELIMITER.sub(lambda match: " " * len(match[0]) if match[1] else match[0], text)
@@ -68,7 +74,9 @@ def _check_comma(before: Token, after: Token) -> None:
     numbers = before.kind == after.kind == "number" and before.end + 1 == after.start
     if numbers and re.fullmatch(r"[1-9]\d{0,2},\d{3}(\.\d+)?", f"{before.text},{after.text}"):
         cause = f"this may be {before.text}{after.text}, or {before.text} and then {after.text}"
-        raise Unreadable(cause, "remove the comma, or put a space after it", before.end)
+        raise Unreadable(
+            cause, f"write {before.text}{after.text}, or put a space after the comma", before.end
+        )
 
 
 def _formula(tokens: Tokens, words: Vocabulary, end: int) -> Term:

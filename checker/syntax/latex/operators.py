@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from checker.errors import InputError
+from checker.syntax import sequences
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.symbols import letters_in, lone_symbol
 from checker.syntax.latex.tokens import Token, Tokens, spell, split
@@ -222,7 +223,8 @@ def applied(parser: Parser, function: Function, subscript: str, power: Token | N
     raised = function == MEAN and parser.peek().text == "^"
     if raised and parser.choices.answer("what the power is of", None, parser.peek()):
         return call(MEAN, parser.raised(arguments[0], parser.script("^")))
-    return parser.raised(call(function, *arguments), parser.script("^"))
+    value = sequences.entry(function, arguments, parser.notation.words)
+    return parser.raised(value, parser.script("^"))
 
 
 NAMED: dict[str, Callable[[Parser, Token], Term]] = {

@@ -1,0 +1,208 @@
+"""What may surround a formula, in plain text or LaTeX: `for all t >= 1:` and `x in [0, 1]`."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
+
+from checker.errors import InputError
+from checker.syntax.characters import is_latex
+from checker.syntax.vocabulary import INFINITIES, Vocabulary
+from checker.trusted.terms import (
+    BOOL,
+    INTEGER,
+    REAL,
+    TRUE,
+    Term,
+    conjunction,
+    conjuncts,
+    for_all,
+    variable,
+)
+
+Reader: TypeAlias = Callable[[str, Vocabulary], list[Term]]
+
+_GAP = r"(?:[\s$~]|\\[,;: ]|\\q?quad\b)"
+_WORDS = r"[Ff]or (?:all|every|each|any)"
+_FOR_ALL = re.compile(rf"\b{_WORDS}\b|\bforall\b|∀|\\forall\b|\\text\{{\s*{_WORDS}\s*\}}")
+_IN = re.compile(r"(?<![\w\\])in\b|∈|\\in\b")
+_INTERVAL = re.compile(r"∈|\\in\b|(?<![\w\\])in\s*[(\[][^:]*,")
+_NAME = r"\\?[^\W\d]\w*"
+_NAMES = re.compile(rf"{_GAP}*{_NAME}(?:{_GAP}*,{_GAP}*{_NAME})*{_GAP}*")
+_DOTS = r"(?:\.\.\.?|…|\\[lc]?dots)"
+_LISTED = re.compile(rf"(?:\\?\{{)?([^,]+?)\s*(?:,\s*2\s*)?,?\s*{_DOTS}\s*,?([^,]+?)(?:\\?\}})?")
+_INTEGERS = re.compile(r"Integer|ℤ|\\mathbb\s*\{?Z\}?")
+_REALS = re.compile(r"Real|R|ℝ|\\mathbb\s*\{?R\}?")
+_INFINITY = re.compile(rf"\s*[-+−]?\s*(∞|\\infty|{'|'.join(INFINITIES)})\s*")
+_WHOLE_NUMBERS = "write for all i in 1..n, or for all i in Integer, with a condition such as i >= 1"
+
+
+class Quantified(NamedTuple):
+    variables: list[Term]
+    guard: Term
+    body: Term
+
+    @property
+    def term(self) -> Term:
+        *outer, last = self.variables
+        closed = for_all(last, self.body, self.guard)
+        for x in reversed(outer):
+            closed = for_all(x, closed)
+        return closed
+
+
+def outside_brackets(text: str, signs: str) -> list[int]:
+    """Where one of the signs stands in no bracket."""
+    found, depth = [], 0
+    for match in re.finditer(r"\\[,;:]|.", text, re.DOTALL):
+        depth += (match[0] in "([{") - (match[0] in ")]}")
+        if not depth and match[0] in signs:
+            found.append(match.start())
+    return found
+
+
+def _bare(text: str) -> str:
+    """Without the spacing, the dollars or the punctuation at its ends."""
+    return re.sub(rf"^(?:{_GAP}|,)+|(?:{_GAP}|[,.])+$", "", text)
+
+
+def _in_syntax_of(whole: str, read: Reader) -> Reader:
+    """A reader for the pieces of a text: `2nx` is LaTeX if the whole text is."""
+
+    def read_piece(piece: str, words: Vocabulary) -> list[Term]:
+        bare = _bare(piece).replace("$", " ")
+        return read(f"${bare}$" if is_latex(whole) else bare, words)
+
+    return read_piece
+
+
+def _head_and_body(text: str) -> tuple[str, str] | None:
+    found = list(_FOR_ALL.finditer(text))
+    if len(found) != 1:
+        return None
+    before, after = _bare(text[: found[0].start()]), text[found[0].end() :]
+    colons = outside_brackets(after, ":")
+    if before:
+        in_brackets = before.endswith("(") and _bare(after).endswith(")")
+        return (
+            None if colons else (_bare(after)[:-1], before[:-1]) if in_brackets else (after, before)
+        )
+    cuts = colons[:1] or outside_brackets(after, ",")
+    if not colons and len(cuts) > 1 and re.search(_DOTS, after):
+        cuts = cuts[-1:]  # for all i = 1, ..., n, p
+    return (after[: cuts[0]], after[cuts[0] + 1 :]) if len(cuts) == 1 else None
+
+
+def quantified(text: str, words: Vocabulary, read: Reader) -> Quantified | None:
+    """`for all t >= 1: p`, or `p for all t in [n]`. None if the text has neither form."""
+    parts = _head_and_body(text)
+    if parts is None:
+        return None
+    head, body = _bare(parts[0]), parts[1]
+    read_head = _in_syntax_of(head, read)
+    listed = _NAMES.match(head) or re.search(rf"(?<=[<≤=e])\s+{_NAME}|(?<=[<≤=]){_NAME}", head)
+    if listed is None:
+        return None
+    names = [x.name for x in read_head(listed[0], Vocabulary()) if x.op == "var"]
+    rest = head[listed.end() :] if listed.start() == 0 else head
+    within = _IN.match(rest) or (re.match("=", rest) if re.search(_DOTS, rest) else None)
+    where = _bare(rest[within.end() :]) if within else ""
+    whole = bool(_INTEGERS.fullmatch(where) or _limits(where))
+    if not names or (where and len(_IN.findall(rest)) > 1):
+        return None
+
+    def reading(integers: set[str]) -> Quantified:
+        xs = [variable(name, INTEGER if name in integers else REAL) for name in names]
+        typed = [x for x in xs if x.sort == INTEGER or within]
+        outer = {name: entry for name, entry in words.names.items() if name not in names}
+        inside = replace(words, names=outer, integers=words.integers - set(names))
+        inside = replace(inside.binding(*typed), indices=inside.indices | set(names))
+        if within:
+            guards = [_membership(x, where, inside, read_head) for x in xs]
+        else:
+            guards = read_head(head, inside) if rest else []
+        statements = (read if "$" not in text else _in_syntax_of(text, read))(_bare(body), inside)
+        if any(p.sort != BOOL for p in (*guards, *statements)):
+            raise InputError("for all needs a range and a statement", _WHOLE_NUMBERS, 1, 1)
+        return Quantified(xs, conjunction(conjuncts(conjunction(guards))), conjunction(statements))
+
+    integers = {name for name in names if whole or (name in words.integers and not within)}
+    first = reading(integers)
+    # A variable that is the index of a sequence is an integer.
+    used = {name for name in names if variable(name, INTEGER) in first.body.free}
+    return first if used <= integers else reading(integers | used)
+
+
+def _limits(where: str) -> tuple[str, str] | None:
+    """The ends of `1..n`, `{1, ..., n}` or `[n]`."""
+    if listed := _LISTED.fullmatch(where):
+        return listed[1], listed[2]
+    short = re.fullmatch(r"\[([^,]+)\]", where)
+    return ("1", short[1]) if short else None
+
+
+def _membership(x: Term, where: str, words: Vocabulary, read: Reader) -> Term:
+    if _REALS.fullmatch(where) or (x.sort == INTEGER and _INTEGERS.fullmatch(where)):
+        return TRUE
+    if x.sort == INTEGER and (limits := _limits(where)):
+        lo, hi = (read(limit, words)[0] for limit in limits)
+        check_integer_range(x.name if x.op == "var" else "i", lo, hi, where)
+        return conjunction([lo <= x, x <= hi])
+    interval = re.sub(r"\\(left|right|[bB]igg?[lr]?)\b\s*", "", where)
+    inner = interval[1:-1]
+    commas = outside_brackets(inner, ",")
+    if len(commas) != 1 or interval[0] not in "([" or interval[-1] not in ")]":
+        remedy = "write an interval such as [0, 1) or inequalities; declare integers with --integer"
+        raise InputError(f"{where[:40]} is not a set that is understood", remedy, 1, 1)
+    low, high = inner[: commas[0]], inner[commas[0] + 1 :]
+    bounds = []
+    if not _INFINITY.fullmatch(low):
+        lo = read(low, words)[0]
+        bounds.append(lo <= x if interval[0] == "[" else lo < x)
+    if not _INFINITY.fullmatch(high):
+        hi = read(high, words)[0]
+        bounds.append(x <= hi if interval[-1] == "]" else x < hi)
+    return conjunction(bounds)
+
+
+def with_intervals(text: str, words: Vocabulary, read: Reader) -> list[Term] | None:
+    """A list of formulas of which some are like `x, y in [0, 1]`. None if it has no such one."""
+    if not _INTERVAL.search(text) or _FOR_ALL.search(text):
+        return None
+    read_piece = _in_syntax_of(text, read)
+    cuts = [-1, *outside_brackets(text, ","), len(text)]
+    terms: list[Term] = []
+    found = False
+    for start, end in itertools.pairwise(cuts):
+        piece = text[start + 1 : end]
+        level = {*outside_brackets(piece, "i∈\\")}
+        sign = next((match for match in _IN.finditer(piece) if match.start() in level), None)
+        if sign is None:
+            terms += read_piece(piece, words)
+            continue
+        found, members = True, read_piece(piece[: sign.start()], words)
+        while terms and terms[-1].sort.is_number:
+            members.insert(0, terms.pop())
+        if not all(x.sort.is_number for x in members):
+            raise InputError("it is not clear what lies in the set", "use inequalities", 1, 1)
+        terms += [_membership(x, _bare(piece[sign.end() :]), words, read_piece) for x in members]
+    return terms if found else None
+
+
+def check_integer_range(name: str, lo: Term, hi: Term, written: str) -> None:
+    """`0.1..0.9` holds no integer, so anything at all would hold for all of its members."""
+    for end in (lo, hi):
+        reals = any(isinstance(x, Term) and x.sort == REAL for x in end.free)
+        if end.sort != INTEGER and (not end.free or (reals and name[0] not in "ijklmn")):
+            break
+    else:
+        if not re.search(r"\d\.\d", written):
+            return
+    remedy = (
+        f"for real numbers write: for all {name} in Real: LO <= {name} <= HI implies ...; "
+        "for integers give ends that are integers"
+    )
+    raise InputError(".. is a range of integers, and an end of this one is not an integer", remedy)

@@ -1,0 +1,78 @@
+"""Names that a reader may take for something else than a variable of their own.
+
+A proof stands whatever such a name means, since it holds for all its values. A counterexample that
+gives `ab` another value than a times b does not.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+
+from checker.errors import InputError
+from checker.syntax import read_statements
+from checker.syntax.lists import opens_range
+from checker.syntax.shorthand import FUNCTIONS, factors_of
+from checker.syntax.vocabulary import INFINITIES, Vocabulary
+from checker.syntax.wording import Reading
+from checker.trusted.terms import functions_in, show, variables
+
+_SPELLINGS = {"varepsilon": "epsilon", "eps": "epsilon", "lam": "lambda", "lmbda": "lambda"}
+_SPELLINGS |= {"varphi": "phi", "vartheta": "theta", "varrho": "rho"}
+
+
+def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[InputError]:
+    """`symbols` are the names that have a meaning without being introduced."""
+    names = [x.name for x in variables(*reading.terms)]
+    sequences = {f.name for term in reading.terms for f in functions_in(term)}
+    constrained = {x.name for p in reading.assumptions for x in p.free}
+    for name in names:
+        if name in symbols:
+            continue
+        rename = "if it is one variable, give it another name"
+        if name in INFINITIES:
+            remedy = f"leave out a bound that is infinite; {rename}"
+            yield InputError(f"{name} may be ∞, which is not a number", remedy, 1, 1)
+        elif name in ("PI", "Pi") and name not in constrained:
+            yield InputError(f"{name} may be π", f"write pi; {rename}", 1, 1)
+        elif factors := factors_of(name, {*names, *symbols, *sequences, *FUNCTIONS, "ln", "pi"}):
+            cause = f"{name} may be one name, or {' and '.join(factors)} run together"
+            remedy = f"write * between factors, and brackets around an argument; {rename}"
+            yield InputError(cause, remedy, 1, 1)
+        elif _may_be_a_square(name, names) and name not in constrained:
+            cause = f"{name} may be a name, or a power that was pasted without its ^"
+            yield InputError(cause, f"write {name[:-1]}^2, or {name[:-1]}_2 for a name", 1, 1)
+    for first, second in itertools.combinations(names[:200], 2):
+        together = any({first, second} <= {x.name for x in t.free} for t in reading.terms)
+        if _usual_spelling(first) == _usual_spelling(second) and not together:
+            cause = f"{first} and {second} may be one symbol, and were read as two"
+            yield InputError(cause, "spell them alike, or rename one", 1, 1)
+
+
+def _may_be_a_square(name: str, names: Sequence[str]) -> bool:
+    numbered = any(re.fullmatch(rf"{re.escape(name[:-1])}[013]", other) for other in names)
+    return name.endswith("2") and name[:-1] in names and not numbered
+
+
+def _usual_spelling(name: str) -> str:
+    head, _, rest = name.partition("_")
+    return _SPELLINGS.get(head, head) + rest.replace("_", "")
+
+
+def about_ranges(
+    assume: Sequence[str], words: Vocabulary, symbols: Collection[str] = ()
+) -> Iterator[InputError]:
+    """`0 < x, y < 1` is read as two assumptions, and may put both names in one range."""
+    for text in assume:
+        with suppress(InputError):
+            for first, second in itertools.pairwise(read_statements(text, words)):
+                if not opens_range(first, second):
+                    continue
+                (lo, x), (y, hi) = first.args, second.args
+                empty = lo.op == hi.op == "num" and lo.data >= hi.data
+                if not empty and x.op == y.op == "var" and not {x.name, y.name} & {*symbols}:
+                    cause = f"{show(first)}, {show(second)} may bound each name on both sides"
+                    remedy = "give each name its own range, in an assumption of its own"
+                    yield InputError(cause, remedy, 1, 1)
