@@ -16,12 +16,16 @@ from checker.trusted.terms import (
     INTEGER,
     REAL,
     TRUE,
+    ZERO,
     Term,
     conjunction,
     conjuncts,
     for_all,
+    show,
+    subterms,
     variable,
 )
+from checker.trusted.terms import replace as replace_terms
 
 Reader: TypeAlias = Callable[[str, Vocabulary], list[Term]]
 
@@ -47,10 +51,11 @@ class Quantified(NamedTuple):
 
     @property
     def term(self) -> Term:
-        *outer, last = self.variables
-        closed = for_all(last, self.body, self.guard)
-        for x in reversed(outer):
-            closed = for_all(x, closed)
+        closed, guards = self.body, conjuncts(self.guard)
+        for x in reversed(self.variables):
+            own = [p for p in guards if x in p.free or x is self.variables[0]]
+            guards = [p for p in guards if p not in own]
+            closed = for_all(x, closed, conjunction(own))
         return closed
 
 
@@ -133,7 +138,20 @@ def quantified(text: str, words: Vocabulary, read: Reader) -> Quantified | None:
     first = reading(integers)
     # A variable that is the index of a sequence is an integer.
     used = {name for name in names if variable(name, INTEGER) in first.body.free}
-    return first if used <= integers else reading(integers | used)
+    if used <= integers:
+        return first
+    second = reading(integers | used)
+    if not rest and not _only_as_indices(second):
+        cause = f"it is not said where {', '.join(names)} begins, and here that matters"
+        raise InputError(cause, _WHOLE_NUMBERS, 1, 1)
+    return second
+
+
+def _only_as_indices(general: Quantified) -> bool:
+    """`a_t >= 0` may be assumed for negative t too at no cost, but `a_t <= 1/t` may not."""
+    xs = set(general.variables)
+    entries = {t: ZERO for t in subterms(general.body) if t.op == "app" and set(t.args) <= xs}
+    return xs.isdisjoint(replace_terms(general.body, entries).free)
 
 
 def _limits(where: str) -> tuple[str, str] | None:
@@ -149,7 +167,8 @@ def _membership(x: Term, where: str, words: Vocabulary, read: Reader) -> Term:
         return TRUE
     if x.sort == INTEGER and (limits := _limits(where)):
         lo, hi = (read(limit, words)[0] for limit in limits)
-        check_integer_range(x.name if x.op == "var" else "i", lo, hi, where)
+        if error := unfit_for_integers(x.name if x.op == "var" else "i", lo, hi, where):
+            raise InputError(error.cause, error.remedy, 1, 1)
         return conjunction([lo <= x, x <= hi])
     interval = re.sub(r"\\(left|right|[bB]igg?[lr]?)\b\s*", "", where)
     inner = interval[1:-1]
@@ -192,17 +211,20 @@ def with_intervals(text: str, words: Vocabulary, read: Reader) -> list[Term] | N
     return terms if found else None
 
 
-def check_integer_range(name: str, lo: Term, hi: Term, written: str) -> None:
-    """`0.1..0.9` holds no integer, so anything at all would hold for all of its members."""
-    for end in (lo, hi):
-        reals = any(isinstance(x, Term) and x.sort == REAL for x in end.free)
-        if end.sort != INTEGER and (not end.free or (reals and name[0] not in "ijklmn")):
-            break
-    else:
-        if not re.search(r"\d\.\d", written):
-            return
+def unfit_for_integers(name: str, lo: Term, hi: Term, written: str) -> InputError | None:
+    """`0.1..0.9` holds no integer, so anything at all would hold for all of its members.
+
+    An index may still run up to `n/2`, or up to a real number t.
+    """
+
+    def is_fit(end: Term) -> bool:
+        has_reals = any(isinstance(x, Term) and x.sort == REAL for x in end.free)
+        return end.sort == INTEGER or (bool(end.free) and (not has_reals or name[0] in "ijklmn"))
+
+    if is_fit(lo) and is_fit(hi) and not re.search(r"\d\.\d", written):
+        return None
     remedy = (
-        f"for real numbers write: for all {name} in Real: LO <= {name} <= HI implies ...; "
-        "for integers give ends that are integers"
+        f"for real numbers write {name} in Real, with {show(lo)[:40]} <= {name} <= {show(hi)[:40]} "
+        "as a condition; for integers give ends that are integers"
     )
-    raise InputError(".. is a range of integers, and an end of this one is not an integer", remedy)
+    return InputError(".. means integers, and an end of this range is not an integer", remedy)

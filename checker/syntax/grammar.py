@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -12,7 +13,8 @@ from typing import TYPE_CHECKING
 
 from checker import limits
 from checker.errors import InputError
-from checker.syntax.characters import remedy_for
+from checker.syntax.characters import normalised, remedy_for
+from checker.syntax.lists import check_commas
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
@@ -35,10 +37,20 @@ def _parser(files: tuple[Path, ...], start: str) -> Lark:
     return Lark(grammar, start=start, parser="lalr", propagate_positions=True, cache=cache)
 
 
+def _as_typed(script: str) -> str:
+    """A file with the formulas' pasted characters in their usual spelling. Its prose is kept."""
+    parts = re.split(r'("[^"\n]*"|#[^\n]*)', script)
+    parts[::2] = map(normalised, parts[::2])
+    check_commas("".join(" " * len(p) if k % 2 else p for k, p in enumerate(parts)))
+    return "".join(parts)
+
+
 def parse(text: str, start: str, *files: Path) -> Tree[Token]:
     from lark import UnexpectedInput
 
     parser = _parser((FORMULA, *files), start)
+    if files:
+        text = _as_typed(text)
     try:
         return parser.parse(text)
     except UnexpectedInput as error:

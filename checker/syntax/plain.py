@@ -11,7 +11,7 @@ from typing import Any
 from checker import limits
 from checker.errors import InputError
 from checker.syntax import sequences
-from checker.syntax.clauses import check_integer_range
+from checker.syntax.clauses import unfit_for_integers
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.ranges import Range, read_range
 from checker.syntax.unknown_functions import unknown_function
@@ -22,6 +22,7 @@ from checker.trusted.terms import (
     INTEGER,
     ONE,
     PI,
+    REAL,
     TRUE,
     ZERO,
     Function,
@@ -92,7 +93,9 @@ def _check_integer_ends(name: str, where: Node, values: Range) -> None:
     if values.sort == INTEGER and len(values.limits) == 2:
         literals = [str(number.children[0]) for number in where.find_data("number")]
         lo, hi = values.limits
-        check_integer_range(name, lo, hi, " ".join(literals) if lo.op == hi.op == "num" else "")
+        written = " ".join(literals) if lo.op == hi.op == "num" else ""
+        if error := unfit_for_integers(name, lo, hi, written):
+            raise error
 
 
 def ranged_variable(name: Node, where: Node, words: Vocabulary) -> tuple[Term, Term]:
@@ -164,7 +167,9 @@ class _Reader:
 
     def _membership(self, value: Node, where: Node) -> Term:
         values, member = read_range(where, self.words, self.term), self.term(value)
-        _check_integer_ends("i" if member.sort == INTEGER else "x", where, values)
+        if values.sort == INTEGER and member.sort == REAL:
+            remedy = "for real numbers write inequalities; otherwise declare it to be an integer"
+            raise InputError(".. means integers, and this is a real number", remedy)
         return values.contains(member)
 
     def _interval(self, *_: Node) -> Term:

@@ -22,6 +22,7 @@ from checker.trusted.terms import (
 )
 
 _SIGNS = ("plus", "minus")  # as in x_t_plus_1, the plain name of x_{t+1}
+_LABELS = ("lo", "hi", "min", "at", "hat")  # x_at_t is the plain name of x^{(t)}
 _RING = ("var", "num", "add", "sub", "mul", "neg")
 
 
@@ -84,12 +85,14 @@ def _check_underscore(name: str, words: Vocabulary) -> None:
 
 def _pieces(part: str, words: Vocabulary) -> list[str]:
     """The numbers and the indices in `2i` or `ij`. A label such as `max` has none."""
+    if part in _LABELS:
+        return []
     if part in words.indices or part in words.integers or part in GREEK_NAMES:
         return [part]
     pieces: list[str] = re.findall(r"\d+|\D", part)
     letters = {piece for piece in pieces if not piece.isdigit()}
-    pair = len(letters) == 2 and not letters.isdisjoint(words.indices) and part not in ("lo", "hi")
-    usual = letters <= {*"ijkl", *words.indices, *words.integers} and part != "min"
+    pair = len(letters) == 2 and not letters.isdisjoint(words.indices)
+    usual = letters <= {*"ijkl", *words.indices, *words.integers}
     return pieces if len(letters) <= 1 or pair or usual else []
 
 

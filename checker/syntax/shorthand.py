@@ -140,10 +140,14 @@ class _Writer:
         return found
 
     def _split_names(self, items: list[Lexeme]) -> list[Lexeme]:
+        """The `ab` of `2ab` is a times b, if the formula has both."""
         found = []
-        for item in items:
+        for position, item in enumerate(items):
             parts = None
-            if item.kind == "name" and item.text not in self.words.names:
+            in_product = _begins_operand(items[position + 1 :][:1]) or (
+                position > 0 and items[position - 1].is_operand
+            )
+            if item.kind == "name" and in_product and item.text not in self.words.names:
                 parts = factors_of(item.text, {*self.words.mentioned, "pi", *_BARE})
             found.append(item._replace(text=parts[0]) if parts else item)
             found += [item._replace(text=part, spaced=False) for part in (parts or [])[1:]]

@@ -45,6 +45,7 @@ READINGS = [
     (r"\frac12 n + \tfrac\delta2", "1/2*n + delta/2"),
     (r"\frac1{2n} + 2\frac{1}{n}", "1/(2*n) + 2*(1/n)"),
     (r"{a + b \over c}", "(a + b)/c"),
+    (r"n\sqrt(n + 1)^2", "n*sqrt(n + 1)^2"),
     (r"\sqrt2n + \sqrt[3]{n}", "sqrt(2)*n + n^(1/3)"),
     (r"\Bigl(a + b\Bigr)^2 \left[c\right] \big\{d\big\}", "(a + b)^2*c*d"),
     (r"\left|a - b\right| + \lvert c \rvert + 2|d|", "abs(a - b) + abs(c) + 2*abs(d)"),
@@ -123,7 +124,7 @@ def test_what_is_ambiguous_is_refused_with_both_readings(latex, one, other):
     [
         *(r"\beta +", "(a", "a)", "[a)", "{a", "a}", "|a", r"\frac{a}", "a^", "", "a,,b", "2 3"),
         *(r"a + \cdots + b", r"a \pm b", r"\|x\|", "||x||", r"\foo", r"\sin x", "sin(x)", "n!"),
-        *("2{a+b}", "-{a+b}", "{2n}^2", r"\underbrace{a+b}_{c}d", "10^-3", "x^(n+1)", r"\sqrt(n)"),
+        *("2{a+b}", "-{a+b}", "{2n}^2", r"\underbrace{a+b}_{c}d", "10^-3", "x^(n+1)"),
         *(r"\sum_{i=1}^n c_i", r"\sum_{i=1}^n i + i", r"\sum_i i", r"\sum_{i=1}^x i", "x^2^3"),
         *(r"\frac{d}{dx} x", r"\log^{-1} x", r"\max_i x", "O(n+1)", r"\Pr(a < b)", r"x^\top y"),
         *(r"\beta_\star - \beta^\star", r"a \quad b", "5% + 1", r"x \le a \wedge b", "x2", "007"),

@@ -33,6 +33,7 @@ def repairs(text: str) -> list[tuple[int, int, str]]:
     found = [(m.start(), m.end(), f"{{{m[0]}}}") for m in _BARE_LABEL.finditer(masked)]
     found += [(m.start(), m.end(), f"\\mathrm{{{m[0]}}}") for m in _RAISED_LABEL.finditer(masked)]
     found += [(m.start(), m.end(), "\\ne ") for m in re.finditer(r"(?<=\s)!=", masked)]
+    found += [(m.start(), m.end(), " sqrt") for m in re.finditer(r"\\sqrt(?=\s*\()", text)]
     for word in _WORD.finditer(masked):
         if word[0] not in _CONNECTIVES:
             cause = f"{word[0]} may be a word, or the product {'*'.join(word[0])}"
@@ -45,6 +46,9 @@ def repairs(text: str) -> list[tuple[int, int, str]]:
         cause = f"TeX raises only the {signed[0][-1]} here, and not what follows it"
         remedy = "put the whole exponent in braces, as in x^{-1}; for a label write x^{-}"
         raise Unreadable(cause, remedy, signed.start())
+    if bracketed := re.search(r"[_^]\s*\(", masked):
+        cause = f"TeX takes only the ( after {bracketed[0][0]}"
+        raise Unreadable(cause, "put braces in place of the brackets", bracketed.end() - 1)
     if unequal := re.search(r"(?<=[^\s\\])!=", masked):
         cause = "!= may be ≠, or a factorial and an equals sign"
         raise Unreadable(cause, "write \\ne, or put a space after the !", unequal.start())
