@@ -16,8 +16,11 @@ from checker.syntax.vocabulary import GREEK_NAMES, Vocabulary
 
 # The functions that may take their argument without brackets, and then all the others.
 _BARE = ("log2", "log", "ln", "exp", "sqrt", "cosh", "sinh", "tanh")
-FUNCTIONS = (*_BARE, "abs", "min", "max", "floor", "ceil", "sum", "prod", "factorial", "binomial")
-FUNCTIONS += ("kl", "norm", "inner")
+FUNCTIONS = (
+    *_BARE,
+    *("abs", "min", "max", "floor", "ceil", "sum", "prod"),
+    *("factorial", "binomial", "kl", "norm", "inner"),
+)
 _OF_CLAIMS = ("Pr", "P", "E", "O")
 FUNCTION_LETTERS = (
     "f",
