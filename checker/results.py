@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from checker.errors import InputError
 from checker.trusted.judgements import EARNED, Judgement
@@ -44,6 +44,23 @@ class Obligation:
     goal: Term
 
 
+class PaperTheorem(NamedTuple):
+    """A theorem of a document, under the document's own name."""
+
+    caption: str  # Lemma 3.1
+    title: str | None
+    file: str
+    line: int
+    is_stated: bool = True  # False for a proof whose theorem was not found
+
+
+class Passage(NamedTuple):
+    """The statement of a theorem, or its proof."""
+
+    theorem: PaperTheorem
+    is_proof: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     """One step of a derivation."""
@@ -77,6 +94,7 @@ class Result:
     line: int | None = None
     end_line: int | None = None
     column: int | None = None
+    within: str | None = None  # `Lemma 2`, or `proof of Lemma 2`
     name: str | None = None
     title: str | None = None
     expected: Verdict | None = None
@@ -105,6 +123,9 @@ class Result:
     _definitions: tuple[Term, ...] = ()  # each as an equation
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
     _constant: str | None = None  # the one that was found for an O(...)
+    _repairs: tuple[Term | None, ...] = ()  # the formula that each repair ends with
+    _passage: Passage | None = None
+    _asserted: bool = True  # False for a relation of a document that only defines or supposes
     _certificate: dict[str, Any] | None = None
     _judgement: Judgement | None = None
 

@@ -128,6 +128,7 @@ def check(
     paths: Paths,
     *,
     macros: Paths = (),
+    pins: Paths = (),
     library: Paths = (),
     timeout: float = limits.DEFAULT_SECONDS,
     jobs: int = 1,
@@ -137,7 +138,7 @@ def check(
 ) -> list[Result]:
     """Check derivations, documents and lists of statements. The order of results never varies."""
     return check_reporting(
-        None, paths, macros, library, timeout, jobs, executor, certificate, solver_free
+        None, paths, macros, pins, library, timeout, jobs, executor, certificate, solver_free
     )
 
 
@@ -145,6 +146,7 @@ def check_reporting(
     progress: Progress | None,
     paths: Paths,
     macros: Paths,
+    pins: Paths,
     library: Paths,
     timeout: float,
     jobs: int,
@@ -158,7 +160,7 @@ def check_reporting(
     def plan() -> Sequence[Job | Result]:
         note_read(*macro_files)  # even if no document needs them
         files, texts = inputs.files_in(named), session.library_texts(own)
-        return [item for file in files for item in inputs.jobs_for(file, macro_files, texts)]
+        return inputs.all_jobs(files, macro_files, as_paths(pins), texts)
 
     return session.run(
         plan,

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from checker import papers
 from checker.api.question_lists import questions_in
@@ -18,6 +19,9 @@ from checker.papers.sources.files import LATEX_SUFFIXES
 from checker.papers.text import decode, opened, read_text
 from checker.results import Result, invalid
 from checker.workers.jobs import Job
+
+if TYPE_CHECKING:
+    from checker.papers.pins import FilePin
 
 # Folders that programs fill with other people's files, by name or by a file that marks them.
 _INSTALLED = ("node_modules", "site-packages", "__pycache__", "__MACOSX")
@@ -82,12 +86,30 @@ def _holds_questions(path: Path) -> bool:
         return True  # checking it will say what is wrong
 
 
-def jobs_for(path: Path, macros: Sequence[Path], libraries: tuple[str, ...]) -> list[Job | Result]:
+def all_jobs(
+    files: Sequence[Path], macros: Sequence[Path], pins: Sequence[Path], libraries: tuple[str, ...]
+) -> list[Job | Result]:
+    items: list[Job | Result] = []
+    shares: dict[Path, list[FilePin]] = {}
+    if pins:
+        pin_files = {os.path.realpath(path) for path in pins}
+        files = [file for file in files if os.path.realpath(file) not in pin_files]
+        documents = [file for file in files if file.suffix.lower() not in (".proof", ".jsonl")]
+        shares, errors = papers.pins_for(documents, pins)
+        items += errors
+    for file in files:
+        items += jobs_for(file, macros, libraries, shares.get(file, ()))
+    return items
+
+
+def jobs_for(
+    path: Path, macros: Sequence[Path], libraries: tuple[str, ...], pins: Sequence[FilePin] = ()
+) -> list[Job | Result]:
     try:
         if path.suffix.lower() == ".proof":
             return [ProofFile(read_text(path), str(path), libraries)]
         if path.suffix.lower() == ".jsonl":
             return list(questions_in(read_text(path), str(path), libraries))
-        return papers.find(path, macros)
+        return papers.find(path, macros, pins)
     except InputError as error:
         return [invalid(error, file=str(path))]

@@ -53,6 +53,10 @@ def check(
     macros: Annotated[
         list[Path] | None, Option(metavar="FILE", help="LaTeX macros. Repeatable.")
     ] = None,
+    pins: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Pins for a document that you cannot edit. Repeatable."),
+    ] = None,
     library: options.Library = None,
     jobs: Annotated[int, Option(metavar="N", help="Worker processes; 0 is one for each core.")] = 0,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
@@ -75,10 +79,19 @@ def check(
     def run() -> list[Result]:
         with _reporter(as_json, verbose) as report:
             results = api.check_reporting(
-                report, paths, macros, library, timeout, jobs, None, certificate, solver_free
+                report,
+                paths,
+                macros,
+                pins or [],
+                library,
+                timeout,
+                jobs,
+                None,
+                certificate,
+                solver_free,
             )
         if not as_json:
-            typer.echo(output.summary(results, verbose))
+            typer.echo("\n".join([*output.theorems(results), output.summary(results, verbose)]))
         for note in uncertified(results, certificate):
             typer.echo(output.printable(note), err=True)
         return results

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import typer
 
+from checker.output import referee
 from checker.results import EXIT_CODES, Result, Step, Verdict
 
 _COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}
@@ -100,6 +101,23 @@ def show(results: Sequence[Result], as_json: bool, verbose: bool = False) -> Non
             typer.echo(json.dumps(result.to_json()))
         elif verbose or result.verdict != Verdict.SKIPPED:
             typer.echo("\n".join(lines(result, verbose)))
+
+
+def theorems(results: Sequence[Result]) -> Iterator[str]:
+    """The referee's report, with an empty line before each theorem and after the last."""
+    found = referee.reviews(results)
+    for review in found:
+        caption, title, file, line, _ = review.theorem
+        heading = typer.style(printable(f"{caption} ({title})" if title else caption), bold=True)
+        yield from ("", f"{heading}  {printable(file)}:{line}")
+        for label, finding in (("statement", review.statement), ("proof", review.proof)):
+            if finding:
+                quiet = finding.tone == Verdict.SKIPPED
+                colour = None if quiet else _COLOURS[EXIT_CODES[finding.tone]]
+                yield f"  {label:<{_LABEL}}{typer.style(printable(finding.words), fg=colour)}"
+        yield from _rows("look at", *review.look_at)
+    if found:
+        yield ""
 
 
 def summary(results: Sequence[Result], verbose: bool) -> str:

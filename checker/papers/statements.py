@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checker.errors import UNDECODED, undecoded
+from checker.errors import UNDECODED, InputError, undecoded
 from checker.papers.checks.bounds import NotAClaim, bound_job
 from checker.papers.checks.links import link_job
+from checker.papers.pins import FilePin
 from checker.papers.reading.attachments import Attachments
 from checker.papers.reading.chains import COMPARISONS, hides_comparison
 from checker.papers.reading.layout import Formula, Span
@@ -24,7 +25,9 @@ from checker.workers.jobs import Job
 Item = Job | Result
 
 
-def statements_in(path: Path, macros: Sequence[Path]) -> list[Item]:
+def statements_in(path: Path, macros: Sequence[Path], pins: Sequence[FilePin] = ()) -> list[Item]:
+    if pins:
+        raise InputError("this reader takes no file of pins", "put them in the document")
     preambles = [(Source(str(file), read_text(file)), Folder(file.parent)) for file in macros]
     found: list[Item] = []
     for source, files, _ in documents_in(path):

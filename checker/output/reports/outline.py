@@ -9,11 +9,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from checker.errors import InputError
+from checker.output import referee
 from checker.output.reports import trust
 from checker.output.reports.typesetter import size
 from checker.results import EXIT_CODES, Obligation, Result, Step, Verdict
+from checker.syntax import Vocabulary, read_statement
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
-from checker.trusted.terms import COMPARISONS, ONE, ZERO, Term, conjunction
+from checker.trusted.terms import COMPARISONS, ONE, ZERO, Term, conjunction, show
 
 MEANINGS = {
     Verdict.PROVED: "The kernel derived this statement, for all values that the assumptions allow.",
@@ -78,6 +81,7 @@ class Entry(NamedTuple):
     assumptions: list[Term]
     numbers: list[tuple[str, str]]
     remarks: list[tuple[str, str]]
+    repairs: list[tuple[str, Term]]  # those that end with a formula, which is typeset
     steps: list[StepEntry]
 
 
@@ -89,6 +93,7 @@ class Outline(NamedTuple):
     skipped: list[Entry]
     scope: str | None
     trusted: list[tuple[str, str]]
+    theorems: list[tuple[str, str, referee.Review]]  # each with its heading and its place
 
 
 def tone(verdict: Verdict) -> str:
@@ -104,12 +109,12 @@ def outline(results: Sequence[Result], allowance: Allowance) -> Outline:
     entries = [entry(result, number, share) for number, result in enumerate(ordered, 1)]
     counts = Counter(result.verdict for result in results)
     summary = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
-    closing = trust.scope(results), trust.trusted(results)
+    closing = trust.scope(results), trust.trusted(results), list(_theorems(results))
     if len(results) == 1:
         return Outline(entries[0].heading, summary, entries, [], [], *closing)
     *groups, skipped = ([e for e in entries if _section(e.result) == k] for k in range(4))
     named = zip(("Failures", "Not settled", "Passed"), groups, strict=True)
-    files = {_file(result) for result in results if result.file}
+    files = {_file(result.file) for result in results if result.file}
     return Outline(
         f"Report on {files.pop()}" if len(files) == 1 else "Report",
         summary or "nothing was found to check",
@@ -126,22 +131,30 @@ def _section(result: Result) -> int:
     return 3 if result.verdict == Verdict.SKIPPED else 2
 
 
-def _file(result: Result) -> str:
+def _theorems(results: Sequence[Result]) -> Iterator[tuple[str, str, referee.Review]]:
+    for review in referee.reviews(results):
+        caption, title, file, line, _ = review.theorem
+        yield f"{caption} ({title})" if title else caption, f"{_file(file)}, line {line}", review
+
+
+def _file(file: str | None) -> str:
     """A certificate is passed on, so it does not tell where on a machine the file was."""
-    path = Path(result.file or "")
+    path = Path(file or "")
     if path.is_absolute():
         path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path(path.name)
-    return path.as_posix() if result.file else ""
+    return path.as_posix() if file else ""
 
 
 def entry(result: Result, number: int, share: Allowance) -> Entry:
     line = f"line {result.line}" if result.line and (result.file or result.column) else ""
     label = result.name or ("" if result.id is None else str(result.id))
-    place = ", ".join(filter(None, (result.title and label, _file(result), line)))
+    place = ", ".join(filter(None, (result.title and label, _file(result.file), line)))
     heading = result.title or label
     if not heading:
         kind = "Claimed bound" if _is_claim(result) else "Statement"
         heading, place = place or ("Certified bound" if result.gap else kind), ""
+    place = place or result.within or ""
+    repairs = dict(_typeset_repairs(result))
     numbers = [(words, getattr(result, field)) for field, words in _NUMBERS.items()]
     return Entry(
         number,
@@ -152,7 +165,8 @@ def entry(result: Result, number: int, share: Allowance) -> Entry:
         _setting(result),
         _assumptions(result._assumptions),
         [(words, value) for words, value in numbers if value is not None],
-        [(label, text) for label, text in _remarks(result) if text],
+        [(label, text) for label, text in _remarks(result) if text and text not in repairs],
+        list(repairs.values()),
         list(_steps(result.steps, share)),
     )
 
@@ -190,6 +204,23 @@ def _remarks(result: Result) -> Iterator[tuple[str, str | None]]:
     if result.informative is False and not any("uninformative" in n for n in result.notes):
         yield "Note", "the bound is capped at the range of the loss: valid, but uninformative"
     yield from (("Note", text) for text in result.notes)
+
+
+def _typeset_repairs(result: Result) -> Iterator[tuple[str, tuple[str, Term]]]:
+    """A repair is some words, a colon, and a formula."""
+    for text, term in itertools.zip_longest(result.repairs, result._repairs[: len(result.repairs)]):
+        words, _, written = text.partition(": ")
+        formula = _read_back(written) if term is None else term
+        if formula is not None:
+            yield text, (f"{words}:" if written else "", formula)
+
+
+def _read_back(written: str) -> Term | None:
+    try:
+        term = read_statement(written, Vocabulary())
+    except InputError:
+        return None
+    return term if show(term) == written else None
 
 
 def witness(record: Result | Step) -> str:

@@ -14,6 +14,7 @@ from checker.papers.layout.headings import Ending, Heading, Kind, landmarks
 from checker.papers.layout.numbering import Counters
 from checker.papers.layout.places import Site, Span
 from checker.papers.sources.expansion import Expanded, Place, Problem
+from checker.results import PaperTheorem, Passage
 from checker.syntax.latex.tokens import Tokens, flattened
 
 _SHOWN = 200  # characters of a formula that a result quotes
@@ -31,6 +32,10 @@ _FULL_STOP = re.compile(
 _MARKUP = re.compile(
     rf"\\(?:label|begin|end|heading|(?:text)?color)\{{[^{{}}]*\}}|(?P<ref>{REFERENCE.pattern})"
     r"|\\[A-Za-z]+|[{}*_\0]"
+)
+_TITLE_MARKUP = re.compile(
+    r"\\(?:label|cite\w*|(?:text)?color|\w*ref)(?:\[[^\]]*\])*\{[^{}]*\}"
+    r"|\\(?:text\w+|emph|bf|it|em|sc)\b|[{}~$]"
 )
 _LIST = re.compile(r"[-*+] |\(?(?:\d+|[a-z]|[ivx]+)[.)] |\\item\b|\\begin\{(?:itemize|enumerate)")
 _QED = re.compile(r"\\(?:square|blacksquare|Box|qed|qedsymbol)\b|[∎□■]")
@@ -97,7 +102,7 @@ class Document:
         """A later link of a chain is at its own relation, and not at the side that it shares."""
         if isinstance(part, Span):
             file, line = self.place((part.start + part.end) // 2)
-            return Site(file, line, line, self._quoted(part))
+            return Site(file, line, line, self._quoted(part), self._passage(part.start))
         if isinstance(part, Link):
             own = part.tokens if part.first else [part.relation, *part.right]
             file, sides = (
@@ -109,7 +114,20 @@ class Document:
         places = [self.place(token.start) for token in flattened(own)]
         lines = [place.line for place in places if place.file == file]
         spans = [Span(side[0].start, side[-1].end) for side in sides if side]
-        return Site(file, min(lines), max(lines), self._quoted(*spans))
+        return Site(
+            file, min(lines), max(lines), self._quoted(*spans), self._passage(own[-1].start)
+        )
+
+    def _passage(self, offset: int) -> Passage | None:
+        around = (b for b in self.block(offset).lineage() if b.kind in (Kind.THEOREM, Kind.PROOF))
+        block = next(around, None)
+        if block is None:
+            return None
+        named = block.proves or block
+        title = named.title and " ".join(_TITLE_MARKUP.sub(" ", named.title).split())
+        place = self.place(named.span.start)
+        theorem = PaperTheorem(named.caption, title or None, *place, named.kind == Kind.THEOREM)
+        return Passage(theorem, block.kind == Kind.PROOF)
 
     def _quoted(self, *spans: Span) -> str:
         parts = (self.text[start : min(end, start + 4 * _SHOWN)] for start, end in spans)

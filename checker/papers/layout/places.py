@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from checker.results import Result, Verdict
+from checker.results import Passage, Result, Verdict
 
 
 class Span(NamedTuple):
@@ -24,13 +25,17 @@ class Site(NamedTuple):
     line: int
     end_line: int
     text: str
+    passage: Passage | None = None
 
     def result(self, verdict: Verdict, reason: str, read_as: str | None = None) -> Result:
-        return Result(
-            verdict=verdict,
-            read_as=read_as or self.text,
-            reason=reason,
-            file=self.file,
-            line=self.line,
-            end_line=self.end_line,
-        )
+        return self.placed(Result(verdict=verdict, read_as=read_as or self.text, reason=reason))
+
+    def placed(self, result: Result) -> Result:
+        within = None
+        if self.passage:
+            theorem, is_proof = self.passage
+            within = theorem.caption
+            if is_proof and theorem.is_stated:
+                within = f"proof of {within}"
+        result = replace(result, file=self.file, line=self.line, end_line=self.end_line)
+        return replace(result, within=within, _passage=self.passage)
