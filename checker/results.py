@@ -126,6 +126,7 @@ class Result:
     _repairs: tuple[Term | None, ...] = ()  # the formula that each repair ends with
     _passage: Passage | None = None
     _asserted: bool = True  # False for a relation of a document that only defines or supposes
+    _written: str = ""  # a digest of the statement in its file, for a baseline
     _certificate: dict[str, Any] | None = None
     _judgement: Judgement | None = None
 

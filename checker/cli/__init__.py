@@ -8,6 +8,9 @@ import os
 import re
 import signal
 import sys
+import traceback
+from contextlib import suppress
+from typing import NoReturn
 
 _FORMULA = re.compile(r"(?!--[a-z][a-z-]*(=|$))-.*[<>=≤≥≠\\]", re.DOTALL)
 _TAKES_A_VALUE = re.compile(r"--(?!json$|verbose$)[a-z][a-z-]*")
@@ -23,20 +26,43 @@ def _with_formulas_last(arguments: list[str]) -> list[str]:
     return [*options, "--", *formulas] if formulas and "--" not in options else arguments
 
 
-def main() -> None:
+def _run() -> None:
     from checker.workers.pool import start_a_worker
 
-    try:
-        start_a_worker()  # it loads the solver while this process loads the rest
-        from checker.cli.commands import app
+    start_a_worker()  # it loads the solver while this process loads the rest
+    from checker.cli.commands import app
 
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    try:
         app(_with_formulas_last(sys.argv[1:]), prog_name="boundcheck")
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # typer answers it with exit code 1
+            raise stop.__context__ from None
+        raise
+
+
+def _stop(code: int, message: str = "") -> NoReturn:
+    with suppress(OSError):
+        sys.stderr.write(message)
+        sys.stderr.flush()
+    # Python flushes both streams as it exits, and a second failure would change the exit code.
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    sys.exit(code)
+
+
+def main() -> None:
+    """Exit code 1 says that a statement is wrong, so no accident may end with it."""
+    try:
+        _run()
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
+        _stop(141)
+    except OSError as error:
+        _stop(2, f"boundcheck: the run could not read or write ({error.strerror or error})\n")
+    except Exception:
+        _stop(3, f"{traceback.format_exc()}boundcheck: internal error; nothing more was decided\n")

@@ -98,16 +98,18 @@ def check(
 
     if not (junit or github or baseline or update_baseline):
         raise typer.Exit(exit_code(run()))
+    from checker.api.excerpts import with_digests
     from checker.output.regression.build import Build
 
     build = Build(junit, github, baseline, update_baseline, described)
     try:
         with ledger() as files:
+            files.inputs.update([*paths, *macros, *library])
             recorded = build.prepare(certificate)
             results = run()
             if any(map(files.is_input, files.outputs)):  # the run has refused, and said why
                 raise typer.Exit(2)
-        code, lines = build.conclude(results, recorded)
+        code, lines = build.conclude(with_digests(results) if baseline else results, recorded)
     except InputError as error:
         output.show([invalid(error)], as_json)
         raise typer.Exit(2) from None

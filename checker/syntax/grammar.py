@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import functools
-import os
 import re
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -26,15 +24,10 @@ _WORDS = {"NAME": "a name", "NUMBER": "a number", "RELATION": "a comparison", "_
 
 @functools.cache
 def _parser(files: tuple[Path, ...], start: str) -> Lark:
-    from lark import Lark
+    from checker.syntax.parse_tables import parser_for
 
     grammar = "\n".join(file.read_text(encoding="utf-8") for file in files)
-    # Building a parse table takes longer than most checks, so it is kept where bytecode goes.
-    table = files[-1].with_name("__pycache__") / f"{start}.table"
-    with suppress(OSError):
-        table.parent.mkdir(exist_ok=True)
-    cache = str(table) if os.access(table.parent, os.W_OK) else False
-    return Lark(grammar, start=start, parser="lalr", propagate_positions=True, cache=cache)
+    return parser_for(grammar, start, files[-1].with_name("__pycache__") / f"{start}.table")
 
 
 def _as_typed(script: str) -> str:

@@ -1,5 +1,6 @@
 """`check` in a build: a baseline's life, JUnit, annotations, the hook and the pytest plugin."""
 
+import gzip
 import json
 import re
 import shlex
@@ -14,9 +15,11 @@ from typer.testing import CliRunner
 
 from checker import Result, Verdict
 from checker.cli.commands import app
+from checker.output.regression.build import Build
 from checker.output.regression.github import commands
 from checker.output.regression.junit import junit_xml
 from checker.output.regression.outcomes import outcome_of
+from checker.workers.supervisor import NET_FIRED
 
 SQUARE = """theorem square
   given real x, y
@@ -77,7 +80,7 @@ def test_the_life_of_a_baseline():
     assert check("a.proof", *RECORD[:2]).exit_code == 0
 
 
-@pytest.mark.parametrize("content", ['{"format": 2, "baseline": []}', '{"format": 1, "base', "{}"])
+@pytest.mark.parametrize("content", ['{"format": 3, "baseline": []}', '{"format": 1, "base', "{}"])
 def test_an_update_leaves_alone_a_file_that_it_cannot_read(content):
     Path("base.json").write_text(content)
     done = check("a.proof", *RECORD, "--json")
@@ -136,6 +139,70 @@ def test_annotations_count_paths_from_the_top_of_the_repository(tmp_path, monkey
     assert line.startswith(f"::warning file={tmp_path.name}/a.tex,line=2,endLine=3,")
 
 
+def test_an_edit_shows_the_old_statement_beside_the_new():
+    Path("a.tex").write_text("$1 + 1 < 3$")
+    check("a.tex", *RECORD)
+    for text, headline in (("1 + 1 < 4", "edited"), ("1 + 1 < 2", "now false")):
+        Path("a.tex").write_text(f"${text}$")
+        done = check("a.tex", *RECORD[:2], "--junit=report.xml", "--github")
+        edit = f"\n  was        1 + 1 < 3\n  now        {text}\n"
+        assert (done.exit_code, f"a.tex:1  {headline}" in done.stdout) == (1, True)
+        assert edit in done.stdout
+        assert edit.replace("\n", "%0A") in done.stdout
+        body = ElementTree.parse("report.xml").find(".//failure").text
+        assert body.startswith(headline)
+        assert edit in body
+
+
+def test_a_baseline_of_another_release_knows_each_statement_by_its_source():
+    Path("a.proof").write_text(SQUARE)
+    Path("a.tex.gz").write_bytes(gzip.compress(b"$1 + 1 < 3$\n\n$1 + 1 < 2$"))
+    check(".", *RECORD)
+    stored = json.loads(Path("base.json").read_text())
+    [false] = [row for row in stored["baseline"] if row["verdict"] == "refuted"]
+    rows = [row | {"statement": "as it was printed"} for row in stored["baseline"] if row != false]
+    earlier = {"program": "0", "baseline": rows, "skipped": {false["file"]: [false["source"]]}}
+    Path("base.json").write_text(json.dumps(stored | earlier))
+
+    Path("a.proof").write_text("# moved\n" + SQUARE.replace("half", "part"))
+    done = check(".", *RECORD[:2], "--github")
+    assert (done.exit_code, "found by the upgrade" in done.stdout) == (0, True)
+    assert "::warning " in done.stdout
+    Path("a.proof").write_text(SQUARE.replace("show x*y >= 2", "show x*y >= 1"))
+    assert check(".", *RECORD[:2]).exit_code == 1
+
+
+@pytest.mark.parametrize("update", [False, True])
+def test_a_run_that_the_wall_clock_stopped_is_neither_compared_nor_recorded(update):
+    stopped = Result(verdict=Verdict.UNDECIDED, read_as="1 < 2", notes=(NET_FIRED,))
+    code, [line] = Build(None, False, Path("base.json"), update, repr).conclude([stopped], None)
+    assert (code, "too busy" in line, Path("base.json").exists()) == (3, True, False)
+
+
+def test_a_class_name_has_its_file_after_the_last_dot():
+    files = ("paper.tex", "../notes/v1.2/own.proof", "paper_tex")
+    outcomes = [outcome_of(Result(verdict=Verdict.REFUTED, read_as="p", file=f)) for f in files]
+    found = ElementTree.fromstring(junit_xml(outcomes, repr).encode()).iter("testcase")
+    assert [(case.get("classname"), case.get("name")) for case in found] == [
+        ("paper_tex", "p"),
+        ("notes.v1_2.own_proof", "p"),
+        ("paper_tex", "p (2)"),
+    ]
+
+
+@pytest.mark.parametrize(("count", "last"), [(10, "line=10,"), (25, "16 more errors")])
+def test_no_more_annotations_are_printed_than_github_shows(count, last):
+    results = [
+        Result(verdict=verdict, read_as="", file="a.tex", line=line)
+        for line in range(1, count + 1)
+        for verdict in (Verdict.REFUTED, Verdict.UNDECIDED)
+    ]
+    lines = list(commands(list(map(outcome_of, results)), repr))
+    assert [line.split()[0] for line in lines] == ["::error"] * 10 + ["::warning"] * 10
+    assert last in lines[9]
+    assert count == 10 or "a.tex:25  refuted" in lines[9]
+
+
 def test_a_users_text_stays_text():
     text = 'a,line=9::%0A\n::error::b <c d="e"> ]]> &amp;'
     result = Result(verdict=Verdict.REFUTED, read_as=text, file=text, line=1)
@@ -147,7 +214,7 @@ def test_a_users_text_stays_text():
     xml = junit_xml([outcome_of(result)] * 2, lambda r: f"{r.read_as}\x00\x1b\ud800")
     first, second = ElementTree.fromstring(xml.encode()).iter("testcase")
     assert (first.get("name"), second.get("name")) == (text, f"{text} (2)")
-    assert first.find("failure").text == text + r"\x00\x1b\ud800"
+    assert first.find("failure").text == f"refuted\n{text}" + r"\x00\x1b\ud800"
 
 
 def test_the_hook_fails_on_a_false_theorem_and_passes_a_true_one():

@@ -1,114 +1,105 @@
-"""Which changes since the baseline are for the worse."""
+"""Which changes since the baseline are for the worse, and which only an upgrade has made."""
 
 from __future__ import annotations
 
-import functools
 import os
-import re
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from checker.output.regression.baseline import Record, record_of
+from checker.output.regression import printed_statements as printed
+from checker.output.regression.baseline import Baseline, Record, record_of, this_program
 from checker.output.regression.outcomes import Outcome, outcome_of
-from checker.results import EXIT_CODES, Result, Verdict
-
-_SUPPORT = {Verdict.PROVED: 3, Verdict.CITED: 2, Verdict.CONDITIONAL: 1}
-# Between two joints that are not in _LISTS, the order of the items does not matter.
-_JOINTS = re.compile(r"([(\[]|[)\]]|, if |, |: | and | or | implies )")
-_LISTS = (", ", " and ")
+from checker.output.regression.pairing import fails, paired, support
+from checker.results import Result, Verdict
 
 
-def _support(record: Record) -> int:
-    """How firmly it was checked; 0 if there is nothing to lose."""
-    if record.expected:
-        return _SUPPORT[Verdict.PROVED] * (record.verdict == record.expected)
-    return _SUPPORT.get(record.verdict, 0)
-
-
-def _fails(record: Record) -> bool:
-    if record.expected:
-        return record.verdict != record.expected
-    return EXIT_CODES[record.verdict] in (1, 2)
-
-
-@functools.lru_cache(maxsize=4096)
-def _meaning(statement: str) -> Hashable:
-    """The statement, whatever the order in which its assumptions were written."""
-    groups: list[list[str]] = [[""]]
-    depth = 0
-    for piece in _JOINTS.split(statement.removeprefix("given ")):
-        depth += (piece in ("(", "[")) - (piece in (")", "]"))
-        if depth or not _JOINTS.fullmatch(piece) or piece in (")", "]"):
-            groups[-1][-1] += piece
-        elif piece in _LISTS:
-            groups[-1].append("")
-        else:
-            groups += [[piece], [""]]
-    return tuple(tuple(sorted(group)) for group in groups)
-
-
-# From the surest sign that two records are of one statement, to the least sure.
-_SAME: tuple[Callable[[Record], Hashable], ...] = (
-    lambda r: r._replace(statement=str(_meaning(r.statement))),
-    lambda r: (r.file, r.name, _meaning(r.statement)),
-    lambda r: (r.file, _meaning(r.statement)),
-    lambda r: _meaning(r.statement) if r.statement else None,
-    lambda r: (r.file, r.name) if r.name else None,
-)
-
-
-def _paired(old: Sequence[Record], new: Sequence[Record]) -> dict[int, int]:
-    """For each new record that has one, the old record that it continues."""
-    pairs: dict[int, int] = {}
-    firmest_first = [
-        sorted(range(len(side)), key=[(-_support(r), _fails(r)) for r in side].__getitem__)
-        for side in (old, new)
-    ]
-    for key in _SAME:
-        waiting: dict[Hashable, deque[int]] = defaultdict(deque)
-        taken = set(pairs.values())
-        for i in firmest_first[0]:
-            if i not in taken and (found := key(old[i])) is not None:
-                waiting[found].append(i)
-        for j in firmest_first[1]:
-            if j not in pairs and (candidates := waiting.get(key(new[j]))):
-                pairs[j] = candidates.popleft()
-    return pairs
-
-
-def _worsening(old: Record | None, new: Record, accepted: set[str]) -> str | None:
-    """`accepted` holds the citations that anything in the baseline rests on."""
-    same = old is not None and _meaning(old.statement) == _meaning(new.statement)
-    if old is not None and _support(old):
-        if _support(new) < _support(old):
-            return f"lost proof: it was {old.verdict}, and is now {new.verdict}"
-        if not same:
-            return f"changed statement: what was {old.verdict} is {old.statement}"
-        accepted = set(old.cited)
-    if _fails(new) and not (old is not None and same and _fails(old)):
-        return f"new failure: it is {new.verdict}"
-    added = [name for name in new.cited if name not in accepted]
-    return f"new citation: it now rests on {', '.join(added)}" if added else None
-
-
-def compare(old: Sequence[Record], results: Sequence[Result], baseline: Path) -> list[Outcome]:
+def compare(baseline: Baseline, results: Sequence[Result], path: Path) -> list[Outcome]:
     """An outcome for each result, and then one for each checked statement that has vanished."""
-    new = [record_of(result, baseline) for result in results]
-    pairs, accepted = _paired(old, new), {name for record in old for name in record.cited}
-    outcomes = []
-    for j, result in enumerate(results):
-        alone = outcome_of(result)
-        worse = _worsening(old[pairs[j]] if j in pairs else None, new[j], accepted)
-        if alone.status == "unreadable" or not (worse or alone.breaks_build):
-            outcomes.append(alone)
-        elif worse:
-            outcomes.append(Outcome(result, "failed", worse))
-        else:
-            outcomes.append(Outcome(result, "excused", f"{alone.headline}, which is no regression"))
+    old, new = baseline.records, [record_of(result, path) for result in results]
+    pairs, changes = paired(old, new), _Changes(baseline)
+    outcomes = [
+        changes.outcome(old[pairs[j]] if j in pairs else None, new[j], result)
+        for j, result in enumerate(results)
+    ]
     continued = set(pairs.values())
-    gone = (record for i, record in enumerate(old) if i not in continued and _support(record))
-    return outcomes + [_vanished(record, baseline) for record in gone]
+    # Another release may give one result where this one gave several for the same text.
+    kept = {_text(old[i]) for i in continued} if changes.upgraded else set()
+    gone = (r for i, r in enumerate(old) if i not in continued and _text(r) not in kept)
+    return outcomes + [_vanished(record, path) for record in gone if support(record)]
+
+
+def _text(record: Record) -> tuple[str, str, str]:
+    return record.file, record.name, record.source or record.statement
+
+
+def _is_in_a_paper(record: Record) -> bool:
+    return not record.file.lower().endswith((".proof", ".jsonl"))
+
+
+class _Changes:
+    def __init__(self, baseline: Baseline) -> None:
+        self.baseline = baseline
+        self.upgraded = baseline.program != this_program()
+        self.citations = {name for record in baseline.records for name in record.cited}
+
+    def outcome(self, old: Record | None, new: Record, result: Result) -> Outcome:
+        alone = outcome_of(result)
+        if alone.status == "unreadable":
+            return alone
+        same = old is not None and self._is_same(old, new, result)
+        was = old.statement if old is not None and not same else None
+        if worse := self._worsening(old, new, same):
+            if not self._is_due_to_upgrade(old, new, same):
+                return Outcome(result, "failed", worse, was)
+            detail = worse.partition(": ")[2]
+            return Outcome(result, "noticed", f"found by the upgrade: {detail}")
+        if alone.breaks_build:
+            return Outcome(result, "excused", f"{alone.headline}, which is no regression")
+        return alone
+
+    def _is_same(self, old: Record, new: Record, result: Result) -> bool:
+        """Whether the author has left the statement as it was."""
+        if printed.meaning(old.statement) == printed.meaning(new.statement):
+            return True
+        constant = result._constant
+        if constant and printed.differ_in_constant(old.statement, new.statement, constant):
+            return True
+        if not self.upgraded:
+            return False
+        if old.source and old.source == new.source:
+            return True
+        # The assumptions and names of a paper's line come from the prose, as each release reads it.
+        conclusions = {printed.conclusion(record.statement) for record in (old, new)}
+        return _is_in_a_paper(new) and len(conclusions) == 1
+
+    def _worsening(self, old: Record | None, new: Record, same: bool) -> str | None:
+        accepted = self.citations
+        if old is not None and support(old):
+            if support(new) < support(old):
+                kind = "now false" if new.verdict == Verdict.REFUTED else "lost proof"
+                return f"{kind}: it was {old.verdict}, and is now {new.verdict}"
+            if not same:
+                return f"edited: it is {new.verdict}, but it says something else"
+            accepted = set(old.cited)
+        if fails(new) and not (old is not None and same and fails(old)):
+            return f"new failure: it is {new.verdict}"
+        added = [name for name in new.cited if name not in accepted]
+        return f"new citation: it now rests on {', '.join(added)}" if added else None
+
+    def _is_due_to_upgrade(self, old: Record | None, new: Record, same: bool) -> bool:
+        """Whether this release only knows more of a text that has not changed."""
+        if not self.upgraded:
+            return False
+        if old is not None and same:
+            # The search chooses what a claim cites, but the author chooses for a derivation.
+            by_choice = bool(support(old)) and new.file.lower().endswith(".proof")
+            return support(new) >= support(old) and not by_choice
+        if old is not None and support(old):
+            return False
+        if self.baseline.program is not None:
+            return new.source in self.baseline.skipped.get(new.file, ())
+        # Format 1 does not list what was skipped, so this is known only of what was out of reach.
+        return _is_in_a_paper(new) and not printed.is_within_format_1(new.statement)
 
 
 def _vanished(record: Record, baseline: Path) -> Outcome:

@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 from checker.results import Result, Step, Verdict
 
-# `open` is not settled, and fails a build as exit code 3 does. `excused` does not fail it.
-Status = Literal["passed", "failed", "unreadable", "open", "excused"]
+# `open` is not settled, and fails a build as exit code 3 does. `excused` does not fail it,
+# and nor does `noticed`, which is an old fault that only a new release could find.
+Status = Literal["passed", "failed", "unreadable", "open", "excused", "noticed"]
 _BY_EXIT_CODE: tuple[Status, ...] = ("passed", "failed", "unreadable", "open")
 
 
@@ -15,10 +16,18 @@ class Outcome(NamedTuple):
     result: Result
     status: Status
     headline: str
+    was: str | None = None  # the baseline's statement, if this one differs from it
 
     @property
     def breaks_build(self) -> bool:
-        return self.status not in ("passed", "excused")
+        return self.status not in ("passed", "excused", "noticed")
+
+    @property
+    def edit(self) -> list[str]:
+        """The old statement beside the new."""
+        if self.was is None:
+            return []
+        return [f"  was        {self.was}", f"  now        {self.result.read_as}"]
 
 
 def outcome_of(result: Result) -> Outcome:
