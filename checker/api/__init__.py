@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from checker import limits
-from checker.api import inputs, questions, session
+from checker.api import folder_walk, inputs, questions, session
 from checker.api.arguments import checked, loss_range
 from checker.api.session import FilePath, Paths, Progress, Texts, as_paths, as_texts
 from checker.errors import InputError
@@ -159,7 +159,7 @@ def check_reporting(
 
     def plan() -> Sequence[Job | Result]:
         note_read(*macro_files)  # even if no document needs them
-        files, texts = inputs.files_in(named), session.library_texts(own)
+        files, texts = folder_walk.files_in(named), session.library_texts(own)
         return inputs.all_jobs(files, macro_files, as_paths(pins), texts)
 
     return session.run(

@@ -1,10 +1,9 @@
-"""From paths to the jobs that check them."""
+"""From a file to the jobs that check it."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,78 +11,12 @@ from checker import papers
 from checker.api.question_lists import questions_in
 from checker.api.questions import ProofFile
 from checker.errors import InputError
-from checker.files import note_read
-from checker.papers.sources import main_files
-from checker.papers.sources.documents import is_document
-from checker.papers.sources.files import LATEX_SUFFIXES
-from checker.papers.text import decode, opened, read_text
+from checker.papers.text import read_text
 from checker.results import Result, invalid
 from checker.workers.jobs import Job
 
 if TYPE_CHECKING:
     from checker.papers.pins import FilePin
-
-# Folders that programs fill with other people's files, by name or by a file that marks them.
-_INSTALLED = ("node_modules", "site-packages", "__pycache__", "__MACOSX")
-_MARKS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta", "CACHEDIR.TAG")
-# A data set may have the key "claim" too, but its claims hold no comparison.
-_QUESTION = re.compile(r'(?i)"(?:goal|claim)"\s*:\s*"[^"\n]*(?:[<>=≤≥≠⩽⩾\ufffd]|\\(?:[lgn]e|u22))')
-_SNIFFED_BYTES = 1 << 20
-
-
-def files_in(paths: Iterable[Path]) -> list[Path]:
-    """Each file once, in order, and without those that another of them includes."""
-    found: dict[str, Path] = {}
-    for path in paths:
-        for file in _walk(path) if os.path.isdir(path) else _named(path):
-            found.setdefault(os.path.realpath(file), file)
-    note_read(*found.values())
-    return main_files.on_disk(list(found.values()))
-
-
-def _named(path: Path) -> list[Path]:
-    """A manifest of arXiv's stands for the LaTeX files that it describes."""
-    if path.name in main_files.MANIFESTS and os.path.isfile(path):
-        return [file for file in _walk(path.parent) if file.suffix.lower() in LATEX_SUFFIXES]
-    return [path]
-
-
-def _walk(top: Path) -> list[Path]:
-    files = list(_files_below(top))
-    wanted = [file for file in files if _is_wanted(file)]
-    note_read(*wanted)
-    for manifest in (file for file in files if file.name in main_files.MANIFESTS):
-        wanted = main_files.as_directed(wanted, manifest)
-    return wanted
-
-
-def _files_below(top: Path) -> Iterator[Path]:
-    """A folder that cannot be listed is given as if it were a file, so that it is reported."""
-    refusals: list[OSError] = []
-    for folder, subfolders, names in os.walk(top, onerror=refusals.append):
-        subfolders[:] = sorted(name for name in subfolders if _is_own(Path(folder, name)))
-        yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
-    yield from (Path(refusal.filename) for refusal in refusals)
-
-
-def _is_own(folder: Path) -> bool:
-    if folder.name.startswith(".") or folder.name in _INSTALLED:
-        return False
-    return not any(os.path.exists(folder / mark) for mark in _MARKS_OF_AN_ENVIRONMENT)
-
-
-def _is_wanted(path: Path) -> bool:
-    if path.suffix.lower() == ".jsonl":
-        return _holds_questions(path)
-    return path.suffix.lower() == ".proof" or os.path.isdir(path) or is_document(path)
-
-
-def _holds_questions(path: Path) -> bool:
-    try:
-        with opened(path) as file:
-            return bool(_QUESTION.search(decode(file.read(_SNIFFED_BYTES))))
-    except InputError:
-        return True  # checking it will say what is wrong
 
 
 def all_jobs(

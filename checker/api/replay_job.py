@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import json
 import math
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -32,9 +33,21 @@ _RESTING = (
 
 
 def _ask_cvc5(problem: Problem, method: Method, effort: Effort) -> Answer:
+    """Its own limit reads the wall clock, so on a busy machine it is asked again, for longer."""
+    wall_seconds = effort.seconds
+    while True:
+        processor, wall = time.process_time(), time.monotonic()
+        answer = _ask_cvc5_once(problem, wall_seconds)
+        was_stopped = answer.status == "unknown" and time.monotonic() - wall >= wall_seconds
+        if not was_stopped or time.process_time() - processor >= 0.9 * effort.seconds:
+            return answer
+        wall_seconds *= 2
+
+
+def _ask_cvc5_once(problem: Problem, wall_seconds: float) -> Answer:
     import cvc5
 
-    options = {"tlimit-per": str(math.ceil(1000 * effort.seconds))}
+    options = {"tlimit-per": str(math.ceil(1000 * wall_seconds))}
     if problem.logic == "QF_NRA":  # its default linearises first, and then stalls on Taylor bounds
         options |= {"nl-ext": "none", "nl-cov": "true"}
     solver = cvc5.Solver(cvc5.TermManager())

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from checker.errors import InputError
+from checker.errors import UNDECODED, InputError
 
 _SAME = {
     "-": "‐‑‒–—﹣",
@@ -106,7 +106,7 @@ _REMEDIES = {
     "⌊⌋⌈⌉": "write floor(x) or ceil(x)",
     ".": "write a decimal with digits after its point, as in 1.0, and a product with *",
     "\\$": "write this formula in plain text, with log(x) for \\log x and <= for \\le",
-    "\ufffd": "the character could not be decoded, so type it again",
+    UNDECODED: "the character could not be decoded, so save the file in UTF-8, or type it again",
 }
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.api.inputs import files_in
+from checker.api.folder_walk import files_in
 
 PAPER = "\\documentclass{article}\\begin{document}%s\\end{document}"
 

@@ -12,6 +12,8 @@ from checker.files import note_read
 from checker.papers.text import read_text
 
 LATEX_SUFFIXES = (".tex", ".ltx")
+# With these, a submission to arXiv says which of its files are compiled.
+MANIFESTS = ("00README.json", "00README.XXX")
 
 
 class Source(NamedTuple):

@@ -13,11 +13,9 @@ from pathlib import Path
 from checker.errors import InputError
 from checker.papers.sources.archives import Archive
 from checker.papers.sources.expansion import expand
-from checker.papers.sources.files import LATEX_SUFFIXES, Files, Folder, Source
+from checker.papers.sources.files import LATEX_SUFFIXES, MANIFESTS, Files, Folder, Source
 from checker.papers.text import read_text
 
-# With these, a submission to arXiv says which of its files are compiled.
-MANIFESTS = ("00README.json", "00README.XXX")
 _DOCUMENT_CLASS = re.compile(r"(?m)^[^%\n]*\\document(class|style)")
 
 
@@ -47,8 +45,6 @@ def _is_whole(archive: Archive, name: str) -> bool:
 def on_disk(paths: Sequence[Path]) -> list[Path]:
     """The paths without those that are checked as a part of another."""
     latex = [str(path) for path in paths if path.suffix.lower() in LATEX_SUFFIXES]
-    if len(paths) < 2:
-        return list(paths)
 
     def document(name: str) -> tuple[Source, Files]:
         return Source(name, read_text(Path(name))), Folder(Path(name).parent)
