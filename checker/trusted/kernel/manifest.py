@@ -33,21 +33,31 @@ def source_files() -> list[str]:
 
 
 def statements_of(file: str) -> Path:
-    """Where the build lists what one source file proves, with a line for each theorem."""
+    """Where the build lists what one source file proves, with a line for each block."""
     return (PROOFS / "generated" / "statements" / file).with_suffix(".jsonl")
 
 
 @functools.cache
-def rows() -> dict[str, dict[str, Any]]:
-    found = {}
+def _listed() -> list[dict[str, Any]]:
+    found = []
     for file in source_files():
         listing = statements_of(file)
         for line in listing.read_text(encoding="utf-8").splitlines() if listing.exists() else ():
             row = json.loads(line)
             if row["kernel"] != VERSION:
                 raise RuleError("the library was proved by another version of the kernel")
-            found[row["name"]] = {**row, "file": file}
+            found.append({**row, "file": file})
     return found
+
+
+@functools.cache
+def rows() -> dict[str, dict[str, Any]]:
+    return {row["name"]: row for row in _listed() if "setting" not in row}
+
+
+@functools.cache
+def setting_rows() -> dict[str, dict[str, Any]]:
+    return {row["setting"]["name"]: row for row in _listed() if "setting" in row}
 
 
 def names() -> list[str]:
