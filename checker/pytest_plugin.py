@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -23,16 +24,17 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile 
 
 
 class ProofFile(pytest.File):
-    def collect(self) -> Iterator[Theorem]:
-        from checker.language.reader import theorem_trees
+    def collect(self) -> Iterator[Block]:
+        from checker.language.reader import block_trees
 
         try:
-            trees = theorem_trees(read_text(self.path))
-            theorems = [(str(tree.children[0]), tree.meta.line) for tree in trees]
+            trees = block_trees(read_text(self.path))
+            blocks = [(tree.data, str(tree.children[1]), tree.meta.line) for tree in trees]
         except InputError as error:  # one failing test, where a collection error would stop all
-            theorems = [("unreadable", error.line or 1)]
-        for position, (name, line) in enumerate(theorems):
-            yield Theorem.from_parent(self, name=name, source=self, position=position, line=line)
+            blocks = [("theorem", "unreadable", error.line or 1)]
+        ends = [*(line for *_, line in blocks[1:]), sys.maxsize]
+        for (kind, name, line), end in zip(blocks, ends, strict=True):
+            yield Block.from_parent(self, name=name, source=self, kind=kind, lines=(line, end))
 
     @functools.cached_property
     def results(self) -> list[Result]:
@@ -40,17 +42,20 @@ class ProofFile(pytest.File):
         return api.check(self.path)
 
 
-class Theorem(pytest.Item):
-    def __init__(self, *, source: ProofFile, position: int, line: int, **node: Any) -> None:
+class Block(pytest.Item):
+    def __init__(
+        self, *, source: ProofFile, kind: str, lines: tuple[int, int], **node: Any
+    ) -> None:
         super().__init__(**node)
-        self._source, self._position, self._line = source, position, line
+        self._source, self._kind, self._lines = source, kind, lines
 
     def runtest(self) -> None:
-        results = self._source.results
-        # If the check was cut short, its last result says why.
-        result = results[min(self._position, len(results) - 1)]
-        if result.exit_code:
-            pytest.fail(described(result), pytrace=False)
+        results, (first, last) = self._source.results, self._lines
+        own = [r for r in results if r.name == self.name and first <= (r.line or first) <= last]
+        # A sound setting has no result. If the check was cut short, its last result says why.
+        for result in own or (results[-1:] if self._kind == "theorem" else []):
+            if result.exit_code:
+                pytest.fail(described(result), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self._line - 1, f"theorem {self.name}"
+        return self.path, self._lines[0] - 1, f"{self._kind} {self.name}"

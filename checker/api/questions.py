@@ -14,8 +14,8 @@ from checker.workers.clock import OutOfTime
 from checker.workers.jobs import Watch
 
 if TYPE_CHECKING:
+    from checker.language.own_library import OwnLibrary
     from checker.syntax import Vocabulary
-    from checker.trusted.kernel import Theorem
 
 
 def _vocabulary(integers: Sequence[str], symbols: Mapping[str, Term] | None = None) -> Vocabulary:
@@ -53,12 +53,14 @@ def _pair(ends: Sequence[Term]) -> tuple[Term, Term] | None:
     return (ends[0], ends[1]) if ends else None
 
 
-def _own_theorems(libraries: tuple[str, ...], watch: Watch) -> dict[str, Theorem]:
-    if not libraries:
-        return {}
-    from checker.language.proof_files import theorems_of
+def _own_theorems(libraries: tuple[str, ...], watch: Watch) -> OwnLibrary:
+    from checker.language.own_library import OwnLibrary
 
-    return theorems_of(libraries, watch)
+    if not libraries:
+        return OwnLibrary()
+    from checker.language.proof_files import own_library
+
+    return own_library(libraries, watch)
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class ClaimedBound(_Question):
         from checker.syntax.synonyms import stability_named
         from checker.syntax.wording import Reading, read_together
 
-        own = _own_theorems(self.libraries, watch)
+        own = _own_theorems(self.libraries, watch).theorems
         symbols = _symbols(self.algorithm)
         stability = stability_named(self.stability)
 
@@ -182,7 +184,7 @@ class Numbers(_Question):
             self.theorem,
             self.digits,
         )
-        own = _own_theorems(self.libraries, watch)
+        own = _own_theorems(self.libraries, watch).theorems
         with watch.stage("bound"):
             return certified_bound(request, own, certify=watch.certify, curves=self.curves)
 

@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from checker.certificates import bundles, writer
-from checker.language.proof_files import check_script, read_scripts
+from checker.language import records
+from checker.language.proof_files import check_script, read_blocks
 from checker.language.reader import Script
+from checker.language.settings import SettingBlock
 from checker.prover import library_lemmas
 from checker.prover.library_lemmas import Library
 from checker.prover.tactics import restart_names
@@ -56,6 +58,7 @@ class Build:
     def __init__(self, seconds: float, again: frozenset[str] = frozenset()) -> None:
         self.seconds, self.again = seconds, again
         self.library = Library()
+        self.settings: dict[str, SettingBlock] = {}
         self.stand_ins: dict[Theorem, str] = {}
         self.digests: dict[str, str] = {}  # of each statement so far
         self.cited: dict[str, list[str]] = {}  # for each listed theorem, its citations
@@ -74,9 +77,12 @@ class Build:
 
     def _file(self, file: str) -> None:
         rows = []
-        for script in read_scripts((manifest.PROOFS / file).read_text(encoding="utf-8")):
+        text = (manifest.PROOFS / file).read_text(encoding="utf-8")
+        for script in read_blocks(text, self.settings, shipped=True):
             if isinstance(script, Result):
                 self._fail(file, script)
+            elif isinstance(script, SettingBlock):
+                rows.append(bundles.compact({"kernel": VERSION, **script.to_json()}) + "\n")
             elif script.name in self.digests:
                 self.failures.append(f"{file}:{script.line} the name {script.name} is taken")
             elif row := self._theorem(file, script):
@@ -103,6 +109,8 @@ class Build:
             return None
         self.cited[name] = body["cited"]
         row = {"name": name, "kernel": VERSION, "source": script.source, "cited": body["cited"]}
+        for record in script.records:
+            row[type(record).__name__] = {"of": record.setting, **records.to_json(record)}
         return {**row, **script.tags.to_json(), "terms": terms}
 
     def _built_from(self, source: str, body: Mapping[str, Any]) -> str:

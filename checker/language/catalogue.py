@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 
 from checker.errors import InputError
-from checker.language.reader import read_theorem, theorem_trees
+from checker.language.reader import block_trees
+from checker.language.theorems import read_theorem
 from checker.results import Result, Verdict, invalid
 from checker.trusted.kernel import manifest
 from checker.trusted.terms import conjuncts, show
@@ -32,7 +33,8 @@ def listed(wanted: str | None) -> Iterator[Result]:
     chosen = [name for name in names if wanted in (None, name)]
     for file in dict.fromkeys(manifest.entry(name).file for name in chosen):
         text = (manifest.PROOFS / file).read_text(encoding="utf-8")
-        for script in (read_theorem(t) for t in theorem_trees(text) if t.children[0] in chosen):
+        trees = (t for t in block_trees(text) if t.data == "theorem" and t.children[1] in chosen)
+        for script in map(read_theorem, trees):
             entry = manifest.entry(script.name)
             hypotheses = [
                 f"{a.name}: " * bool(a.name) + ", ".join(map(show, conjuncts(a.written)))

@@ -5,36 +5,48 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from checker.errors import InputError
-from checker.language.reader import Script, read_theorem, theorem_trees
+from checker.language.own_library import OwnLibrary
+from checker.language.reader import Script, block_trees
+from checker.language.settings import SettingBlock, own_or_shipped, read_setting
 from checker.language.theorem_checker import Checked, TheoremChecker
+from checker.language.theorems import bare_hypotheses, read_theorem
 from checker.prover import library_lemmas
 from checker.prover.library_lemmas import Library, Tags
 from checker.results import Result, Verdict, invalid
-from checker.trusted import kernel
 from checker.trusted.kernel import Theorem, manifest
 from checker.workers.jobs import Watch
 
-_UNCHECKED = "a proof that did not check"
 
+def read_blocks(
+    text: str, settings: dict[str, SettingBlock], *, shipped: bool = False
+) -> Iterator[Script | SettingBlock | Result]:
+    """Each block of the text, or the `invalid` result that says why it cannot be read.
 
-def read_scripts(text: str) -> Iterator[Script | Result]:
-    """Each theorem of the text, or the `invalid` result that says why it cannot be read."""
+    `settings` holds those that were read before, and is added to.
+    """
     try:
-        trees = theorem_trees(text)
+        trees = block_trees(text)
     except InputError as error:
         yield invalid(error)
         return
-    names = set[str]()
+    names = set[tuple[str, str]]()
+    find = settings.get if shipped else own_or_shipped(settings)
     for tree in trees:
-        name = str(tree.children[0])
+        kind, name = str(tree.data), str(tree.children[1])
         try:
-            if name in names:
-                cause = f"there are two theorems named {name}"
+            if (kind, name) in names or (shipped and kind == "setting" and name in settings):
+                cause = f"there are two {kind}s named {name}"
                 raise InputError(cause, "rename one", tree.meta.line, tree.meta.column)
-            names.add(name)
-            yield read_theorem(tree, text)
+            names.add((kind, name))
+            if kind == "theorem":
+                yield read_theorem(tree, text, find)
+            else:
+                # The key tells a user's setting from any other of the same name.
+                key = name if shipped else f"{name}#{len(settings)}"
+                settings[key] = read_setting(tree, text, find, key)
+                yield settings[key]
         except InputError as error:
-            yield invalid(error, f"theorem {name}", name=name)
+            yield invalid(error, f"{kind} {name}", name=name)
 
 
 def check_script(script: Script, watch: Watch, known: Mapping[str, Theorem]) -> Checked:
@@ -47,28 +59,31 @@ def check_script(script: Script, watch: Watch, known: Mapping[str, Theorem]) -> 
         return Checked(invalid(error, f"theorem {script.name}", name=script.name))
 
 
-def check_text(
-    text: str, watch: Watch, known: dict[str, Theorem] | None = None
-) -> Iterator[Checked]:
-    """Each theorem in turn. `known` holds those that later ones may use, and is added to."""
-    known = {} if known is None else known
+def check_text(text: str, watch: Watch, own: OwnLibrary | None = None) -> Iterator[Checked]:
+    """Each theorem in turn, and each setting that is at fault. `own` is used, and added to."""
+    own = OwnLibrary() if own is None else own
     library = library_lemmas.current()
-    for script in read_scripts(text):
-        if isinstance(script, Result):
-            yield Checked(script)
-            continue
-        with library_lemmas.using(_library_for(script, library)):
-            checked = check_script(script, watch, known)
-        if checked.proof:
-            known[script.name] = checked.proof.theorem
-        elif checked.script:
-            known[script.name] = kernel.cite(script.statement.term, script.name, _UNCHECKED)
-        if checked.result.proved and script.tags.triggers:
-            # A role fixes the shape of its lemma, so only the shipped library fills roles.
-            library = library.extended(
-                script.name, Tags((), script.tags.triggers), known[script.name]
-            )
-        yield checked
+    for block in read_blocks(text, own.settings):
+        if isinstance(block, Result):
+            yield Checked(block)
+        elif isinstance(block, SettingBlock):
+            if fault := _fault_in(block, watch):
+                yield Checked(fault)
+        else:
+            with library_lemmas.using(_library_for(block, library)):
+                checked = check_script(block, watch, own.theorems)
+            own.add(block, checked.proof, checked.result.verdict)
+            if checked.result.proved and block.tags.triggers:
+                # A role fixes the shape of its lemma, so only the shipped library fills roles.
+                tags = Tags((), block.tags.triggers)
+                library = library.extended(block.name, tags, own.theorems[block.name])
+            yield checked
+
+
+def _fault_in(block: SettingBlock, watch: Watch) -> Result | None:
+    """That its hypotheses have no value, or cannot all hold, if either is found."""
+    result = check_script(bare_hypotheses(block), watch, {}).result
+    return result if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY) else None
 
 
 def _library_for(script: Script, library: Library) -> Library:
@@ -79,13 +94,13 @@ def _library_for(script: Script, library: Library) -> Library:
     return library_lemmas.shipped().before(script.name) if same else library
 
 
-def theorems_of(libraries: tuple[str, ...], watch: Watch) -> dict[str, Theorem]:
-    """The theorems of a user's own files, each proved now."""
-    known: dict[str, Theorem] = {}
-    for text in libraries:
-        for result, _, _ in check_text(text, watch, known):
+def own_library(texts: tuple[str, ...], watch: Watch) -> OwnLibrary:
+    """The settings and theorems of a user's own files, each proved now."""
+    own = OwnLibrary()
+    for text in texts:
+        for result, _, _ in check_text(text, watch, own):
             if result.verdict == Verdict.INVALID:
                 raise InputError(
                     f"line {result.line} of a --library file cannot be read", str(result.reason)
                 )
-    return known
+    return own

@@ -1,4 +1,4 @@
-"""From the text of a .proof file to its theorems, with every name resolved."""
+"""The lines that every block of a .proof file may have, with every name resolved."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from checker import limits
 from checker.errors import InputError
+from checker.language.records import Record
+from checker.language.scope import Scope
 from checker.prover.library_lemmas import Tags, Trigger
 from checker.prover.tactics import fresh
 from checker.syntax.grammar import parse
 from checker.syntax.plain import Node, elaborate, located, quantified, range_of
-from checker.syntax.vocabulary import Vocabulary, spelled
-from checker.trusted.statements.definedness import within_domains
+from checker.syntax.vocabulary import spelled
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import MEANS
 from checker.trusted.terms import (
@@ -35,44 +35,10 @@ from checker.trusted.terms import (
     implies,
     law_on,
     substitute,
-    subterms,
     variable,
 )
 
 _GRAMMAR = Path(__file__).with_name("script.lark")
-
-
-@dataclass(frozen=True)
-class Scope:
-    """The names in force at one place. A definition is a name until `unfolded` writes it out."""
-
-    words: Vocabulary = field(default_factory=lambda: Vocabulary(open=False))
-    values: dict[Term, Term] = field(default_factory=dict)
-    functions: dict[Function, Lambda] = field(default_factory=dict)
-    domains: dict[Function, Lambda] = field(default_factory=dict)  # of the defined functions
-    folded_values: dict[Term, Term] = field(default_factory=dict)  # with those functions left in
-
-    def within_domains(self, term: Term) -> Term:
-        """That each defined function in the term is applied inside its declared domain."""
-        return self.unfolded(self.domain_condition(term))
-
-    def domain_condition(self, term: Term) -> Term:
-        return within_domains(substitute(term, self.folded_values), self.domains)
-
-    def unfolded(self, term: Term) -> Term:
-        result = substitute(term, self.values, self.functions)
-        sizes: dict[Term, int] = {}
-        for node in subterms(result):
-            sizes[node] = 1 + sum(sizes[arg] for arg in node.args)
-        if sizes[result] > limits.TERM_SIZE or result.depth > 2 * limits.TERM_DEPTH:
-            cause = "this is too large once its definitions are written out"
-            raise InputError(cause, "declare a function with 'given', and assume what it is")
-        return result
-
-    def as_function(self, parameters: list[Term], body: Term) -> Lambda:
-        """The parameters are renamed first, so that they capture nothing in a definition."""
-        renamed = {x: fresh(x.name, x.sort) for x in parameters}
-        return Lambda(tuple(renamed.values()), self.unfolded(substitute(body, renamed)))
 
 
 class Assertion(NamedTuple):
@@ -107,6 +73,9 @@ class Script:
     source: str | None = None  # where it is cited from
     tags: Tags = field(default_factory=Tags)
     text: str = ""
+    inherited: frozenset[Term] = frozenset()  # the hypotheses of its setting
+    using: list[tuple[Node, Scope]] = field(default_factory=list)  # theorems that all may use
+    records: list[Record] = field(default_factory=list)  # what it offers to claims
 
     @property
     def shows(self) -> Assertion:
@@ -129,7 +98,7 @@ class Script:
         return Statement(tuple(parts), self.shows.term)
 
 
-def theorem_trees(text: str) -> list[Node]:
+def block_trees(text: str) -> list[Node]:
     trees = list(parse(text, "script", _GRAMMAR).children)
     if not trees:
         raise InputError("there is no theorem", "begin one with: theorem NAME", 1, 1)
@@ -143,34 +112,11 @@ def _bound_names(node: Node) -> Iterator[str]:
         node = node.children[-1]
 
 
-def _text(token: Node) -> str | None:
+def quoted(token: Node) -> str | None:
     return None if token is None else str(token)[1:-1]
 
 
-def read_theorem(tree: Node, text: str = "") -> Script:
-    """`text` is that of the file which the tree was parsed from."""
-    name, title, preamble, shown, tags, ending = tree.children
-    reader = _Reader(Script(str(name), _text(title), tree.meta.line, tree.meta.end_line))
-    for item in preamble.children:
-        reader.read(item)
-    goal = reader.assertion("qed", [shown], shown.meta.line)
-    reader.script.tags = reader.tags(tags.children, goal)
-    reader.script.text = text[tree.meta.start_pos : tree.meta.end_pos]
-    reasons = None
-    if ending.data == "cited":
-        reader.script.source = _text(ending.children[0])
-    else:
-        for item in ending.children[:-1]:
-            reader.read(item)
-        word, reasons = ending.children[-1].children
-        goal = goal._replace(line=word.line)
-    reader.script.steps.append(
-        ScriptStep(goal, None, reasons.children if reasons else [], reader.scope)
-    )
-    return reader.script
-
-
-class _Reader:
+class Reader:
     def __init__(self, script: Script) -> None:
         self.script, self.scope = script, Scope()
         self._labels = {"qed"}
@@ -314,12 +260,13 @@ class _Reader:
     def _let(self, _: Node, declared: Node, value: Node) -> None:
         name, *ranges = declared.children
         ranged, words = quantified(ranges, self.scope.words)
-        parameters, body = _distinct([x for x, _ in ranged]), elaborate(value, words)
-        scope = self.scope
+        self.define(spelled(name), ranged, elaborate(value, words))
+
+    def define(self, name: str, ranged: list[tuple[Term, Term]], body: Term) -> None:
+        """`ranged` holds the parameters, each with its guard."""
+        parameters, scope = _distinct([x for x, _ in ranged]), self.scope
         if parameters:
-            function = Function(
-                variable(spelled(name)).name, tuple(x.sort for x in parameters), body.sort
-            )
+            function = Function(variable(name).name, tuple(x.sort for x in parameters), body.sort)
             head = call(function, *parameters)
             guards = [guard for _, guard in ranged] + [scope.domain_condition(body)]
             domain = conjunction(part for guard in guards for part in conjuncts(guard))
@@ -329,7 +276,7 @@ class _Reader:
                 domains=scope.domains | {function: scope.as_function(parameters, domain)},
             )
         else:
-            head = variable(spelled(name), body.sort)
+            head = variable(name, body.sort)
             self.scope = replace(
                 scope,
                 values=scope.values | {head: scope.unfolded(body)},
@@ -343,7 +290,7 @@ class _Reader:
     def _step(self, item: Node, label: Node, title: Node, formula: Node, reasons: Node) -> None:
         assertion = self.assertion(self._label(label), [formula], item.meta.line)
         self.script.steps.append(
-            ScriptStep(assertion, _text(title), reasons.children if reasons else [], self.scope)
+            ScriptStep(assertion, quoted(title), reasons.children if reasons else [], self.scope)
         )
 
 

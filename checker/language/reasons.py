@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from checker.errors import InputError
-from checker.language.reader import Scope
+from checker.language.scope import Scope
 from checker.prover.averages.instances import Pattern, partly_specialised
 from checker.prover.averages.quantified_goals import Moves
 from checker.prover.tactics import fresh, instance, over_set
@@ -138,9 +138,20 @@ def _match_sets(general: Sort, special: Sort, sets: dict[Sort, Sort]) -> None:
 
 
 def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Scope) -> Theorem:
+    symbols: list[Term | Function] = [
+        *variables(theorem.conclusion),
+        *functions_in(theorem.conclusion),
+    ]
+    sets, meanings = read_interpretation(name, symbols, arguments, scope)
+    return instance(over_set(theorem, sets), **meanings)
+
+
+def read_interpretation(
+    name: str, symbols: Sequence[Term | Function], arguments: list[Node], scope: Scope
+) -> tuple[dict[Sort, Sort], dict[str, Term | Lambda]]:
     """A parameter that is not given takes the local meaning of its name."""
-    scalars, functions = variables(theorem.conclusion), functions_in(theorem.conclusion)
-    symbols: list[Term | Function] = [*scalars, *functions]
+    scalars = [x for x in symbols if isinstance(x, Term)]
+    functions = [f for f in symbols if isinstance(f, Function)]
     named = _by_name(arguments, [symbol.name for symbol in symbols])
     local = scope.words.names
 
@@ -178,7 +189,7 @@ def _instantiated(name: str, theorem: Theorem, arguments: list[Node], scope: Sco
         meanings[function.name] = _function_for(
             retype_function(function, sets), given[function.name], named.get(function.name), scope
         )
-    return instance(over_set(theorem, sets), **meanings)
+    return sets, meanings
 
 
 def _sorts(symbol: Term | Function) -> tuple[Sort, ...]:

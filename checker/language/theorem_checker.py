@@ -18,7 +18,7 @@ from checker.prover.counterexamples import finite_models
 from checker.prover.goal_forms import conclusions, is_evaluable
 from checker.prover.scalars.methods import Depth
 from checker.prover.step_reports import as_step, left_open, readable
-from checker.prover.tactics import Facts, Stuck, assumed, together
+from checker.prover.tactics import Facts, Stuck, assumed, detach, together
 from checker.results import Result, Step, Verdict, judged
 from checker.syntax.plain import located
 from checker.trusted import kernel
@@ -63,6 +63,30 @@ class TheoremChecker:
                 self.context += parts
             else:
                 self.facts[name] = Fact(together(parts), bound)
+        self._inherited = {p: by_term[p] for p in self.script.inherited}
+
+    def _in_setting(self, theorem: Theorem) -> Theorem:
+        """The theorem without those of its assumptions that are hypotheses of the setting."""
+        p = theorem.conclusion
+        if p.op != "implies" or self._inherited.keys().isdisjoint(conjuncts(p.args[0])):
+            return theorem
+        rest = [q for q in conjuncts(p.args[0]) if q not in self._inherited]
+        met = quantified_goals.solve([*self._inherited.values(), *assumed(rest)], p.args[0])
+        shown = detach(theorem, met)
+        return kernel.discharge(shown, conjunction(rest)) if rest else shown
+
+    def _used_throughout(self) -> list[Theorem]:
+        """What `using` lists, each with its assumptions met."""
+        found = []
+        for node, scope in self.script.using:
+            reasons = read_reasons([node], scope, {}, self.facts, self.earlier)
+            found += reasons.facts
+            for _, theorem in reasons.theorems:
+                if theorem.conclusion.op == "implies":
+                    met = quantified_goals.solve(self.everything, theorem.conclusion.args[0])
+                    theorem = detach(theorem, met)
+                found.append(theorem)
+        return found
 
     def check(self) -> Checked:
         script = self.script
@@ -127,7 +151,10 @@ class TheoremChecker:
         try:
             statement = inequality.in_defined_order(statement, self.script.domains)
             self._assume(statement)
-            quantified_goals.solve(self.everything, defined(statement.goal, self.script.domains))
+            throughout = self._used_throughout()
+            self.context += throughout
+            known = [*self.everything, *throughout]
+            quantified_goals.solve(known, defined(statement.goal, self.script.domains))
         except Stuck:
             if witness := finite_models.find(statement, "undefined"):
                 raise inequality.Settled(witness) from None
@@ -135,7 +162,8 @@ class TheoremChecker:
         self._keep_to_domains()
         scalar = [p for p in statement.assumptions if is_evaluable(p)]
         notes = () if inequality.is_satisfiable(scalar) else (inequality.NO_POINT,)
-        return quantified_goals.solve([], defined(statement.term)), notes
+        goal_defined = quantified_goals.solve(known, defined(statement.goal))
+        return inequality.all_defined(statement, goal_defined), notes
 
     def _keep_to_domains(self) -> None:
         """Writing a `let` out forgets its domain, so the statement is checked as written."""
@@ -196,13 +224,10 @@ class TheoremChecker:
         name = name or "qed"
 
         def read(values: list[Term]) -> Reasons:
-            return read_reasons(
-                step.reasons,
-                step.scope,
-                dict(zip(bound, values, strict=False)),
-                self.facts,
-                self.earlier,
-            )
+            opened = dict(zip(bound, values, strict=False))
+            reasons = read_reasons(step.reasons, step.scope, opened, self.facts, self.earlier)
+            theorems = [(label, self._in_setting(law)) for label, law in reasons.theorems]
+            return replace(reasons, theorems=theorems)
 
         # The reasons are read at once, so that a misspelt one is an error whatever the time limit.
         read(quantified_goals.Opened.of(goal).variables)

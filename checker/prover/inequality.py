@@ -75,19 +75,24 @@ def in_defined_order(
     return Statement(tuple(ordered), statement.goal)
 
 
-def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> Proof:
-    """The proof of the statement, from proofs of its goal and of the goal's definedness."""
+def all_defined(statement: Statement, goal_defined: Theorem) -> Theorem:
+    """That the statement is defined, from a proof that its goal is, under its assumptions."""
     if not statement.assumptions:
-        return Proof(statement, theorem, goal_defined)
-    premise = conjunction(statement.assumptions)
-    last = kernel.discharge(goal_defined, premise)
+        return goal_defined
+    last = kernel.discharge(goal_defined, conjunction(statement.assumptions))
     wanted = defined(statement.term)
     parts = [
         last if p is last.conclusion else quantified_goals.solve([], p)
         for p in (wanted.args if wanted.op == "and" else (wanted,))
     ]
-    whole = parts[0] if len(parts) == 1 else kernel.conjoin(tuple(parts))
-    return Proof(statement, kernel.discharge(theorem, premise), whole)
+    return parts[0] if len(parts) == 1 else kernel.conjoin(tuple(parts))
+
+
+def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> Proof:
+    """The proof of the statement, from proofs of its goal and of the goal's definedness."""
+    if statement.assumptions:
+        theorem = kernel.discharge(theorem, conjunction(statement.assumptions))
+    return Proof(statement, theorem, all_defined(statement, goal_defined))
 
 
 def is_satisfiable(assumptions: Sequence[Term]) -> bool:

@@ -196,6 +196,8 @@ class _Reader:
     def _index(self, sample: Node, position: Node) -> Term:
         if self.words.claim and sample.data == "name" and sample.children[0] in _OF_CLAIMS:
             return self._call(sample.children[0], position)
+        if sample.data == "name" and self._is_over_draws(sample.children[0]):
+            return self._call(sample.children[0], position)
         if sample.data == "name":
             name = spelled(sample.children[0])
             declared = self.words.names.get(name)
@@ -236,8 +238,21 @@ class _Reader:
         j = variable(spelled(name), INTEGER)
         return bind("sample", j, self.term(where.children[1]), self.term(entry, j))
 
+    def _is_over_draws(self, name: str) -> bool:
+        """In a setting, Pr(...) and E[...] are over all that it draws."""
+        return bool(self.words.draws) and name in ("Pr", "E") and name not in self.words.names
+
+    def _over_draws(self, word: str, node: Node) -> Term:
+        body = self.term(node, *(x for x, _ in self.words.draws))
+        body = indicator(body) if word == "Pr" else body
+        for x, law in reversed(self.words.draws):
+            body = expectation(x, law, body)
+        return body
+
     def _call(self, text: str, *nodes: Node) -> Term:
         name = spelled(text)
+        if self._is_over_draws(name) and len(nodes) == 1:
+            return self._over_draws(name, nodes[0])
         declared = self.words.names.get(name)
         if declared is None and self.words.claim:
             declared = _OF_CLAIMS.get(name)

@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass, field, replace
 
 from checker.errors import InputError
-from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, exp, variable
+from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, call, exp, variable
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -38,6 +38,8 @@ class Vocabulary:
     integers: frozenset[str] = frozenset()
     open: bool = True
     claim: bool = False  # whether Pr(...), E[...] and O(...) have their meaning in a claim
+    draws: tuple[tuple[Term, Term], ...] = ()  # a setting's, each with its law
+    random: dict[str, tuple[str, ...]] = field(default_factory=dict)  # R stands for R(S)
     has_sequences: bool = False  # whether c_i under a sum over i makes c a sequence, undeclared
     bound: frozenset[str] = frozenset()  # the variables of the binders around this place
     indices: frozenset[str] = frozenset()  # those of them that a subscript may hold
@@ -64,6 +66,11 @@ class Vocabulary:
 
     def variable(self, name: str) -> Term:
         found = self.names.get(name)
+        if isinstance(found, Function) and name in self.random:
+            if missing := [draw for draw in self.random[name] if draw not in self.names]:
+                remedy = f"put it inside Pr(...) or E[...], or after 'for all {missing[0]} in ...:'"
+                raise InputError(f"{name} depends on {missing[0]}, which is drawn", remedy)
+            return call(found, *map(self.variable, self.random[name]))
         if isinstance(found, Function) and self.has_sequences:
             remedy = f"give it an index, as in {name}({'1' + ', 1' * (len(found.domain) - 1)})"
             raise InputError(f"{name} is a sequence", f"{remedy}, or give the number another name")

@@ -9,7 +9,8 @@ from checker.claims import counterexamples
 from checker.claims.regions import Region
 from checker.claims.tails import as_tail
 from checker.claims.theorems import folded, gap_theorems
-from checker.language.reader import read_theorem, theorem_trees
+from checker.language.reader import block_trees
+from checker.language.theorems import read_theorem
 from checker.trusted.kernel import manifest
 from checker.trusted.statements.claims import Claim, Stability, is_scalar
 from checker.trusted.statements.symbols import BETA, GAP, M
@@ -48,7 +49,9 @@ def test_the_manifest_says_what_the_sources_say():
             script.source,
         )
         for path in manifest.PROOFS.rglob("*.proof")
-        for script in map(read_theorem, theorem_trees(path.read_text(encoding="utf-8")))
+        for tree in block_trees(path.read_text(encoding="utf-8"))
+        if tree.data == "theorem"
+        for script in [read_theorem(tree)]
     }
     assert set(read) == set(manifest.names())
     for name, (statement, file, source) in read.items():
@@ -69,7 +72,7 @@ def test_hypotheses_are_listed():
     (result,) = checker.library("replace_one")
     assert {"bounded", "stable"} <= {line.partition(":")[0] for line in result.setting}
     assert any("0 < delta" in line for line in result.setting)
-    assert any(line.startswith("where gap(") for line in result.setting)
+    assert any(line.startswith("where G(") for line in result.setting)
     assert "Mohri" in result.source
 
 

@@ -31,7 +31,7 @@ from checker.trusted.terms import (
     unused_variable,
     variables,
 )
-from checker.trusted.terms.encoding import decode_terms
+from checker.trusted.terms.encoding import TermTable, decode_terms
 
 Named = tuple[tuple[Term, Term], ...]  # each is a variable, and its law or its definition
 
@@ -210,6 +210,16 @@ class Setting(NamedTuple):
             x, p = self.supremum
             lines.append(f"let {x.name} be least with {show(p)}")
         return lines
+
+    def encoded(self, table: TermTable) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "reads": self.reads,
+            "hypotheses": list(map(table.add, self.hypotheses)),
+            "draws": [list(map(table.add, pair)) for pair in self.draws],
+            "symbols": [list(map(table.add, pair)) for pair in self.symbols],
+            "supremum": self.supremum and list(map(table.add, self.supremum)),
+        }
 
 
 def decode_setting(data: Mapping[str, Any], terms: Sequence[Term]) -> Setting:
