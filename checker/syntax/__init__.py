@@ -89,7 +89,7 @@ def _read_list(text: str, words: Vocabulary) -> list[Term]:
 def read_statements(text: str, words: Vocabulary) -> list[Term]:
     text = _cleaned(text)
     general = read_quantified(text, words)
-    terms = [general.term] if general else _read_list(text, words)
+    terms = [general.term, *general.others] if general else _read_list(text, words)
     for term in terms:
         if term.sort != BOOL:
             remedy = "compare it with something, using <, <=, =, !=, >= or >"

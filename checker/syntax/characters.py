@@ -27,7 +27,7 @@ _SPELLING = {other: kept for kept, others in _SAME.items() for other in others}
 # A bold or a script letter is another symbol than the plain one, so only these styles are dropped.
 _STYLED = re.compile(
     r"MATHEMATICAL (ITALIC|SANS-SERIF (ITALIC|CAP|SMALL|DIGIT)|MONOSPACE)|FULLWIDTH|PLANCK|OHM"
-    r"|LATIN SMALL LIGATURE F|GREEK (LUNATE EPSILON|RHO|KAPPA) SYMBOL"
+    r"|LATIN SMALL LIGATURE F|GREEK (LUNATE EPSILON|RHO|KAPPA|PHI) SYMBOL"
 )
 _LOWERED = re.compile("[₀-₉₊₋]*[ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ][₀-₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ]*")
 _RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻]*[ⁿⁱʲᵏᵐᵖᵗˣʸ][⁰¹²³⁴-⁹⁺⁻ⁿⁱʲᵏᵐᵖᵗˣʸ]*")
@@ -93,6 +93,8 @@ _REMEDIES = {
     "&": "join statements with and",
     ";": "part formulas with a comma",
     "±∓": "state the formula once with each sign",
+    "¼½¾⅓⅔": "write 2½ as 2.5, and a product with its *",
+    '“”‘"`': "give the formula without quotation marks around it",
     "∞": "leave out a bound that is infinite; for a series, take a finite limit n and any n",
     "≈≃≅": "state an inequality",
     "≲≳≪≫": "write a <= O(b), or state the constant",

@@ -31,7 +31,10 @@ Reader: TypeAlias = Callable[[str, Vocabulary], list[Term]]
 
 _GAP = r"(?:[\s$~]|\\[,;: ]|\\q?quad\b)"
 _WORDS = r"[Ff]or (?:all|every|each|any)"
-_FOR_ALL = re.compile(rf"\b{_WORDS}\b|\bforall\b|∀|\\forall\b|\\text\{{\s*{_WORDS}\s*\}}")
+_FOR_ALL = re.compile(
+    rf"\b{_WORDS}\b|\bforall\b|∀|\\forall\b|\\text\{{\s*(?:{_WORDS}|for)\s*\}}"
+    r"|\bfor(?= \$?\w+ ?(?:in\b|\\in\b|\\[gl]e|[=∈<>≤≥]))"
+)
 _IN = re.compile(r"(?<![\w\\])in\b|∈|\\in\b")
 _INTERVAL = re.compile(r"∈|\\in\b|(?<![\w\\])in\s*[(\[][^:]*,")
 _NAME = r"\\?[^\W\d]\w*"
@@ -48,6 +51,7 @@ class Quantified(NamedTuple):
     variables: list[Term]
     guard: Term
     body: Term
+    others: tuple[Term, ...] = ()  # later statements that do not mention the variables
 
     @property
     def term(self) -> Term:
@@ -85,12 +89,17 @@ def _in_syntax_of(whole: str, read: Reader) -> Reader:
 
 
 def _head_and_body(text: str) -> tuple[str, str] | None:
+    text = text.replace("\\colon", ":")
     found = list(_FOR_ALL.finditer(text))
-    if len(found) != 1:
+    if len(found) != 1 or text.count("[", 0, found[0].start()) > text.count(
+        "]", 0, found[0].start()
+    ):
         return None
     before, after = _bare(text[: found[0].start()]), text[found[0].end() :]
     colons = outside_brackets(after, ":")
     if before:
+        if before.count("(") - before.count(")") > before.endswith("("):
+            return None
         in_brackets = before.endswith("(") and _bare(after).endswith(")")
         return (
             None if colons else (_bare(after)[:-1], before[:-1]) if in_brackets else (after, before)
@@ -132,7 +141,9 @@ def quantified(text: str, words: Vocabulary, read: Reader) -> Quantified | None:
         statements = (read if "$" not in text else _in_syntax_of(text, read))(_bare(body), inside)
         if any(p.sort != BOOL for p in (*guards, *statements)):
             raise InputError("for all needs a range and a statement", _WHOLE_NUMBERS, 1, 1)
-        return Quantified(xs, conjunction(conjuncts(conjunction(guards))), conjunction(statements))
+        others = [p for p in statements[1:] if {x.name for x in p.free}.isdisjoint(names)]
+        whole_body = conjunction(p for p in statements if p not in others)
+        return Quantified(xs, conjunction(conjuncts(conjunction(guards))), whole_body, (*others,))
 
     integers = {name for name in names if whole or (name in words.integers and not within)}
     first = reading(integers)
@@ -162,11 +173,18 @@ def _limits(where: str) -> tuple[str, str] | None:
     return ("1", short[1]) if short else None
 
 
+def _end(text: str, words: Vocabulary, read: Reader) -> Term:
+    first, *rest = read(text, words)
+    if rest or not first.sort.is_number:
+        raise InputError(f"{text[:40]} is not one number", "give the range its two ends", 1, 1)
+    return first
+
+
 def _membership(x: Term, where: str, words: Vocabulary, read: Reader) -> Term:
     if _REALS.fullmatch(where) or (x.sort == INTEGER and _INTEGERS.fullmatch(where)):
         return TRUE
     if x.sort == INTEGER and (limits := _limits(where)):
-        lo, hi = (read(limit, words)[0] for limit in limits)
+        lo, hi = (_end(limit, words, read) for limit in limits)
         if error := unfit_for_integers(x.name if x.op == "var" else "i", lo, hi, where):
             raise InputError(error.cause, error.remedy, 1, 1)
         return conjunction([lo <= x, x <= hi])
@@ -179,10 +197,10 @@ def _membership(x: Term, where: str, words: Vocabulary, read: Reader) -> Term:
     low, high = inner[: commas[0]], inner[commas[0] + 1 :]
     bounds = []
     if not _INFINITY.fullmatch(low):
-        lo = read(low, words)[0]
+        lo = _end(low, words, read)
         bounds.append(lo <= x if interval[0] == "[" else lo < x)
     if not _INFINITY.fullmatch(high):
-        hi = read(high, words)[0]
+        hi = _end(high, words, read)
         bounds.append(x <= hi if interval[-1] == "]" else x < hi)
     return conjunction(bounds)
 
@@ -191,6 +209,8 @@ def with_intervals(text: str, words: Vocabulary, read: Reader) -> list[Term] | N
     """A list of formulas of which some are like `x, y in [0, 1]`. None if it has no such one."""
     if not _INTERVAL.search(text) or _FOR_ALL.search(text):
         return None
+    if not re.search(r"\b(or|not|implies|if|lor|lnot|vee|neg|Rightarrow)\b|[∨¬⇒]", text):
+        text = re.sub(r"\\text\{\s*and\s*\}|\band\b|\\land\b|∧", ",", text)
     read_piece = _in_syntax_of(text, read)
     cuts = [-1, *outside_brackets(text, ","), len(text)]
     terms: list[Term] = []

@@ -17,7 +17,7 @@ from checker.syntax.lists import opens_range
 from checker.syntax.shorthand import FUNCTIONS, factors_of
 from checker.syntax.vocabulary import INFINITIES, Vocabulary
 from checker.syntax.wording import Reading
-from checker.trusted.terms import functions_in, show, variables
+from checker.trusted.terms import Term, functions_in, show, variables
 
 _SPELLINGS = {"varepsilon": "epsilon", "eps": "epsilon", "lam": "lambda", "lmbda": "lambda"}
 _SPELLINGS |= {"varphi": "phi", "vartheta": "theta", "varrho": "rho"}
@@ -41,6 +41,13 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
             cause = f"{name} may be one name, or {' and '.join(factors)} run together"
             remedy = f"write * between factors, and brackets around an argument; {rename}"
             yield InputError(cause, remedy, 1, 1)
+        elif applied := re.fullmatch(r"(log|ln|sqrt)(\d+[a-z]?)", name):
+            cause = f"{name} may be one name, or {applied[1]} without its brackets"
+            yield InputError(cause, f"put the argument in brackets; {rename}", 1, 1)
+        elif (index := _index_of_a_recurrence(name, reading.goal)) and name in constrained:
+            cause = f"the assumption about {name} does not say for which {index} it holds"
+            remedy = f'begin it with the range that is meant, as in "for all {index} >= 1: ..."'
+            yield InputError(cause, remedy, 1, 1)
         elif _may_be_a_square(name, names) and name not in constrained:
             cause = f"{name} may be a name, or a power that was pasted without its ^"
             yield InputError(cause, f"write {name[:-1]}^2, or {name[:-1]}_2 for a name", 1, 1)
@@ -49,6 +56,15 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
         if _usual_spelling(first) == _usual_spelling(second) and not together:
             cause = f"{first} and {second} may be one symbol, and were read as two"
             yield InputError(cause, "spell them alike, or rename one", 1, 1)
+
+
+def _index_of_a_recurrence(name: str, goal: Term) -> str | None:
+    """The t of `a_{t+1}`, if the goal is about other entries of a and has no t."""
+    shifted = re.fullmatch(r"(\w+?)_([a-z])_(plus|minus)_\d+", name)
+    parts = [x.name.split("_") for x in goal.free]
+    if shifted is None or any(shifted[2] in part for part in parts):
+        return None
+    return shifted[2] if any(x.name.startswith(f"{shifted[1]}_") for x in goal.free) else None
 
 
 def _may_be_a_square(name: str, names: Sequence[str]) -> bool:

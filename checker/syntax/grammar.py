@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FORMULA = Path(__file__).with_name("formula.lark")
 _OPERANDS = {"NAME", "NUMBER", "LPAR"}
+_SIGNS = {"=<": "<=", "=>": ">= or implies", "<>": "!=", "<=": "<=", ">=": ">="}
 _WORDS = {"NAME": "a name", "NUMBER": "a number", "RELATION": "a comparison", "_IN": "'in'"}
 
 
@@ -62,8 +63,16 @@ def _explain(error: UnexpectedInput, text: str, parser: Lark) -> InputError:
         remedy = f"go on with {_choices(accepted, parser)}"
         return InputError("the text ends too soon", remedy, len(lines), len(lines[-1]) + 1)
     remedy = f"expected {_choices(accepted, parser)}"
-    if token.type in _OPERANDS and "STAR" in accepted:
-        remedy = f"write * between the factors of a product; otherwise {remedy}"
+    before = text[: token.start_pos].rstrip()
+    if before[-1:] + token[:1] in _SIGNS:
+        remedy = f"write {_SIGNS[before[-1] + token[0]]}"
+    elif token[:1].isnumeric() and not token.isascii():
+        remedy = remedy_for(token[0])
+    elif token.type == "NUMBER" and before[-1:].isdigit():
+        remedy = "write a number without spaces, and put a sign between two numbers"
+    elif token.type in _OPERANDS and "STAR" in accepted:
+        product = "write * in a product, and brackets around a denominator, exponent or argument"
+        remedy = f"{product}; otherwise {remedy}"
     return InputError(f"{str(token)[:40]!r} is out of place", remedy, error.line, error.column)
 
 

@@ -14,6 +14,7 @@ from checker.syntax import sequences
 from checker.syntax.clauses import unfit_for_integers
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.ranges import Range, read_range
+from checker.syntax.shorthand import RISKS
 from checker.syntax.unknown_functions import unknown_function
 from checker.syntax.vocabulary import INFINITIES, Vocabulary, spelled
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
@@ -154,6 +155,11 @@ class _Reader:
         if base.data == "name" and self.words.is_euler(base.children[0]):
             return apply("exp", self.term(exponent))
         left, right = self.term(base), self.term(exponent)
+        is_risk = self.words.claim and left.op == "var" and left.name != "G"
+        if is_risk and RISKS.fullmatch(left.name) and right.op != "num":
+            cause = f"the superscript of {left.name} may be a label, or a power"
+            remedy = "for another loss, leave it off and give that loss's own beta and range"
+            raise InputError(cause, f"{remedy}; for a power write |R|^p")
         return iid(left, right) if left.sort.kind == "law" else left**right
 
     def _superscript(self, base: Node, text: str) -> Term:

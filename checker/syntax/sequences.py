@@ -116,6 +116,9 @@ def _indices(name: str, parts: list[str], arity: int | None, words: Vocabulary) 
         if before and len(_pieces(before, words)) > 1 and before not in _SIGNS and before.isalpha():
             cause = f"{name} may be one entry of a sequence, or a product of two"
             raise InputError(cause, "write * between factors, and a_{i,j,k} for three indices")
+        if len(pieces) > 2 and not part.isalpha():
+            cause = f"it is not clear what the subscript of {name} is"
+            raise InputError(cause, "write it with its signs, as in c_{i+1} or c_{i,j,1}")
         all_indices = arity == len(part) and len(parts) == 1  # a_12 or a_2j, of a double sequence
         if all_indices:
             pieces = list(part)

@@ -42,6 +42,7 @@ _RELATIONS = frozenset({"<", ">", "=", "<=", ">=", "==", "!=", "≤", "≥", "�
 _SEPARATORS = frozenset({",", ":", "and", "or", "implies", "if", "else", "∧", "∨", "⇒"})
 _SAME = {";": ",", "**": "^", "−": "-", "log_2": "log2"}
 RISKS = re.compile(r"[RG](_?hat|_emp)?(_[SDnm])?|L_[SD]")
+_OTHER_SUM = re.compile(r"Σ|\bsum_(\{|\(|[i-kt]\b)|\bsum\([^,]*(\bfor\b|,\s*\w+\s*=)")
 _LEARNED_RULE = re.compile(r"A_S|A\(S\)|A,S|A|S|[hfw]_S|A_S,S")
 
 
@@ -52,6 +53,9 @@ class Piece(NamedTuple):
 
 def in_full(text: str, words: Vocabulary) -> list[Piece]:
     """The pieces of a formula that the grammar can read."""
+    if other_sum := _OTHER_SUM.search(text):
+        cause = "this way to write a sum is not understood"
+        raise InputError.at(cause, "write sum(term, i, lo, hi)", text, other_sum.start())
     found = lexemes(text)
     if found and found[-1].text in (".", ",", ";"):
         found.pop()
@@ -167,7 +171,7 @@ class _Writer:
                 continue
             if last.kind == "name" and is_bracket and not self._multiplies(last, item):
                 found[-1] = last._replace(kind="call", inner=(item,))
-            elif last.kind == "name" and last.text in _BARE and item.is_operand:
+            elif last.kind == "name" and self._takes_bare_argument(last) and item.is_operand:
                 self._check_bare_argument(last, item, following)
                 found[-1] = _call(last.text, last, item)
             elif item.text == "%" and last.kind == "number" and not _begins_operand(following):
@@ -181,6 +185,9 @@ class _Writer:
             else:
                 found.append(item)
         return found
+
+    def _takes_bare_argument(self, name: Lexeme) -> bool:
+        return name.text in _BARE or (self.words.claim and name.text in _OF_CLAIMS)
 
     def _is_risk_of_the_rule(self, name: Lexeme, bracket: Lexeme) -> bool:
         """`R(A_S)` is R."""

@@ -31,6 +31,12 @@ from checker.trusted.terms import (
     variables,
 )
 
+# A bound with no Pr or E in it is meant with this probability anyway.
+_WITH_PROBABILITY = (
+    r"(?:[Ww]ith prob(?:ability|\.)|w\.p\.)(?: at least| ?>=| ?≥)? ?\$?1 ?[-−] ?(?:\\?delta|δ)\$?"
+)
+_CONFIDENCE = re.compile(rf"^\s*{_WITH_PROBABILITY}[,:]|,?\s{_WITH_PROBABILITY}\.?\s*$")
+
 
 class Reading(NamedTuple):
     goal: Term
@@ -108,6 +114,8 @@ def read_together(
 
 
 def _read(goal: str, assume: Sequence[str], steps: Sequence[str], words: Vocabulary) -> Reading:
+    if words.claim and not re.search(r"Pr|\bP\b|ℙ|\bE\b|𝔼", goal):
+        goal = _CONFIDENCE.sub(lambda match: re.sub(r"[^$]", " ", match[0]), normalised(goal))
     statement = read_statement(goal, words)
     assumptions = _all("the assumption", assume, words)
     proved_first = _all("the step", steps, words)
@@ -134,8 +142,8 @@ def _check_names(reading: Reading, sequences: list[Function]) -> None:
         head = x.name.partition("_")[0]
         if x not in constrained and any(f.name == head for f in sequences):
             cause = f"{head} is a sequence, and nothing says what {x.name} has to do with it"
-            remedy = f'say so, as in --assume "for all i in 1..n: {head}_i <= {x.name}"'
-            raise InputError(cause, f"{remedy}, or rename it if they are unrelated", 1, 1)
+            remedy = f"assume what it is, in terms of {head}_i, or rename it if they are unrelated"
+            raise InputError(cause, remedy, 1, 1)
 
 
 def _for_every_index(assumption: Term, reading: Reading, declared: frozenset[str]) -> Term:

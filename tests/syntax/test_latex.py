@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from checker.errors import InputError
 from checker.syntax import Vocabulary, read_terms
 from checker.syntax.latex import read_latex
-from checker.trusted.terms import REAL, Function, show
+from checker.trusted.terms import REAL, VECTOR, Function, show, variable
 
 WORDS = Vocabulary(integers=frozenset("n"))
 CLAIM = Vocabulary(integers=frozenset("n"), claim=True)
@@ -64,6 +64,10 @@ READINGS = [
     (r"(a \wedge b) + (x)_+", "min(a, b) + max(x, 0)"),
     (r"\sum_{i=1}^n \frac{1}{i} + 1", "sum(1/i, i, 1, n) + 1"),
     (r"\sum_{i \in [n]} i^2", "sum(i^2, i, 1, n)"),
+    (r"\binom{2n}{n} + (n+1)! + 2n!", "binomial(2*n, n) + factorial(n + 1) + 2*factorial(n)"),
+    (r"\prod_{t=1}^n (1 + x/t) + 1", "prod(1 + x/t, t, 1, n) + 1"),
+    (r"\cosh^2 x - \sinh x \tanh(2x)", "cosh(x)^2 - sinh(x)*tanh(2*x)"),
+    (r"\mathrm{kl}(p \| q) + \operatorname{kl}(p, q) + \mathrm{kl}", "kl(p, q) + kl(p, q) + kl"),
     (r"\binom n2 + 3!", "n*(n - 1)/2 + 6"),
     (r"1{,}000 + 1\,000 + 0{,}5 + 5\% + 3\times10^{-2}", "1000 + 1000 + 0.5 + 0.05 + 3*10^(-2)"),
     (r"0 < x \leqslant 1 \text{ and } y \neq 2", "(0 < x <= 1) and y != 2"),
@@ -123,7 +127,7 @@ def test_what_is_ambiguous_is_refused_with_both_readings(latex, one, other):
     "latex",
     [
         *(r"\beta +", "(a", "a)", "[a)", "{a", "a}", "|a", r"\frac{a}", "a^", "", "a,,b", "2 3"),
-        *(r"a + \cdots + b", r"a \pm b", r"\|x\|", "||x||", r"\foo", r"\sin x", "sin(x)", "n!"),
+        *(r"a + \cdots + b", r"a \pm b", r"\|x\|", "||x||", r"\foo", r"\sin x", "sin(x)", "x!"),
         *("2{a+b}", "-{a+b}", "{2n}^2", r"\underbrace{a+b}_{c}d", "10^-3", "x^(n+1)"),
         *(r"\sum_{i=1}^n c_i", r"\sum_{i=1}^n i + i", r"\sum_i i", r"\sum_{i=1}^x i", "x^2^3"),
         *(r"\frac{d}{dx} x", r"\log^{-1} x", r"\max_i x", "O(n+1)", r"\Pr(a < b)", r"x^\top y"),
@@ -152,6 +156,15 @@ def test_refused(latex):
 def test_what_is_not_the_gap_is_not_read_as_the_gap(latex):
     with pytest.raises(InputError):
         read_latex(latex, CLAIM)
+
+
+def test_norms_and_inner_products_are_of_declared_vectors():
+    words = WORDS.extended(variable("u", VECTOR), variable("v", VECTOR))
+    latex = r"2\|u - h v\|_2^2 \lVert v\rVert \ge 2\langle u, v\rangle^2"
+    plain = "2*norm(u - h*v)^2*norm(v) >= 2*inner(u, v)^2"
+    assert read_latex(latex, words) == read_terms(plain, words)
+    with pytest.raises(InputError, match="Euclidean"):
+        read_latex(r"\|u\|_1 \ge 0", words)
 
 
 def test_commas_separate_formulas_only_at_the_top():

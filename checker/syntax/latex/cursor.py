@@ -42,9 +42,10 @@ class Choices:
 _ADVICE = {
     "\\dots": ("the terms left out by the dots are not known", "write a \\sum with its limits"),
     "\\pm": ("± stands for two formulas", "state each of them"),
-    "\\|": ("a norm is not a formula in numbers", "give it a name"),
-    "\\langle": ("an inner product is not a formula in numbers", "give it a name"),
-    "\\infty": ("∞ is not a number", "state a finite bound"),
+    "\\infty": (
+        "∞ is not a number",
+        "leave out an infinite bound; for a series, bound its partial sums",
+    ),
     "\\approx": ("≈ makes no exact claim", "state an inequality"),
     "\\lesssim": ("≲ hides a constant", "state it, or make this a claim about the gap"),
     "\\unclosed": ("a brace is never closed", "add the }"),
@@ -56,10 +57,13 @@ _ADVICE = {
         "an expectation is not a formula in numbers",
         "only a claim about the gap may hold one",
     ),
-    "\\sup": ("a supremum is not a formula in numbers", "give it a name"),
-    "\\top": ("a transpose is not a formula in numbers", "give the product a name"),
+    "\\sup": ("a supremum is not a formula in numbers", "state a bound on it for each value"),
+    "\\top": ("a transpose is not a formula in numbers", "write \\langle u, v\\rangle"),
     ",": ("a list or a set is not a number", "write a decimal with a point, and 1000 as it is"),
-    "\\to": ("a map or a limit is not a formula in numbers", "give its value a name"),
+    "\\to": (
+        "a map or a limit is not a formula in numbers",
+        "state an inequality that holds before the limit",
+    ),
 }
 
 
@@ -101,12 +105,21 @@ class Cursor:
         if token.kind == "end":
             advice = "the formula ends too soon", "go on with a number, a symbol or a bracket"
         elif token.kind == "prose":
-            advice = f"the words {shown!r} are not part of a formula", "move them out of it"
+            advice = (
+                f"the words {shown!r} are not part of a formula",
+                "state what they say as an assumption",
+            )
+        elif token.kind == "letters" and self.peek(1).text == "(":
+            advice = (
+                f"{shown} is not a function that is known",
+                "write a known one with its backslash",
+            )
         elif token.kind == "letters":
-            remedy = f"write \\{shown} or \\mathrm{{{shown}}} for a name, or space the factors"
+            name = f"\\{shown}" if shown in signs.GREEK else f"\\mathrm{{{shown}}}"
+            remedy = f"for a name write {name}, or else space the factors"
             advice = f"{shown} may be one name or the product {'*'.join(shown)}", remedy
         elif shown[1:2].isalpha() and shown not in (*signs.RELATIONS, *signs.SPELLING.values()):
-            advice = f"{shown} is not a command that is understood", "define it, or write it out"
+            advice = f"{shown} is not a command that is understood", "write out what it stands for"
         else:
             advice = f"{shown} is out of place", "check the operators and the brackets here"
         return Unreadable(*_ADVICE.get(token.text, advice), token.start)

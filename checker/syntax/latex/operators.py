@@ -12,7 +12,7 @@ from checker.errors import InputError
 from checker.syntax import sequences
 from checker.syntax.latex.cursor import Unreadable
 from checker.syntax.latex.symbols import letters_in, lone_symbol
-from checker.syntax.latex.tokens import Token, Tokens, spell, split
+from checker.syntax.latex.tokens import Token, Tokens, outermost, spell, split
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
 from checker.trusted.terms import (
     INTEGER,
@@ -20,8 +20,8 @@ from checker.trusted.terms import (
     Function,
     Term,
     apply,
+    bind,
     call,
-    exp,
     integer_literal,
     log,
     number,
@@ -33,7 +33,8 @@ from checker.trusted.terms import (
 if TYPE_CHECKING:
     from checker.syntax.latex.parser import Parser
 
-_LARGEST_FACTORIAL = 100
+_LARGEST_FACTORIAL = 100  # that is written out as a number
+_HYPERBOLIC = ("\\cosh", "\\sinh", "\\tanh")
 
 
 def _delimited(parser: Parser) -> Token | None:
@@ -74,21 +75,23 @@ def _typed_root(parser: Parser, _head: Token) -> Term:
 
 def _binomial(parser: Parser, _head: Token) -> Term:
     size, chosen = parser.read(parser.next()), parser.read(parser.next())
+    count = integer_literal(chosen)
+    if count is None or not 0 <= count <= _LARGEST_FACTORIAL:
+        return apply("binomial", size, chosen)
     ways = factorial(chosen)
-    factors = [size - k if k else size for k in range(int(chosen.data))]
+    factors = [size - k if k else size for k in range(count)]
     return functools.reduce(lambda a, b: a * b, factors) / ways if factors else ONE
 
 
 def factorial(term: Term) -> Term:
     count = integer_literal(term)
     if count is None or not 0 <= count <= _LARGEST_FACTORIAL:
-        cause = f"factorials and binomials are known only of numbers up to {_LARGEST_FACTORIAL}"
-        raise InputError(cause, "bound it by a power")
+        return apply("factorial", term)
     return number(math.factorial(count))
 
 
 def _elementary(parser: Parser, head: Token) -> Term:
-    """`\\exp`, `\\ln` and `\\log`, with any base and any power."""
+    """`\\exp`, `\\ln`, `\\log` and `\\cosh`, with any base and any power."""
     base = parser.script("_")
     power = parser.script("^")
     base = base or parser.script("_")
@@ -108,8 +111,8 @@ def _elementary(parser: Parser, head: Token) -> Term:
             argument = _over_slash(parser, argument, group.inner)
     else:
         argument = _bare_argument(parser)
-    if head.text == "\\exp":
-        return parser.raised(exp(argument), power)
+    if head.text in ("\\exp", *_HYPERBOLIC):
+        return parser.raised(apply(head.text[1:], argument), power)
     radix = spell(base.inner) if base else "e"
     if radix == "2" or (head.text == "\\log" and not base and parser.choices.binary_log):
         return parser.raised(apply("log2", argument), power)
@@ -123,7 +126,16 @@ def _bare_argument(parser: Parser) -> Term:
     argument = parser.factor()
     while parser.at_factor():
         token, usual = parser.peek(), None
-        if token.text in ("\\log", "\\ln", "\\exp", "\\sum", "\\min", "\\max"):
+        if token.text in (
+            "\\log",
+            "\\ln",
+            "\\exp",
+            "\\sum",
+            "\\prod",
+            "\\min",
+            "\\max",
+            *_HYPERBOLIC,
+        ):
             break
         if first.kind == "number":
             usual = True if token.kind == "letter" and token.gap < 2 else None
@@ -159,7 +171,7 @@ def _over_slash(parser: Parser, argument: Term, written: Tokens) -> Term:
 
 def _extremum(parser: Parser, head: Token) -> Term:
     if parser.peek().text == "_":
-        raise InputError(f"{head.text} over a set is not a formula in numbers", "give it a name")
+        raise InputError(f"{head.text} over a set is not a formula in numbers", "bound each value")
     first, *others = _arguments(parser)
     if not others:
         raise InputError(f"{head.text} needs two or more arguments", "list them with commas")
@@ -197,7 +209,57 @@ def _sum(parser: Parser, head: Token) -> Term:
     body = parser.product()
     parser.bound = outer
     parser.ended.add(index)
-    return summation(body, index, parser.notation.limit(first), parser.notation.limit(last))
+    lo, hi = parser.notation.limit(first), parser.notation.limit(last)
+    return (
+        summation(body, index, lo, hi)
+        if head.text == "\\sum"
+        else bind("prod", index, lo, hi, body)
+    )
+
+
+def _inner_product(parser: Parser, head: Token) -> Term:
+    parser.position -= 1
+    group = parser.bracketed()
+    vectors = [parser.read(group, part) for part in split(group.inner, ",")]
+    _require_vectors(vectors, head)
+    return apply("inner", *vectors)
+
+
+def norm(parser: Parser) -> Term:
+    """The Euclidean norm, from `\\|u\\|` or `\\|u\\|_2`, with any power."""
+    head = parser.next()
+    rest = parser.tokens[parser.position :]
+    length = next((k for k, token in outermost(rest) if token.text == "\\|"), None)
+    if length is None:
+        raise Unreadable("\\| is never closed", "add the other \\|", head.start)
+    vector = parser.read(rest[length], rest[:length])
+    _require_vectors([vector], head)
+    parser.position += length + 1
+    power, kind = parser.script("^"), parser.script("_")
+    if kind is not None and spell(kind.inner) != "2":
+        raise Unreadable("only the Euclidean norm is known", "write this one as a sum", kind.start)
+    return parser.raised(apply("norm", vector), power)
+
+
+def _require_vectors(terms: list[Term], head: Token) -> None:
+    if not all(term.sort.is_vector for term in terms):
+        cause = "a norm or an inner product is of vectors, and this was read as a number"
+        raise Unreadable(cause, "in prove, declare each vector with --vector", head.start)
+
+
+def named_function(parser: Parser, head: Token) -> Term | None:
+    """`\\mathrm{kl}(p \\| q)` or `\\operatorname{cosh}(x)`. With no bracket these are names."""
+    if head.kind != "word" or parser.peek(1).text != "(":
+        return None
+    if f"\\{head.text}" in _HYPERBOLIC:
+        return _elementary(parser, parser.next()._replace(text=f"\\{head.text}"))
+    if head.text != "kl":
+        return None
+    parser.next()
+    group = parser.bracketed()
+    parts = max((split(group.inner, sign) for sign in (",", "\\|")), key=len)
+    value = apply("kl", *(parser.read(group, part) for part in parts))
+    return parser.raised(value, parser.script("^"))
 
 
 def _average(parser: Parser, head: Token) -> Term:
@@ -232,8 +294,9 @@ NAMED: dict[str, Callable[[Parser, Token], Term]] = {
     "\\sqrt": _root,
     "\\root": _typed_root,
     "\\binom": _binomial,
-    "\\sum": _sum,
-    **dict.fromkeys(("\\log", "\\ln", "\\exp"), _elementary),
+    "\\langle": _inner_product,
+    **dict.fromkeys(("\\sum", "\\prod"), _sum),
+    **dict.fromkeys(("\\log", "\\ln", "\\exp", *_HYPERBOLIC), _elementary),
     **dict.fromkeys(("\\min", "\\max"), _extremum),
     **dict.fromkeys(("\\abs", "\\floor", "\\ceil"), _unary),
     **dict.fromkeys(("\\Pr", "\\E"), _average),

@@ -166,7 +166,9 @@ class Parser(Cursor):
         while self.at_factor():
             token = self.peek()
             usual: bool | None = None
-            if token.text == "\\sum" or (first.text == "(" and token.text in operators.NAMED):
+            if token.text in ("\\sum", "\\prod") or (
+                first.text == "(" and token.text in operators.NAMED
+            ):
                 usual = False
             elif (
                 token.kind == "letter" and settled and not closed and token.gap <= min(first.gap, 1)
@@ -182,13 +184,13 @@ class Parser(Cursor):
         token = self.peek()
         if token.text == "|":
             return not self._in_bars
-        known = token.text in _ENCLOSING or token.text in operators.NAMED
+        known = token.text in (*_ENCLOSING, "\\|") or token.text in operators.NAMED
         return known or token.kind in ("number", "letter", "word", "group")
 
     def factor(self) -> Term:
         token = self.peek()
         if token.kind in ("letter", "word"):
-            term = self._symbol()
+            term = operators.named_function(self, token) or self._symbol()
         else:
             term = self._atom()
             if self.peek().text == "_" and [t.text for t in self.peek(1).inner] == ["+"]:
@@ -196,6 +198,10 @@ class Parser(Cursor):
             term = self.raised(term, self.script("^"))
         if self.take("\\%"):
             return term / 100
+        if self.peek().text == "!" and self.peek(-2).text == "^":
+            raise InputError(
+                "the factorial may be of the power, or of the exponent", "add brackets"
+            )
         return operators.factorial(term) if self.take("!") else term
 
     def raised(self, base: Term, exponent: Token | None) -> Term:
@@ -206,7 +212,9 @@ class Parser(Cursor):
         if token.kind == "number":
             if token.text[0] == "0" and token.text[1:2].isdigit():
                 raise Unreadable(
-                    f"{token.text} is not a number", "write 1000 for 1,000", token.start
+                    f"{token.text} is not a number",
+                    "write 1000 for 1,000, and 0.05 for 0,05",
+                    token.start,
                 )
             return number(exact_decimal(self.next().text))
         if token.kind == "group":
@@ -216,6 +224,8 @@ class Parser(Cursor):
             return apply(op, inside) if op else inside
         if token.text in operators.NAMED and token.kind == "sign":
             return operators.NAMED[token.text](self, self.next())
+        if token.text == "\\|":
+            return operators.norm(self)
         if not self.take("|"):
             raise self.unexpected()
         outer, self._in_bars = self._in_bars, True
@@ -223,7 +233,9 @@ class Parser(Cursor):
         if not self.take("|"):
             raise self.unexpected()
         if inside.op == "abs":
-            raise InputError("a norm is not a formula in numbers", "give it a name")
+            raise InputError(
+                "this may be a norm", "write \\|u\\| for a vector, and |x| for a number"
+            )
         return absolute(inside)
 
     def _braced(self) -> Term:
@@ -287,12 +299,14 @@ class Parser(Cursor):
         if power.op != "num" and not moment:
             cause = f"the superscript of {risk.name} may be a label, or a power"
             remedy = "for another loss, leave it off and give that loss's own beta and range"
-            raise Unreadable(cause, f"{remedy}; for a power, use brackets", exponent.start)
+            raise Unreadable(cause, f"{remedy}; for a power write |R|^p", exponent.start)
 
     def _entry_of_sequence(self, head: Token, symbol: Symbol) -> Term | None:
         if not self.notation.words.has_sequences or not (symbol.subscript or symbol.label):
             return None
         words = self.notation.words.binding(*self.bound.values())
+        if re.fullmatch("[a-z]{2,}", symbol.subscript) and symbol.subscript not in signs.GREEK:
+            return None  # an upright word
         entry = sequences.subscripted(symbol.name, words)
         if entry is not None and not re.fullmatch(r"(\w[\w ,+-]*)?", symbol.subscript):
             cause = f"the subscript of {symbol.letter} is not a sum of numbers and indices"
@@ -310,7 +324,12 @@ class Parser(Cursor):
         alone = len(inner) <= 1 or lone_symbol(inner) or len(split(inner, ",")) > 1
         if symbol.letter in ("O", "o", "Omega", "Theta"):
             cause = f"{name}(...) hides a constant, unless it is the product {name}*(...)"
-            raise Unreadable(cause, "state the constant, or write \\cdot", head.start)
-        if alone or head.kind == "word" or self.notation.is_function(symbol):
+            raise Unreadable(
+                cause, "state the constant; only if it is a product, write \\cdot", head.start
+            )
+        if head.kind == "word":
+            raise Unreadable(f"{name} is not a known function", "write out its value", head.start)
+        if alone or self.notation.is_function(symbol):
             cause = f"{name}(...) may be a function that is not known, or the product {name}*(...)"
-            raise Unreadable(cause, "for a product write \\cdot", head.start)
+            remedy = "if it is a product write \\cdot, and otherwise write out its value"
+            raise Unreadable(cause, remedy, head.start)

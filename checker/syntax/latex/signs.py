@@ -64,6 +64,7 @@ _SAME = {
     "\\binom": "\\dbinom \\tbinom",
     "\\sqrt": "√",
     "\\sum": "∑",
+    "\\prod": "∏",
     "\\in": "∈",
     "\\sim": "∼",
     "\\infty": "∞",
