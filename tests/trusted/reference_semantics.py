@@ -122,10 +122,10 @@ class World:
                 return self._weighted(*head, body)
             case "vector_sum":
                 terms = [(1, body(Fraction(k))) for k in range(int(head[0]), int(head[1]) + 1)]
-                return _vector(body(head[0])[0], _added(*terms))
+                return _vector(max(v[0] for _, v in [*terms, (1, body(head[0]))]), _added(*terms))
             case "vector_mean":
                 terms = [(p, body(x)) for x, p in head[0]]
-                return _vector(math.floor(sum(p * v[0] for p, v in terms)), _added(*terms))
+                return _vector(max(v[0] for _, v in terms), _added(*terms))
             case "E":
                 return sum(p * body(x) for x, p in head[0])
             case "sum":

@@ -29,11 +29,9 @@ from checker.trusted.terms import (
     for_all,
     given,
     guard_and_value,
-    has_size,
     meaning,
     negation,
     range_guard,
-    size,
     summation,
     unequal,
     unused_variable,
@@ -86,8 +84,6 @@ def binder_conditions(binder: Term, x: Term) -> list[Term]:
     if op == "weighted":
         weight = body_at(binder, x)
         return [for_all(x, weight >= 0, guard), summation(weight, x, *binder.args[:2]) > 0]
-    if op in ("vector_sum", "vector_mean"):
-        return [for_all(x, has_size(body_at(binder, x), size(binder)), guard)]
     return []
 
 

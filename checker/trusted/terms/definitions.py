@@ -25,6 +25,7 @@ from checker.trusted.terms.notation import (
     implies,
     log,
     negation,
+    probability,
     size,
     sqrt,
     summation,
@@ -109,9 +110,7 @@ DEFINITIONS = {
     "vector_sub": Definition(lambda j, u, v: _entrywise("sub", j, u, v)),
     "vector_neg": Definition(lambda j, u: bind("sample", j, size(u), -_at(u, j))),
     "vector_mul": Definition(lambda j, c, u: bind("sample", j, size(u), c * _at(u, j))),
-    "vector_div": Definition(
-        lambda j, u, c: bind("sample", j, size(u), _at(u, j) / c), lambda _, c: _nonzero(c)
-    ),
+    "vector_div": Definition(lambda _, u, c: (1 / c) * u, lambda _, c: _nonzero(c)),
     "inner": Definition(
         lambda j, u, v: summation(_at(u, j) * _at(v, j), j, ONE, apply("min", size(u), size(v)))
     ),
@@ -136,17 +135,19 @@ def _infimum(binder: Term, x: Term) -> Term:
 
 
 def _vector_sum(binder: Term, i: Term) -> Term:
-    """It has the size of its first term."""
+    """It is as long as its longest term. With no terms, it is as long as the first would be."""
     j, (lo, hi, _) = unused_variable(INTEGER, binder, i), binder.args
-    entry = summation(_padded(body_at(binder, i), j), i, lo, hi)
-    return bind("sample", j, size(body_at(binder, lo)), entry)
+    vector = body_at(binder, i)
+    longest = supremum(i, size(vector), between(lo, i, apply("max", lo, hi)))
+    return bind("sample", j, apply("floor", longest), summation(_padded(vector, j), i, lo, hi))
 
 
 def _vector_mean(binder: Term, x: Term) -> Term:
-    """It has the mean size of its values, which is their size where they have but one."""
+    """It is as long as the longest vector that has a positive probability."""
     j, law, vector = unused_variable(INTEGER, binder, x), binder.args[0], body_at(binder, x)
-    length = apply("floor", bind("E", x, law, size(vector)))
-    return bind("sample", j, length, bind("E", x, law, _padded(vector, j)))
+    draw = unused_variable(x.sort, binder, x)
+    longest = supremum(x, size(vector), probability(draw, law, equal(draw, x)) > 0)
+    return bind("sample", j, apply("floor", longest), bind("E", x, law, _padded(vector, j)))
 
 
 # Each is a function of the binder and of an unused variable of the sort that it binds.

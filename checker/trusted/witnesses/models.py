@@ -24,6 +24,7 @@ from checker.trusted.terms import (
     conjuncts,
     guard_and_value,
     meaning,
+    number,
     unused_variable,
 )
 from checker.trusted.terms.ranges import limits_of
@@ -164,8 +165,10 @@ class ModelEvaluator(Evaluator):
             return self._supremum(term, x)
         if term.op == "weighted":
             return self._weighted(term, x, body)
-        if term.op in ("vector_sum", "vector_mean"):
-            return self._vector_average(term, x, body)
+        if term.op == "vector_sum":
+            return self._vector_sum(term)
+        if term.op == "vector_mean":
+            return self._vector_mean(term, x, body)
         n = _sample_size(self.integer(term.args[0]))
         _few(n)
         entries = [self.at(x, Fraction(i)).value(body) for i in range(1, n + 1)]
@@ -206,17 +209,16 @@ class ModelEvaluator(Evaluator):
         total = sum(weights.values())
         return FiniteLaw(tuple((j, w / total) for j, w in weights.items() if w))
 
-    def _vector_average(self, term: Term, x: Term, body: Term) -> Any:
-        if term.op == "vector_mean":
-            points = [point for point, _ in self.value(term.args[0]).outcomes]
-        else:
-            first, last = map(self.integer, term.args[:2])
-            _few(last - first)
-            points = [Fraction(k) for k in range(first, last + 1)]
-            if not points:
-                raise Imprecise("the size of an empty sum of vectors is not evaluated")
-        if len({self.at(x, point).value(body).size for point in points}) > 1:
-            raise Undefined(term, "its vectors differ in size")
+    def _vector_mean(self, term: Term, x: Term, body: Term) -> FiniteSample:
+        """As it is defined, but the longest vector is looked for among the draws alone."""
+        draws = self.value(term.args[0]).outcomes
+        n = max(self.at(x, point).value(body).size for point, _ in draws)
+        entries = (body_at(meaning(term), number(j)) for j in range(1, n + 1))
+        return FiniteSample(n, tuple(map(self.value, entries)))
+
+    def _vector_sum(self, term: Term) -> Any:
+        if self.integer(term.args[1]) < self.integer(term.args[0]):
+            raise Imprecise("the size of an empty sum of vectors is not evaluated")
         return self.value(meaning(term))
 
 
