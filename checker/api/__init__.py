@@ -156,11 +156,12 @@ def check_reporting(
 ) -> list[Result]:
     """`check`, telling `progress` of each result as it comes."""
     named, macro_files, own = as_paths(paths), as_paths(macros), as_paths(library)
+    shared = inputs.SharedParts()
 
     def plan() -> Sequence[Job | Result]:
         note_read(*macro_files)  # even if no document needs them
         files, texts = folder_walk.files_in(named), session.library_texts(own)
-        return inputs.all_jobs(files, macro_files, as_paths(pins), texts)
+        return shared.joined(inputs.all_jobs(files, macro_files, as_paths(pins), texts))
 
     return session.run(
         plan,
@@ -169,6 +170,7 @@ def check_reporting(
         jobs=jobs,
         executor=executor,
         progress=progress,
+        keep=shared.is_new,
         solver_free=solver_free,
     )
 

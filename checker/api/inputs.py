@@ -21,18 +21,35 @@ if TYPE_CHECKING:
 
 def all_jobs(
     files: Sequence[Path], macros: Sequence[Path], pins: Sequence[Path], libraries: tuple[str, ...]
-) -> list[Job | Result]:
-    items: list[Job | Result] = []
+) -> list[list[Job | Result]]:
+    """A list for each file."""
+    groups: list[list[Job | Result]] = []
     shares: dict[Path, list[FilePin]] = {}
     if pins:
         pin_files = {os.path.realpath(path) for path in pins}
         files = [file for file in files if os.path.realpath(file) not in pin_files]
         documents = [file for file in files if file.suffix.lower() not in (".proof", ".jsonl")]
         shares, errors = papers.pins_for(documents, pins)
-        items += errors
-    for file in files:
-        items += jobs_for(file, macros, libraries, shares.get(file, ()))
-    return items
+        groups.append(list(errors))
+    return groups + [jobs_for(file, macros, libraries, shares.get(file, ())) for file in files]
+
+
+class SharedParts:
+    """Two versions of a paper may include one file. A line that both read alike is given once."""
+
+    def __init__(self) -> None:
+        self._documents: list[int] = []  # for each job, the document that it came from
+        self._first: dict[tuple[object, ...], int] = {}
+
+    def joined(self, groups: Sequence[Sequence[Job | Result]]) -> list[Job | Result]:
+        self._documents = [number for number, group in enumerate(groups) for _ in group]
+        return [item for group in groups for item in group]
+
+    def is_new(self, job: int, result: Result) -> bool:
+        if result.file is None:
+            return True
+        said = os.path.abspath(result.file), result.line, result.read_as, result.verdict
+        return self._first.setdefault(said, self._documents[job]) == self._documents[job]
 
 
 def jobs_for(

@@ -50,6 +50,7 @@ def run(
     jobs: int = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    keep: Callable[[int, Result], bool] = lambda _job, _result: True,
     solver_free: bool = False,
 ) -> list[Result]:
     """Bad input is a result like any other, so that one place reports it."""
@@ -78,8 +79,8 @@ def run(
             items, Watch(timeout, bool(targets)), jobs or os.cpu_count() or 1, executor
         )
         with closing(batches):
-            for done, batch in enumerate(batches, 1):
-                report(batch, done, len(items))
+            for job, batch in enumerate(batches):
+                report([result for result in batch if keep(job, result)], job + 1, len(items))
         for target in targets:
             _save(results, target)
     except InputError as error:

@@ -57,7 +57,8 @@ def decode(data: bytes) -> str:
             "this is not a text file in UTF-8: it holds NUL bytes or control characters, "
             "as UTF-16 without a byte-order mark does"
         )
-        raise InputError(cause, "save it as text in UTF-8")
+        line = text.count("\n", 0, text.find("\0")) + 1 if "\0" in text else None
+        raise InputError(cause, "remove them, or save it as text in UTF-8", line)
     return re.sub(r"\r+\n?", _line_ends, text.removesuffix("\x1a"))
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import checker
 from checker.api.folder_walk import files_in
 
 PAPER = "\\documentclass{article}\\begin{document}%s\\end{document}"
@@ -80,6 +81,13 @@ def test_an_included_file_is_no_document_of_its_own(walk, inclusion):
     }
     assert walk(files) == ["MAIN.TEX", "draft.tex"]
     assert walk(files, "sec/two.tex", "MAIN.TEX", "sec/../MAIN.TEX") == ["MAIN.TEX"]
+
+
+def test_a_part_of_two_documents_is_reported_once_for_each_way_to_read_it(walk):
+    mains = {f"{c}.tex": PAPER % f"\\def\\c{{{c}}}\\input{{part}}" for c in (1, 3)}
+    walk(mains | {"part.tex": "$1 + 1 = 4/2$\n\n$1 + \\c < 3$"})
+    found = [(result.line, result.verdict) for result in checker.check(".")]
+    assert found == [(1, "proved"), (3, "proved"), (3, "refuted")]
 
 
 def test_files_that_include_each_other_are_still_checked(walk):

@@ -172,6 +172,19 @@ def test_a_baseline_of_another_release_knows_each_statement_by_its_source():
     assert check(".", *RECORD[:2]).exit_code == 1
 
 
+def test_the_constant_found_for_a_rate_may_change():
+    Path("a.jsonl").write_text('{"id": "rate", "claim": "E[G] <= O(beta)"}')
+    check("a.jsonl", *RECORD)
+    [row] = json.loads(Path("base.json").read_text())["baseline"]
+    statement, count = re.subn(r"\d+\*beta", "200*beta", row.pop("statement"))
+    assert (row.pop("source") != "", row["verdict"], count) == (True, "proved", 1)
+    earlier = {"format": 1, "baseline": [row | {"statement": statement}]}
+    Path("base.json").write_text(json.dumps(earlier))
+    assert check("a.jsonl", *RECORD[:2]).exit_code == 0
+    Path("a.jsonl").write_text('{"id": "rate", "claim": "E[G] <= 3*beta"}')
+    assert check("a.jsonl", *RECORD[:2]).exit_code == 1
+
+
 @pytest.mark.parametrize("update", [False, True])
 def test_a_run_that_the_wall_clock_stopped_is_neither_compared_nor_recorded(update):
     stopped = Result(verdict=Verdict.UNDECIDED, read_as="1 < 2", notes=(NET_FIRED,))
