@@ -26,9 +26,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> ProofFile 
 class ProofFile(pytest.File):
     def collect(self) -> Iterator[Block]:
         from checker.language.reader import block_trees
+        from checker.syntax.scripts import cleaned_script
 
         try:
-            trees = block_trees(read_text(self.path))
+            trees = block_trees(cleaned_script(read_text(self.path)))
             blocks = [(tree.data, str(tree.children[1]), tree.meta.line) for tree in trees]
         except InputError as error:  # one failing test, where a collection error would stop all
             blocks = [("theorem", "unreadable", error.line or 1)]

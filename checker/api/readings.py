@@ -67,6 +67,14 @@ def _renaming(name: Term, symbol: Term) -> Meaning:
 
 
 def _may_be_a_sample_size(x: Term, reading: Reading) -> bool:
+    if any(x in p.free for p in reading.assumptions):
+        # A bound shrinks as the sample grows, so the size is in a denominator or an exponent.
+        parts = subterms(*reading.terms)
+        shrinking = (
+            t.args[-1] if t.op == "div" else t for t in parts if t.op in ("div", "exp", "pow")
+        )
+        if not any(x in term.free for term in shrinking):
+            return False
     conditions = _about_only(x, reading)
     stated = [t.data for t in subterms(*conditions) if t.op == "num" and t.data.denominator == 1]
     return any(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from checker.errors import InputError
 from checker.language.own_library import OwnLibrary
@@ -13,6 +14,7 @@ from checker.language.theorems import bare_hypotheses, read_theorem
 from checker.prover import library_lemmas
 from checker.prover.library_lemmas import Library, Tags
 from checker.results import Result, Verdict, invalid
+from checker.syntax.scripts import cleaned_script
 from checker.trusted.kernel import Theorem, manifest
 from checker.workers.jobs import Watch
 
@@ -25,6 +27,7 @@ def read_blocks(
     `settings` holds those that were read before, and is added to.
     """
     try:
+        text = cleaned_script(text)
         trees = block_trees(text)
     except InputError as error:
         yield invalid(error)
@@ -77,7 +80,8 @@ def check_text(text: str, watch: Watch, own: OwnLibrary | None = None) -> Iterat
                 # A role fixes the shape of its lemma, so only the shipped library fills roles.
                 tags = Tags((), block.tags.triggers)
                 library = library.extended(block.name, tags, own.theorems[block.name])
-            yield checked
+            notes = (*checked.result.notes, *block.notes)
+            yield checked._replace(result=replace(checked.result, notes=notes))
 
 
 def _fault_in(block: SettingBlock, watch: Watch) -> Result | None:

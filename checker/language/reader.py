@@ -13,6 +13,7 @@ from checker.language.scope import Scope
 from checker.prover.library_lemmas import Tags, Trigger
 from checker.prover.tactics import fresh
 from checker.syntax.grammar import parse
+from checker.syntax.lists import shared_relations
 from checker.syntax.plain import Node, elaborate, located, quantified, range_of
 from checker.syntax.vocabulary import spelled
 from checker.trusted.statements.statement import Statement
@@ -73,6 +74,7 @@ class Script:
     source: str | None = None  # where it is cited from
     tags: Tags = field(default_factory=Tags)
     text: str = ""
+    notes: tuple[str, ...] = ()  # on how it was read
     inherited: frozenset[Term] = frozenset()  # the hypotheses of its setting
     using: list[tuple[Node, Scope]] = field(default_factory=list)  # theorems that all may use
     records: list[Record] = field(default_factory=list)  # what it offers to claims
@@ -126,10 +128,11 @@ class Reader:
             getattr(self, f"_{item.data}")(item, *item.children)
 
     def assertion(self, name: str | None, nodes: list[Node], line: int) -> Assertion:
-        parts = [elaborate(node, self.scope.words) for node in nodes]
-        for node, part in zip(nodes, parts, strict=True):
+        written_out = [elaborate(node, self.scope.words) for node in nodes]
+        parts = shared_relations(written_out)
+        for node, part in zip(nodes, written_out, strict=True):
             with located(node):
-                if part.sort != BOOL:
+                if part.sort != BOOL and part in parts:
                     raise InputError("this is not a statement", "compare it with something")
         written = conjunction(parts)
         with located(nodes[0]):
@@ -229,7 +232,7 @@ class Reader:
 
     def _members(self, item: Node, *parts: Node) -> None:
         """A value in a range, or a function whose values on its domain lie in the range."""
-        values = range_of(parts[-1], self.scope.words)
+        values = range_of(parts[-1], self.scope.words, spelled(parts[0].children[0]))
         for declared in parts[:-1]:
             parameters, _ = quantified(declared.children[1:], self.scope.words)
             for x, _ in parameters:

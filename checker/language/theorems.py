@@ -19,6 +19,7 @@ from checker.language.settings import (
 )
 from checker.syntax.grammar import parse
 from checker.syntax.plain import Node, elaborate, located
+from checker.syntax.scripts import notes_on_ranges
 from checker.syntax.vocabulary import Vocabulary, spelled
 from checker.trusted.statements.examples import COUNT, FIRST, LAST, Count, Example
 from checker.trusted.statements.settings import Interpretation, Setting, is_scalar
@@ -47,6 +48,7 @@ def read_theorem(tree: Node, text: str = "", find: FindSetting = shipped_block) 
     word, name, title, home, preamble, conclusion, tags, ending = tree.children
     script = Script(str(name), quoted(title), tree.meta.line, tree.meta.end_line)
     script.text = text[tree.meta.start_pos : tree.meta.end_pos]
+    script.notes = notes_on_ranges(tree)
     reader = _TheoremReader(script, find, home and setting_named(home, find))
     for item in preamble.children:
         reader.read(item)

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from checker.errors import InputError
 from checker.syntax.characters import is_latex
+from checker.syntax.ranges import unfit_for_integers
 from checker.syntax.vocabulary import INFINITIES, Vocabulary
 from checker.trusted.terms import (
     BOOL,
@@ -21,7 +22,6 @@ from checker.trusted.terms import (
     conjunction,
     conjuncts,
     for_all,
-    show,
     subterms,
     variable,
 )
@@ -229,22 +229,3 @@ def with_intervals(text: str, words: Vocabulary, read: Reader) -> list[Term] | N
             raise InputError("it is not clear what lies in the set", "use inequalities", 1, 1)
         terms += [_membership(x, _bare(piece[sign.end() :]), words, read_piece) for x in members]
     return terms if found else None
-
-
-def unfit_for_integers(name: str, lo: Term, hi: Term, written: str) -> InputError | None:
-    """`0.1..0.9` holds no integer, so anything at all would hold for all of its members.
-
-    An index may still run up to `n/2`, or up to a real number t.
-    """
-
-    def is_fit(end: Term) -> bool:
-        has_reals = any(isinstance(x, Term) and x.sort == REAL for x in end.free)
-        return end.sort == INTEGER or (bool(end.free) and (not has_reals or name[0] in "ijklmn"))
-
-    if is_fit(lo) and is_fit(hi) and not re.search(r"\d\.\d", written):
-        return None
-    remedy = (
-        f"for real numbers write {name} in Real, with {show(lo)[:40]} <= {name} <= {show(hi)[:40]} "
-        "as a condition; for integers give ends that are integers"
-    )
-    return InputError(".. means integers, and an end of this range is not an integer", remedy)

@@ -48,6 +48,12 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
             cause = f"the assumption about {name} does not say for which {index} it holds"
             remedy = f'begin it with the range that is meant, as in "for all {index} >= 1: ..."'
             yield InputError(cause, remedy, 1, 1)
+        elif name in ("m", "N") and "n" in symbols and not _is_related(name, reading):
+            cause = f"{name} may be the sample size, which is n elsewhere or in the setting"
+            yield InputError(cause, f"if so, write n for it; {rename}", 1, 1)
+        elif _is_stability(name, names, symbols) and not _is_related(name, reading):
+            remedy = f"if so, write beta for it; {rename}"
+            yield InputError(f"{name} may be the stability, which is called beta", remedy, 1, 1)
         elif _may_be_a_square(name, names) and name not in constrained:
             cause = f"{name} may be a name, or a power that was pasted without its ^"
             yield InputError(cause, f"write {name[:-1]}^2, or {name[:-1]}_2 for a name", 1, 1)
@@ -56,6 +62,24 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
         if _usual_spelling(first) == _usual_spelling(second) and not together:
             cause = f"{first} and {second} may be one symbol, and were read as two"
             yield InputError(cause, "spell them alike, or rename one", 1, 1)
+
+
+def _is_related(name: str, reading: Reading) -> bool:
+    """Whether an assumption ties the name to another, or puts it below 1 as no sample size is."""
+    about = [p for p in reading.assumptions if name in {x.name for x in p.free}]
+    in_range = name in {x.name for end in reading.loss for x in end.free}
+    return in_range or any(len(p.free) > 1 or _is_upper_bound(p) for p in about)
+
+
+def _is_upper_bound(p: Term) -> bool:
+    if p.op not in ("lt", "le", "eq") or p.args[1].op != "num":
+        return False
+    return bool(p.args[1].data < 2)
+
+
+def _is_stability(name: str, names: Collection[str], symbols: Collection[str]) -> bool:
+    usual = re.fullmatch(r"gamma|beta_\w+|(eps|epsilon)_stab\w*", name)
+    return usual is not None and "beta" in symbols and "beta" not in names
 
 
 def _index_of_a_recurrence(name: str, goal: Term) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -11,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from checker import limits
 from checker.errors import InputError
-from checker.syntax.characters import normalised, remedy_for
-from checker.syntax.lists import check_commas
+from checker.syntax.characters import remedy_for
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
@@ -31,20 +29,10 @@ def _parser(files: tuple[Path, ...], start: str) -> Lark:
     return parser_for(grammar, start, files[-1].with_name("__pycache__") / f"{start}.table")
 
 
-def _as_typed(script: str) -> str:
-    """A file with the formulas' pasted characters in their usual spelling. Its prose is kept."""
-    parts = re.split(r'("[^"\n]*"|#[^\n]*)', script)
-    parts[::2] = map(normalised, parts[::2])
-    check_commas("".join(" " * len(p) if k % 2 else p for k, p in enumerate(parts)))
-    return "".join(parts)
-
-
 def parse(text: str, start: str, *files: Path) -> Tree[Token]:
     from lark import UnexpectedInput
 
     parser = _parser((FORMULA, *files), start)
-    if files:
-        text = _as_typed(text)
     try:
         return parser.parse(text)
     except UnexpectedInput as error:

@@ -11,7 +11,6 @@ from typing import Any
 from checker import limits
 from checker.errors import InputError
 from checker.syntax import sequences
-from checker.syntax.clauses import unfit_for_integers
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.ranges import Range, read_range
 from checker.syntax.shorthand import RISKS
@@ -85,26 +84,16 @@ def elaborate(node: Node, words: Vocabulary, depth: int = 0) -> Term:
         return term
 
 
-def range_of(where: Node, words: Vocabulary) -> Range:
+def range_of(where: Node, words: Vocabulary, name: str = "i") -> Range:
     with located(where):
-        return read_range(where, words, lambda limit: elaborate(limit, words))
-
-
-def _check_integer_ends(name: str, where: Node, values: Range) -> None:
-    if values.sort == INTEGER and len(values.limits) == 2:
-        literals = [str(number.children[0]) for number in where.find_data("number")]
-        lo, hi = values.limits
-        written = " ".join(literals) if lo.op == hi.op == "num" else ""
-        if error := unfit_for_integers(name, lo, hi, written):
-            raise error
+        return read_range(where, words, lambda limit: elaborate(limit, words), name)
 
 
 def ranged_variable(name: Node, where: Node, words: Vocabulary) -> tuple[Term, Term]:
     """The variable of `i in 1..n`, `S in Z^n` or `z in Z`, and the guard that it abbreviates."""
-    values = range_of(where, words)
+    values = range_of(where, words, spelled(name))
     with located(name):
         x = variable(spelled(name), values.sort)
-        _check_integer_ends(x.name, where, values)
         if any(x in limit.free for limit in values.limits):
             raise InputError(f"the range of {x.name} mentions {x.name}", "use another name")
         return x, values.contains(x)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ from checker.trusted.terms import (
     for_all,
     has_size,
     sample_of,
+    show,
     size,
     unused_variable,
 )
@@ -43,13 +45,18 @@ class Range(NamedTuple):
         return self.condition(x)
 
 
-def read_range(node: Node, words: Vocabulary, term: Callable[[Node], Term]) -> Range:
-    """`term` reads the limits and the sizes."""
+def read_range(
+    node: Node, words: Vocabulary, term: Callable[[Node], Term], name: str = "i"
+) -> Range:
+    """`term` reads the limits and the sizes. `name` is what ranges over it."""
     first = node.children[0]
     if node.data == "space":
-        return read_range(first, words, term)
+        return read_range(first, words, term, name)
     if node.data == "interval":
         lo, hi = map(term, node.children)
+        literals = " ".join(str(number.children[0]) for number in node.find_data("number"))
+        if error := unfit_for_integers(name, lo, hi, literals if lo.op == hi.op == "num" else ""):
+            raise error
         return Range(INTEGER, lambda x: between(lo, x, hi), (lo, hi))
     if node.data == "samples":
         return _samples_from(read_range(first, words, term), None)
@@ -63,6 +70,25 @@ def read_range(node: Node, words: Vocabulary, term: Callable[[Node], Term]) -> R
         return Range(subset.domain[0], lambda x: call(subset, x))
     remedy = f"write one of {', '.join(known)}, or 1..n"
     raise InputError("this is not a set", remedy, node.meta.line, node.meta.column)
+
+
+def unfit_for_integers(name: str, lo: Term, hi: Term, written: str) -> InputError | None:
+    """`0.1..0.9` holds no integer, so anything at all would hold for all of its members.
+
+    An index may still run up to `n/2`, or up to a real number t.
+    """
+
+    def is_fit(end: Term) -> bool:
+        has_reals = any(isinstance(x, Term) and x.sort == REAL for x in end.free)
+        return end.sort == INTEGER or (bool(end.free) and (not has_reals or name[0] in "ijklmn"))
+
+    if is_fit(lo) and is_fit(hi) and not re.search(r"\d\.\d", written):
+        return None
+    remedy = (
+        f"for real numbers write {name} in Real, with {show(lo)[:40]} <= {name} <= {show(hi)[:40]} "
+        "as a condition; for integers give ends that are integers"
+    )
+    return InputError(".. means integers, and an end of this range is not an integer", remedy)
 
 
 def _samples_from(entries: Range, n: Term | None) -> Range:

@@ -12,6 +12,7 @@ from checker.trusted.terms import (
     REAL,
     Function,
     Term,
+    apply,
     call,
     number,
     show,
@@ -63,6 +64,8 @@ def subscripted(name: str, words: Vocabulary) -> Term | None:
         return None
     if isinstance(declared, Function) and known and name not in words.names:
         return entry(declared, _indices(name, parts, len(declared.domain), words), words)
+    if isinstance(declared, Term) and declared.sort.kind == "sample" and name not in words.names:
+        return apply("index", declared, *_indices(name, parts, 1, words))
     if not words.has_sequences:
         remedy = f"declare a sequence: given real {head}({varying[0]} in Integer)"
         if words.open:
