@@ -58,7 +58,7 @@ def test_the_wheel_holds_one_package_with_all_its_data(wheel):
     data = [
         f"checker/{path.relative_to(ROOT).as_posix()}" for path in (ROOT / "proofs").rglob("*.*")
     ]
-    for pattern in ("*.lark", "*.jinja", "py.typed"):
+    for pattern in ("*.lark", "*.jinja", "*.woff2", "py.typed"):
         data += [path.relative_to(ROOT).as_posix() for path in (ROOT / "checker").rglob(pattern)]
     assert set(data) <= names
 

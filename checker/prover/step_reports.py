@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from checker.prover.tactics import Stuck
 from checker.results import Obligation, Result, Step, Verdict, judged
@@ -36,6 +36,22 @@ def _called(fact: str) -> str:
     return "facts of analysis" if basic or fact in _ROUTINE else fact
 
 
+def _obligations(used: list[Theorem]) -> Iterator[Obligation]:
+    """A question that the search asked about stand-ins is shown at the terms they stood for."""
+    instances = [t for t in used if t.rule == "instantiate" and _is_template(t.premises[0])]
+    templates = {t.premises[0] for t in instances}
+    for t in used:
+        if t.rule in SOLVERS and t not in templates:
+            *premises, goal = readable(*(p.conclusion for p in t.premises), t.conclusion)
+            yield Obligation(SOLVERS[t.rule], tuple(premises), goal)
+        elif t.rule == "instantiate" and t.premises[0] in templates:
+            yield Obligation(SOLVERS[t.premises[0].rule], (), readable(t.conclusion)[0])
+
+
+def _is_template(theorem: Theorem) -> bool:
+    return theorem.rule in SOLVERS and not theorem.premises
+
+
 def as_step(
     name: str,
     theorem: Theorem,
@@ -49,18 +65,13 @@ def as_step(
     solvers = [solver for rule, solver in SOLVERS.items() if any(t.rule == rule for t in used)]
     rules = [t.rule for t in used if t.rule in _WORTH_NAMING]
     rules += [_called(t.arguments[0]) for t in used if t.rule in ("axiom", "library")]
-    questions = []
-    for t in used:
-        if obligations and t.rule in SOLVERS:
-            *premises, goal = readable(*(p.conclusion for p in t.premises), t.conclusion)
-            questions.append(Obligation(SOLVERS[t.rule], tuple(premises), goal))
     step = Step(
         name=name,
         verdict=Verdict.PROVED,
         read_as=show(shown),
         rules=(*solvers, *dict.fromkeys(rules)) or ("logic",),
         _formula=shown,
-        _obligations=tuple(dict.fromkeys(questions)),
+        _obligations=tuple(dict.fromkeys(_obligations(used))) if obligations else (),
     )
     return judged(step, judgement) if judgement else step
 

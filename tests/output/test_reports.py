@@ -8,6 +8,7 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
+import matplotlib.image
 import pytest
 from markdown_it import MarkdownIt
 
@@ -108,7 +109,7 @@ def test_the_page_is_one_file_and_folds_every_obligation(textbook):
     assert not {"script", "link", "img", "iframe"} & set(page.tags)
     targets = {f"#{value}" for name, value in page.attributes if name == "id"}
     assert {value for name, value in page.attributes if name in ("href", "src")} <= targets
-    assert "url(" not in page.text
+    assert re.findall(r"url\((.{10})", page.text) == ["data:font/"]
 
 
 @pytest.mark.parametrize("suffix", SUFFIXES)
@@ -229,14 +230,15 @@ def test_the_whole_library_and_any_text_compile(tmp_path):
     assert "Output written" in compiled(source, tmp_path)
 
 
-def in_chromium(page, folder):
+def in_chromium(page, folder, action="--dump-dom", env=None):
     (folder / "page.html").write_text(page, encoding="utf-8")
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
     flags += ["--disable-background-networking", "--disable-component-update"]
     flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    flags += [f"--user-data-dir={folder / 'profile'}", "--window-size=900,900", "--dump-dom"]
+    flags += [f"--user-data-dir={folder / 'profile'}", "--window-size=900,900", action]
     command = [CHROMIUM, *flags, (folder / "page.html").as_uri()]
-    return subprocess.run(command, capture_output=True, timeout=120, check=True).stdout.decode()
+    done = subprocess.run(command, capture_output=True, timeout=120, check=True, env=env)
+    return done.stdout.decode()
 
 
 MEASURE = """<script>
@@ -260,3 +262,29 @@ def test_a_browser_typesets_the_page_and_runs_nothing_in_it(textbook, tmp_path):
     assert policies == 1
     shown = in_chromium(unguarded.replace("</body>", f"{MEASURE}</body>"), tmp_path)
     assert "facts: stacked folded unfolds fits inert" in shown
+
+
+def lowest_ink(page, folder):
+    """How far down a root sign reaches, and what it stands over, with no mathematics font."""
+    plain_font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSansMono.ttf")
+    (folder / "fonts").mkdir(parents=True)
+    shutil.copy(plain_font, folder / "fonts")
+    places = f"<dir>{folder / 'fonts'}</dir><cachedir>{folder / 'cache'}</cachedir>"
+    (folder / "fonts.conf").write_text(f"<fontconfig>{places}</fontconfig>")
+    inks = "* { color: #fff !important; background: #fff !important } "
+    inks += "msqrt { color: #f00 !important } msqrt * { color: #00f !important }"
+    page = page.replace("</style>", f"{inks} .steps {{ display: none }}</style>")
+    env = {**os.environ, "FONTCONFIG_FILE": str(folder / "fonts.conf")}
+    in_chromium(page, folder, f"--screenshot={folder / 'page.png'}", env)
+    red, _, blue = matplotlib.image.imread(folder / "page.png").transpose(2, 0, 1)[:3]
+    return (red - blue > 0.5).nonzero()[0].max(), (blue - red > 0.5).nonzero()[0].max()
+
+
+@needs_chromium
+def test_a_root_covers_its_whole_fraction_on_a_machine_with_no_mathematics_font(tmp_path):
+    result = checker.prove("sqrt(log(1/delta)/(2*n)) > 0", assume="0 < delta < 1, n >= 1")
+    page = render([result], ".html")
+    root, fraction = lowest_ink(page, tmp_path / "with")
+    assert root >= fraction
+    root, fraction = lowest_ink(re.sub("@font-face.*", "", page), tmp_path / "without")
+    assert root < fraction

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import functools
 import html
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
@@ -50,6 +52,12 @@ def _one_line(value: object) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def _font() -> Markup:
+    """A page carries its font. In a plain text font, a root covers only part of a fraction."""
+    data = (Path(__file__).parent / "fonts" / "mathematics.woff2").read_bytes()
+    return Markup(base64.b64encode(data).decode())
+
+
 @functools.cache
 def _environment(suffix: str) -> jinja2.Environment:
     style = _FORMATS[suffix]
@@ -80,6 +88,7 @@ def _environment(suffix: str) -> jinja2.Environment:
         tone=outline.tone,
         witness=outline.witness,
     )
+    environment.globals["font"] = _font
     return environment
 
 

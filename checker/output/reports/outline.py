@@ -6,12 +6,14 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from checker.errors import InputError
 from checker.output import referee
 from checker.output.reports import trust
+from checker.output.reports.obligations import presented
 from checker.output.reports.typesetter import size
 from checker.results import EXIT_CODES, Obligation, Result, Step, Verdict
 from checker.syntax import Vocabulary, read_statement
@@ -167,7 +169,7 @@ def entry(result: Result, number: int, share: Allowance) -> Entry:
         [(words, value) for words, value in numbers if value is not None],
         [(label, text) for label, text in _remarks(result) if text and text not in repairs],
         list(repairs.values()),
-        list(_steps(result.steps, share)),
+        list(_steps(result.steps, result._definitions, share)),
     )
 
 
@@ -227,9 +229,12 @@ def witness(record: Result | Step) -> str:
     return "; ".join(f"{name} = {value}" for name, value in (record.witness or {}).items())
 
 
-def _steps(steps: Sequence[Step], share: Allowance) -> Iterator[StepEntry]:
+def _steps(
+    steps: Sequence[Step], definitions: Sequence[Term], share: Allowance
+) -> Iterator[StepEntry]:
     numbers: dict[str, int] = {}
     for number, step in enumerate(steps, 1):
+        step = replace(step, _obligations=tuple(presented(step._obligations, definitions)))
         shown = list(_within(step._obligations, share))
         yield StepEntry(
             number,
