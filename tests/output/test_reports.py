@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 import checker
 from checker import Result, Step, Verdict
 from checker.output.reports import latex, notebook_html, render
+from checker.output.reports.obligations import presented
 from checker.results import Obligation
 from checker.trusted.terms import variable
 
@@ -105,7 +106,8 @@ def test_a_second_run_writes_the_same_bytes(textbook, folder):
 def test_the_page_is_one_file_and_folds_every_obligation(textbook):
     page = Page(render([textbook], ".html"))
     assert page.tags.count("details") == sum(bool(s._obligations) for s in textbook.steps)
-    assert page.text.count(" shows") == sum(len(s._obligations) for s in textbook.steps)
+    telling = [presented(step._obligations, textbook._definitions) for step in textbook.steps]
+    assert page.text.count(" shows") == sum(map(len, telling)) > len(textbook.steps)
     assert not {"script", "link", "img", "iframe"} & set(page.tags)
     targets = {f"#{value}" for name, value in page.attributes if name == "id"}
     assert {value for name, value in page.attributes if name in ("href", "src")} <= targets
@@ -194,7 +196,8 @@ def test_what_does_not_fit_is_counted(suffix, most):
 def test_a_notebook_shows_mathematics_and_the_verdict():
     page = Page(checker.prove("sqrt(x) <= (x + 1)/2", assume="x >= 0")._repr_html_())
     assert {"math", "msqrt", "mfrac"} <= set(page.tags)
-    assert not {"html", "style", "script"} & set(page.tags)
+    assert not {"html", "script"} & set(page.tags)
+    assert re.findall(r"(\S.*?) \{ ", page.text) == ["@font-face", ".boundcheck math"]
     assert page.text.split()[0] == "proved"
     undecided = Result(verdict=Verdict.UNDECIDED, read_as="x < 1")
     assert Page(undecided._repr_html_()).text.split()[0] == "undecided"
