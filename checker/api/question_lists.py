@@ -86,7 +86,7 @@ def _decoded(line: str) -> dict[str, Any]:
         message = getattr(error, "msg", "it is too large")
         remedy = "write one object on each line, with its keys and texts in double quotes"
         if "escape" in message:
-            remedy = "double every backslash in the line, as in \\\\frac"
+            remedy = "double each single backslash in the line, as in \\\\frac"
         column = getattr(error, "colno", 1)
         raise InputError(f"this is not JSON ({message})", remedy, column=column) from None
     if not isinstance(record, dict):

@@ -93,6 +93,8 @@ def read_statements(text: str, words: Vocabulary) -> list[Term]:
     for term in terms:
         if term.sort != BOOL:
             remedy = "compare it with something, using <, <=, =, !=, >= or >"
+            if len(terms) > 1 and re.search(r"\d,\d", text):
+                remedy = "write a decimal with a point, and a large number without commas"
             raise InputError(f"{show(term)[:80]} is not a statement", remedy, 1, 1)
     return terms
 

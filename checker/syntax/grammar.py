@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -100,3 +101,11 @@ def exact_decimal(text: str) -> Fraction:
         cause = f"the exponent of {text[:40]} is beyond {limits.EXPONENT}"
         raise InputError(cause, f"write it as {mantissa[:40]}*10^({exponent[:40]})")
     return Fraction(Decimal(text))
+
+
+def check_exponents(text: str) -> None:
+    """No one means half of x^1 by `x^1/2`."""
+    if root := re.search(r"(?:\^|\*\*)([-−]?1/[\w(\\])", text):
+        cause = "only the 1 is in the exponent here, but a fraction may be meant"
+        remedy = "put brackets around the exponent, as in x^(1/2), or braces in LaTeX"
+        raise InputError.at(cause, remedy, text, root.start(1))

@@ -7,6 +7,7 @@ import re
 from checker.errors import InputError
 from checker.syntax import read_number
 from checker.syntax.euler import as_euler
+from checker.syntax.grammar import check_exponents
 from checker.syntax.synonyms import synonyms
 from checker.syntax.vocabulary import Vocabulary
 from checker.syntax.wording import within
@@ -19,6 +20,7 @@ def read_quantity(option: str, text: str, words: Vocabulary) -> Term:
             cause = "the point may mark thousands, or decimals"
             raise InputError(cause, "write the sample size with digits alone", 1, 1)
         value = as_euler(read_number(text, words))
+        check_exponents(text)
         if option == "delta" and "%" in text and value.op == "num" and 0.5 < value.data < 1:
             cause = "this looks like a confidence, and delta is the probability of failure"
             remedy = f"for that confidence write {show(number(1 - value.data))}"

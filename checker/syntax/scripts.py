@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from checker.syntax.characters import normalised
+from checker.syntax.grammar import check_exponents
 from checker.syntax.lists import check_commas
 from checker.syntax.plain import Node
 
@@ -16,7 +17,9 @@ def cleaned_script(text: str) -> str:
     parts = _PROSE.split(text)
     parts[::2] = map(normalised, parts[::2])
     cleaned = "".join(parts)
-    check_commas(_PROSE.sub(lambda prose: " " * len(prose[0]), cleaned))
+    formulas = _PROSE.sub(lambda prose: " " * len(prose[0]), cleaned)
+    check_commas(formulas)
+    check_exponents(formulas)
     return cleaned
 
 

@@ -13,6 +13,7 @@ from checker.limits import FORMULA_CHARACTERS
 from checker.syntax import read_quantified, read_statement, read_statements, read_terms
 from checker.syntax.characters import normalised
 from checker.syntax.euler import LETTER_E
+from checker.syntax.grammar import check_exponents
 from checker.syntax.lexemes import names_in
 from checker.syntax.sequences import sequence
 from checker.syntax.vocabulary import Vocabulary
@@ -117,6 +118,7 @@ def _read(goal: str, assume: Sequence[str], steps: Sequence[str], words: Vocabul
     if words.claim and not re.search(r"Pr|\bP\b|ℙ|\bE\b|𝔼", goal):
         goal = _CONFIDENCE.sub(lambda match: re.sub(r"[^$]", " ", match[0]), normalised(goal))
     statement = read_statement(goal, words)
+    check_exponents(goal)
     assumptions = _all("the assumption", assume, words)
     proved_first = _all("the step", steps, words)
     if statement.op == "all" and not words.claim and (opened := read_quantified(goal, words)):
@@ -132,6 +134,7 @@ def _all(what: str, texts: Sequence[str], words: Vocabulary) -> tuple[Term, ...]
     for text in texts:
         with within(what, text):
             statements += read_statements(text, words)
+            check_exponents(text)
     return tuple(statements)
 
 

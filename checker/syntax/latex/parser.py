@@ -8,18 +8,16 @@ must be recorded so that the other reading can be shown. Lark would settle them 
 from __future__ import annotations
 
 import functools
-import re
 from collections.abc import Callable
 
 from checker.errors import InputError
-from checker.syntax import sequences
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.latex import operators, signs
 from checker.syntax.latex.cursor import Choices, Cursor, Unreadable
 from checker.syntax.latex.notation import Notation
-from checker.syntax.latex.symbols import Symbol, lone_symbol, take_symbol
-from checker.syntax.latex.tokens import Token, Tokens, outermost, split
-from checker.trusted.statements.symbols import BIG_O, GAP
+from checker.syntax.latex.symbol_values import symbol_value
+from checker.syntax.latex.tokens import Token, Tokens, outermost
+from checker.trusted.statements.symbols import BIG_O
 from checker.trusted.terms import (
     BOOL,
     SortError,
@@ -28,7 +26,6 @@ from checker.trusted.terms import (
     apply,
     call,
     conjunction,
-    exp,
     number,
 )
 
@@ -190,7 +187,7 @@ class Parser(Cursor):
     def factor(self) -> Term:
         token = self.peek()
         if token.kind in ("letter", "word"):
-            term = operators.named_function(self, token) or self._symbol()
+            term = operators.named_function(self, token) or symbol_value(self)
         else:
             term = self._atom()
             if self.peek().text == "_" and [t.text for t in self.peek(1).inner] == ["+"]:
@@ -258,78 +255,3 @@ class Parser(Cursor):
             cause = "the power may be of all that is in the braces, or of its last factor"
             raise Unreadable(cause, "add brackets", group.start)
         return term
-
-    def _symbol(self) -> Term:
-        head = self.peek()
-        symbol, exponent, self.position = take_symbol(self.tokens, self.position)
-        name = symbol.name
-        if name in self.bound:
-            return self.raised(self.bound[name], exponent or self.script("^"))
-        if entry := self._entry_of_sequence(head, symbol):
-            return self.raised(entry, exponent)
-        if not symbol.indices.isdisjoint(self.bound) and not self.notation.is_constant(symbol):
-            cause = f"{name} varies with the index of the sum, and its values are not known"
-            raise Unreadable(cause, "write them out", head.start)
-        is_base = exponent is not None and "e" not in self.notation.words.names
-        if name == "e" and (is_base or head.kind == "word"):
-            return exp(self.read(exponent) if exponent else 1)
-        opens = self.peek().text in ("(", "[", "\\{") and exponent is None
-        if function := self.notation.function(symbol, opens):
-            return operators.applied(self, function, symbol.subscript, exponent)
-        if symbol.font == "bb":
-            cause = f"\\mathbb{{{symbol.letter}}} is not a number"
-            raise Unreadable(cause, "only a claim about the gap may hold Pr or E", head.start)
-        if self.peek().text in ("(", "["):
-            start, argument = self.position, self.bracketed()
-            if (value := self.notation.quantity(symbol, argument.inner)) is not None:
-                if exponent is not None:
-                    raise InputError(f"the superscript of {name} may be no power", "use brackets")
-                return self.raised(value, self.script("^"))
-            self.position = start
-            self._check_product(head, symbol, argument)
-        risk = self.notation.quantity(symbol, None)
-        if risk is not None and exponent is not None:
-            self._check_power_of_risk(risk, exponent)
-        return self.raised(risk or self.notation.variable(symbol), exponent)
-
-    def _check_power_of_risk(self, risk: Term, exponent: Token) -> None:
-        """`R^\\gamma_{emp}` is a margin risk and `R^{01}` an error rate, but `G^p` is a moment."""
-        power = self.read(exponent)
-        moment = risk is GAP and all(len(x.name) == 1 for x in power.free)
-        if power.op != "num" and not moment:
-            cause = f"the superscript of {risk.name} may be a label, or a power"
-            remedy = "for another loss, leave it off and give that loss's own beta and range"
-            raise Unreadable(cause, f"{remedy}; for a power write |R|^p", exponent.start)
-
-    def _entry_of_sequence(self, head: Token, symbol: Symbol) -> Term | None:
-        if not self.notation.words.has_sequences or not (symbol.subscript or symbol.label):
-            return None
-        words = self.notation.words.binding(*self.bound.values())
-        if re.fullmatch("[a-z]{2,}", symbol.subscript) and symbol.subscript not in signs.GREEK:
-            return None  # an upright word
-        entry = sequences.subscripted(symbol.name, words)
-        if entry is not None and not re.fullmatch(r"(\w[\w ,+-]*)?", symbol.subscript):
-            cause = f"the subscript of {symbol.letter} is not a sum of numbers and indices"
-            remedy = f"declare it with --sequence, and write {symbol.letter}(...)"
-            raise Unreadable(cause, remedy, head.start)
-        if entry is not None and self.peek().text in ("(", "["):
-            start = self.position
-            self._check_product(head, symbol, self.bracketed())
-            self.position = start
-        return entry
-
-    def _check_product(self, head: Token, symbol: Symbol, bracket: Token) -> None:
-        """`n(2\\beta + 1)` is a product, but `f(x + 1)` and `\\beta(n)` need not be."""
-        inner, name = bracket.inner, symbol.name
-        alone = len(inner) <= 1 or lone_symbol(inner) or len(split(inner, ",")) > 1
-        if symbol.letter in ("O", "o", "Omega", "Theta"):
-            cause = f"{name}(...) hides a constant, unless it is the product {name}*(...)"
-            raise Unreadable(
-                cause, "state the constant; only if it is a product, write \\cdot", head.start
-            )
-        if head.kind == "word":
-            raise Unreadable(f"{name} is not a known function", "write out its value", head.start)
-        if alone or self.notation.is_function(symbol):
-            cause = f"{name}(...) may be a function that is not known, or the product {name}*(...)"
-            remedy = "if it is a product write \\cdot, and otherwise write out its value"
-            raise Unreadable(cause, remedy, head.start)
