@@ -6,7 +6,16 @@ from collections.abc import Iterable
 
 from checker.prover.tactics import Facts
 from checker.trusted.kernel import Theorem
-from checker.trusted.terms import BINDERS, COMPARISONS, ORDERINGS, Term, apply, subterms
+from checker.trusted.terms import (
+    BINDERS,
+    COMPARISONS,
+    ORDERINGS,
+    ZERO,
+    Term,
+    apply,
+    integer_literal,
+    subterms,
+)
 
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
@@ -53,6 +62,21 @@ def ascending(p: Term) -> tuple[Term, Term, bool] | None:
         return None
     small, large = p.args if p.op in ("le", "lt") else p.args[::-1]
     return small, large, p.op in ("lt", "gt")
+
+
+def excess_of(p: Term) -> Term:
+    """The larger side of an inequality less the smaller. For an equation, left less right."""
+    small, large, _ = ascending(p) or (p.args[1], p.args[0], False)
+    return large if small is ZERO else large - small
+
+
+def is_transcendental(*terms: Term) -> bool:
+    """Whether a variable stands in an exponential, a logarithm, or a power that is not whole."""
+    return any(
+        t.op in ("exp", "log", "log2") or (t.op == "pow" and integer_literal(t.args[1]) is None)
+        for t in outer_terms(*terms)
+        if t.free
+    )
 
 
 def one_sided(p: Term) -> list[Term]:

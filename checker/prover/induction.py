@@ -46,7 +46,7 @@ def on_a_variable(facts: Facts, goal: Term, prove: Prove) -> Theorem:
     for n in (x for x in variables(*counting) if x.sort == INTEGER):
         about = [fact for fact in facts if n in fact.conclusion.free]
         others = [fact for fact in facts if fact not in about]
-        for start in _lower_bounds(conclusions(about), n):
+        for start in lower_bounds(conclusions(about), n):
             k = fresh("k", INTEGER)
             claim = Lambda((k,), substitute(implies(conjunction(conclusions(about)), goal), {n: k}))
             with suppress(Stuck):
@@ -55,7 +55,7 @@ def on_a_variable(facts: Facts, goal: Term, prove: Prove) -> Theorem:
     raise Stuck(goal)
 
 
-def _lower_bounds(assumptions: list[Term], n: Term) -> Iterator[Term]:
+def lower_bounds(assumptions: list[Term], n: Term) -> Iterator[Term]:
     for p in assumptions:
         sides = ascending(p)
         line = solve_for(sides[1] >= sides[0], n) if sides else None

@@ -40,6 +40,8 @@ class Settled(Exception):
 
 
 def _seek(statement: Statement, verdict: str, tries: int, stuck: Stuck | None = None) -> None:
+    if not is_evaluable(statement.term):
+        return
     witness = (
         point_witnesses.from_hints(statement, verdict, stuck.hints)
         if stuck and stuck.hints

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from checker.prover import schedule
@@ -100,6 +101,14 @@ def routine(facts: Facts, goal: Term, methods: Sequence[str] = ("smt", "nlsat"))
     raise Stuck(goal)
 
 
+def within(budget: schedule.Budget, prove: Prove, facts: Facts, goal: Term) -> Theorem:
+    """A method that gives up once its budget is spent."""
+    with suppress(clock.OutOfTime), budget.limit():
+        return prove(facts, goal)
+    clock.remaining()
+    raise Stuck(goal)
+
+
 def instance(theorem: Theorem, **meanings: Term | Lambda) -> Theorem:
     """The theorem for other values and functions, given by name."""
     values = tuple(
@@ -175,6 +184,12 @@ def _abstractly(facts: Facts, goal: Term, is_open: Callable[[Term], bool]) -> Th
     return detach(kernel.instantiate(law, tuple((x, t) for t, x in names.items()), ()), *facts)
 
 
+def by_shape(facts: Facts, goal: Term, parts: Iterable[Term]) -> Theorem:
+    """By arithmetic on these parts, whatever is inside them."""
+    whole = {part for part in parts if part.op != "num"}
+    return _abstractly(facts, goal, lambda node: node not in whole and node.op != "var")
+
+
 def propositionally(facts: Facts, goal: Term) -> Theorem:
     return _abstractly(facts, goal, lambda node: node.op in _CONNECTIVES)
 
@@ -196,6 +211,10 @@ def linearly(facts: Facts, goal: Term) -> Theorem:
 def reflexive(term: Term) -> Theorem:
     x = variable("x", REAL if term.sort.is_number else term.sort)
     return instance(truth(equal(x, x)), x=term)
+
+
+def right_side(equation: Theorem) -> Term:
+    return equation.conclusion.args[1]
 
 
 def _hole(equation: Theorem) -> Term:

@@ -15,7 +15,18 @@ from checker.prover.averages.normal_form import RANGES, Normaliser, is_average
 from checker.prover.goal_forms import conclusions, is_evaluable, is_numeric_comparison, outer_terms
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Facts, Stuck, ask, detach, fresh, instance, parts_of, together
+from checker.prover.sequences import methods as sequences
+from checker.prover.tactics import (
+    Facts,
+    Stuck,
+    ask,
+    detach,
+    fresh,
+    instance,
+    parts_of,
+    together,
+    within,
+)
 from checker.trusted import kernel
 from checker.trusted.evaluation import Evaluator
 from checker.trusted.kernel import NotDecided, RuleError, Theorem
@@ -93,6 +104,11 @@ def solve(
             with suppress(Stuck):
                 return coordinates.by_coordinates(facts, goal, briefly)
         facts += suprema.supremum_facts(facts, goal, briefly)
+    if depth == Depth.FULL and sequences.applies_to(goal):
+        with suppress(Stuck):
+            return _Problem(facts, goal, moves, nesting).solve(Depth.EASY)
+        with suppress(Stuck):
+            return within(schedule.SEQUENCES, sequences.prove, facts, goal)
     return _Problem(facts, goal, moves, nesting).solve(depth)
 
 

@@ -125,14 +125,6 @@ class Calculus:
         sign = linearly([moved, begins], g > 0 if positive else g >= 0)
         return kernel.discharge(self.easy([*local, sign], goal), side)
 
-    def rises(self, facts: Facts, f: Term, t: Term, a: Term, b: Term) -> Theorem:
-        """f(a) <= f(b), for ends that do not mention t."""
-        law = kernel.monotone(f, t, a, b, "le")
-        ordered, *conditions = law.conclusion.args[0].args
-        return detach(
-            law, self.easy(facts, ordered), *(self._throughout(facts, p, t) for p in conditions)
-        )
-
     def _throughout(self, facts: Facts, claim: Term, x: Term) -> Theorem:
         """A claim about every point between the anchor and x, from what such points inherit."""
         t = fresh("t")

@@ -9,10 +9,11 @@ from functools import partial
 
 from checker.prover import induction, schedule
 from checker.prover.goal_forms import conclusions, has_sums, is_evaluable, outer_terms, relevant
-from checker.prover.scalars import exp_graph, long_sums, reductions, square_roots
+from checker.prover.scalars import abbreviations, exp_graph, reductions, square_roots
+from checker.prover.scalars.analytic import search
 from checker.prover.scalars.derivatives import Calculus
 from checker.prover.scalars.refinement import Plan, refine, with_standard_facts
-from checker.prover.tactics import Facts, Stuck, ask, parts_of, together
+from checker.prover.tactics import Facts, Stuck, ask, parts_of, together, within
 from checker.trusted import kernel
 from checker.trusted.evaluation import Evaluator
 from checker.trusted.kernel import NotDecided, RuleError, Theorem
@@ -49,6 +50,8 @@ def prove(facts: Facts, goal: Term, depth: Depth = Depth.FULL, derivatives: int 
     if goal.op == "implies":
         premise, rest = goal.args
         return kernel.discharge(again([*facts, kernel.assume(premise)], rest), premise)
+    if unfolded := abbreviations.written_out(facts, goal, again):
+        return unfolded
     if substituted := reductions.by_substitution(facts, goal, again):
         return substituted
     if simplified := reductions.by_log_of_exp(facts, goal, partial(prove, depth=Depth.EASY), again):
@@ -70,6 +73,18 @@ def _briefly(facts: Facts, goal: Term, *, pairs: bool) -> Theorem:
     return refine(
         facts, goal, Plan(("nlsat", "nlsat-2", "products", "nlsat-1"), schedule.MODERATE, 10, pairs)
     )
+
+
+def _in_a_few_rounds(facts: Facts, goal: Term) -> Theorem:
+    points = exp_graph.points_of(outer_terms(goal, *conclusions(facts)), 32)
+    return refine(facts, goal, Plan(("nlsat", "products"), schedule.BRIEF, 6, len(points) > 1))
+
+
+def analytically(facts: Facts, goal: Term) -> Theorem:
+    """By logarithms, factors and derivatives. The goal and the facts hold no sums."""
+    easy, fair = partial(prove, depth=Depth.EASY), partial(prove, depth=Depth.FAIR, derivatives=0)
+    by_search = partial(search.prove, solvers=search.Solvers(easy, _in_a_few_rounds, fair))
+    return abbreviations.written_out(facts, goal, by_search) or by_search(facts, goal)
 
 
 def _at_a_glance(facts: Facts, goal: Term) -> Theorem:
@@ -123,6 +138,8 @@ def _attempts(
         yield partial(_with_congruence, facts, goal, "smt", schedule.BRIEF)
     if depth == Depth.EASY:
         return
+    if depth == Depth.FULL and points and not opaque:
+        yield partial(within, schedule.ANALYSIS, analytically, facts, goal)
     if scalar and any(t.op == "sqrt" and t.free for t in outer_terms(goal)):
         yield partial(
             square_roots.by_squaring, facts, goal, easy, partial(_briefly, pairs=points > 1)
@@ -130,7 +147,6 @@ def _attempts(
     if high and (not points or len(variables(goal)) > 1):
         yield rounds(("nlsat-low",), schedule.BRIEF, 12)
     if scalar and depth == Depth.FULL:
-        yield partial(long_sums.through_bounds, facts, goal, Calculus(easy, fair))
         yield partial(induction.on_a_variable, facts, goal, fair)
     if scalar and points:
         yield partial(reductions.by_branch, facts, goal, fair)

@@ -41,7 +41,7 @@ class Sampler:
     ) -> None:
         self.unknowns, self._random = list(unknowns), random.Random(seed)
         self._region = Statement(tuple(assumptions), TRUE)
-        self._constraints: dict[Term, list[_Constraint]] = {x: [] for x in unknowns}
+        self.constraints: dict[Term, list[_Constraint]] = {x: [] for x in unknowns}
         self._awkward: list[tuple[Term, frozenset[object]]] = []
         self.decades = 60
         for p in (without_not(p) for assumption in assumptions for p in conjuncts(assumption)):
@@ -53,10 +53,10 @@ class Sampler:
         line = solve_for(p, x) if is_numeric_comparison(p) else None
         if line is None:
             self._awkward.append((x, p.free - {x}))
-        elif x in self._constraints and p.op != "ne":
-            self._constraints[x].append(_Constraint(p.op, *line, p.free - {x}))
+        elif x in self.constraints and p.op != "ne":
+            self.constraints[x].append(_Constraint(p.op, *line, p.free - {x}))
 
-    def _order(self) -> list[Term]:
+    def order(self) -> list[Term]:
         """Last come the variables that the assumptions can be solved for."""
         left, order = list(self.unknowns), list[Term]()
         self._random.shuffle(left)
@@ -64,9 +64,7 @@ class Sampler:
             present = set(left)
 
             def solvable(x: Term, present: set[Term] = present) -> tuple[bool, bool]:
-                fixed = any(
-                    c.relation == "eq" and c.others <= present for c in self._constraints[x]
-                )
+                fixed = any(c.relation == "eq" and c.others <= present for c in self.constraints[x])
                 stuck = any(y is x and rest and rest <= present for y, rest in self._awkward)
                 return fixed and x.sort != INTEGER, not stuck
 
@@ -95,7 +93,7 @@ class Sampler:
         """Values for the other variables. An equation overrides a fixed value."""
         point: Sample = {}
         values: dict[Term, Value] = {}
-        for x in self._order():
+        for x in self.order():
             try:
                 point[x] = self._choose(x, point, Estimator(values, 64), fixed.get(x), simple)
                 values[x] = Estimator({}, 64).value(as_term(point[x]))
@@ -109,7 +107,7 @@ class Sampler:
         self, x: Term, point: Sample, known: Estimator, fixed: Fraction | Term | None, simple: bool
     ) -> Fraction | Term:
         lows, highs = [], []
-        for relation, slope, meeting, others in self._constraints[x]:
+        for relation, slope, meeting, others in self.constraints[x]:
             if not others <= point.keys() or signs(known.value(slope)) not in ((1, 1), (-1, -1)):
                 continue
             value = known.value(meeting)

@@ -1,0 +1,1 @@
+"""Sums, products, factorials and arbitrary sequences, reduced to goals about numbers."""
