@@ -1,0 +1,1 @@
+"""What a document has declared, defined and supposed, at each place in it."""

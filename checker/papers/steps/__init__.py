@@ -1,0 +1,1 @@
+"""Checking the lines of a document: proofs, small instances, repairs and alarms."""
