@@ -1,0 +1,206 @@
+"""The scoped table of a document's symbols, definitions and hypotheses."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple, TypeVar
+
+from checker.papers.formulas.trees import Node
+from checker.trusted.terms import Term
+
+_MOST_IN_FORCE = 60  # the latest hypotheses that are kept, so that reading time stays linear
+_MOST_MEANINGS = 12  # likewise for the meanings of one symbol, such as L, L_S and L_D
+
+
+class Grounds(StrEnum):
+    """How an entry is known."""
+
+    PIN = "pin"
+    FORMULA = "formula"
+    PROSE = "prose"
+    ASSUMED = "assumed"
+
+
+class Kind(Enum):
+    """What a symbol is. The value of the entry is given beside each kind."""
+
+    NUMBER = auto()  # whether the text introduced it as arbitrary
+    INTEGER = auto()  # the same
+    SAMPLE = auto()
+    POINT = auto()
+    RULE = auto()
+    CLASS = auto()
+    VECTOR = auto()
+    FUNCTION = auto()
+    DEFINITION = auto()  # a Definition
+    QUANTITY = auto()  # a Quantity
+    ROLE = auto()  # its key is a Role
+
+
+class Role(StrEnum):
+    """The parts of a learning problem. They are kept in the table beside the symbols."""
+
+    SAMPLE = "the sample"  # a Sample
+    SIZE = "the sample size"  # a name
+    LAW = "the distribution"  # a letter
+    DEPENDENCE = "dependent data"  # True
+    LOSS = "the loss"  # a name
+    RANGE = "the range of the loss"  # a Range, or None if what was said of it was not understood
+    NONNEGATIVE = "a nonnegative loss"  # True
+    ALGORITHM = "the algorithm"  # a name
+    STABILITY = "the stability"  # a Stability
+    CONVENTION = "the convention"  # replace or remove
+    CLASS = "the class"  # a RuleClass
+    RULES = "the sort of a rule"  # a Sort
+    CHANCE = "the chance of failure"  # a name
+
+
+class Sample(NamedTuple):
+    name: str  # the text of its symbol
+    letter: str  # that of its points
+    of_numbers: bool = False
+    identical: bool = True  # whether its points have one law
+
+
+class Range(NamedTuple):
+    lo: Term
+    hi: Term
+    function: str | None = None  # None for whatever the loss is called
+
+
+class Stability(NamedTuple):
+    constant: Term
+    notion: str = "uniform"
+
+
+class RuleClass(NamedTuple):
+    name: str
+    finite: bool
+
+
+class Definition(NamedTuple):
+    pattern: Node
+    body: Node
+
+
+class Quantity(NamedTuple):
+    """A symbol that the prose calls the `risk`, the `training risk` or the `gap`."""
+
+    pattern: Node
+    meaning: str
+
+
+class Origin(NamedTuple):
+    """Where something was said, and how long it lasts."""
+
+    offset: int
+    grounds: Grounds
+    until: float = math.inf
+    theorem: int | None = None  # the start of the theorem that says it, for a proof far from it
+
+
+ASSUMED = Origin(-1, Grounds.ASSUMED)
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    kind: Kind
+    value: Any
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    term: Term
+    origin: Origin
+    doubts: tuple[Doubt, ...] = ()
+
+
+class Doubt(NamedTuple):
+    """A reason why a line that fails as read may still be right."""
+
+    text: str
+    grave: bool = True  # if not, a line that one small change mends may still be reported
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A hypothesis that was not understood. With no names, it may speak of anything."""
+
+    names: frozenset[str]
+    text: str
+    origin: Origin
+
+
+_Said = TypeVar("_Said", Entry, Hypothesis, Unread)
+
+
+class Context:
+    def __init__(self) -> None:
+        self.offset = 0
+        self.hypotheses: list[Hypothesis] = []
+        self.unread: list[Unread] = []
+        self.likely_size = "n"  # for as long as the text has not named the sample size
+        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._of_theorem: dict[int, list[Entry | Hypothesis | Unread]] = defaultdict(list)
+
+    def move_to(self, offset: int) -> None:
+        self.offset = offset
+        self.hypotheses = self._in_force(self.hypotheses)[-_MOST_IN_FORCE:]
+        self.unread = self._in_force(self.unread)[-_MOST_IN_FORCE:]
+
+    def _in_force(self, said: list[_Said]) -> list[_Said]:
+        return [item for item in said if item.origin.until > self.offset]
+
+    def add(self, item: Entry | Hypothesis | Unread) -> None:
+        if isinstance(item, Entry):
+            others = [
+                entry
+                for entry in self._in_force(self._entries[item.key])
+                if (entry.kind, entry.value) != (item.kind, item.value)
+                or entry.origin.until > item.origin.until
+                or entry.origin.grounds == Grounds.PIN
+            ]
+            self._entries[item.key] = [*others[-_MOST_MEANINGS:], item]
+        elif isinstance(item, Hypothesis):
+            self.hypotheses.append(item)
+        else:
+            self.unread.append(item)
+        if item.origin.theorem is not None:
+            self._of_theorem[item.origin.theorem].append(item)
+
+    def declare(self, key: str, kind: Kind, origin: Origin, value: Any = None) -> None:
+        self.add(Entry(key, kind, value, origin))
+
+    def cast(self, role: Role, value: Any, origin: Origin) -> None:
+        self.add(Entry(role, Kind.ROLE, value, origin))
+
+    def reopen(self, theorem: int, until: int) -> None:
+        """Bring back what a theorem supposed, for the length of its proof."""
+        for item in self._of_theorem.get(theorem, ()):
+            self.add(replace(item, origin=item.origin._replace(until=until, theorem=None)))
+
+    def entries(self, key: str) -> Iterator[Entry]:
+        """The meanings in force: pins, then the text from the latest back, then what is assumed."""
+        live = self._in_force(self._entries.get(key, []))[::-1]
+        rank = {Grounds.PIN: 0, Grounds.ASSUMED: 2}
+        return iter(sorted(live, key=lambda entry: rank.get(entry.origin.grounds, 1)))
+
+    def lookup(self, key: str) -> Entry | None:
+        return next(self.entries(key), None)
+
+    def kind(self, key: str) -> Kind | None:
+        entry = self.lookup(key)
+        return entry.kind if entry else None
+
+    def value(self, role: Role, default: Any = None) -> Any:
+        entry = self.lookup(role)
+        return entry.value if entry else default
+
+    def withdraw(self, key: str, which: Callable[[Entry], bool] = lambda _: True) -> None:
+        self._entries[key] = [entry for entry in self._entries[key] if not which(entry)]

@@ -1,0 +1,233 @@
+"""Expectations, probabilities, sums and suprema."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.context.table import Kind, Role
+from checker.papers.formulas.trees import Node, is_listing, items, name_of, symbol, unbracketed
+from checker.papers.meaning import samples, setting
+from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.setting import LAW, POINT, SAMPLE
+from checker.trusted.terms import (
+    INTEGER,
+    ONE,
+    REAL,
+    TRUE,
+    Sort,
+    Term,
+    apply,
+    between,
+    bind,
+    expectation,
+    indicator,
+    substitute,
+    unequal,
+    variable,
+    variables,
+)
+
+EVENTS = ("relation", "and", "or", "exists", "forall", "such-that")
+
+
+def read_average(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    if want != REAL:
+        return None
+    if node.kind == "apply":
+        return _written_as_function(reader, node)
+    if node.kind != "big":
+        return None
+    body = node.args[0]
+    if node.text in ("sum", "prod"):
+        return _over_integers(reader, node)
+    if node.text in ("sup", "max"):
+        x, guard = ranged_variable(reader, node.sub)
+        if guard is not TRUE or x.sort.kind != "set":
+            return None
+        with reader.binding({x.name: x}):
+            return bind("sup", x, reader.number(body))
+    if node.text == "Pr":
+        return averaged(reader, node.sub, lambda: indicator(reader.statement(_event(body))))
+    if node.text == "Var":
+        centred = Node("sub", (body, node._replace(text="E")))
+        body = Node("pow", (centred, Node("number", text="2")))
+    if node.text in ("E", "Var"):
+        mean = averaged(reader, node.sub, lambda: reader.number(body))
+        return mean ** reader.number(node.sup) if node.sup else mean
+    return None
+
+
+def _event(node: Node) -> Node:
+    """That of `\\{S : p\\}` is p."""
+    node = unbracketed(node)
+    return node.args[1] if node.kind == "such-that" else node
+
+
+def _written_as_function(reader: Elaborator, node: Node) -> Term | None:
+    head, arguments = node.head, node.arguments
+    if len(arguments) != 1:
+        return None
+    if unbracketed(arguments[0]).kind in EVENTS:
+        if head.letter in SPELLINGS["indicator"]:
+            return indicator(reader.statement(arguments[0]))
+        if head.letter in (*SPELLINGS["probability"], reader.context.value(Role.LAW)):
+            return reader.number(Node("big", arguments, "Pr", head.sub))
+    if head.text == "E" and reader.context.kind("E") in (None, Kind.FUNCTION):
+        return reader.number(Node("big", arguments, "E", head.sub))
+    return None
+
+
+def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
+    """What the subscript of E names, or None if it names nothing but a distribution."""
+    if script is None:
+        return None
+    if script.kind == "relation" and script.text == "\\sim":
+        _check_law(reader, script.args[1])
+        left = samples.as_point(reader, script.args[0])
+        if left.is_letter and script.args[1].sup is None and not samples.is_sample(reader, left):
+            if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(Role.LAW):
+                return {name_of(left): variable(name_of(left), POINT)}
+        return _drawn(reader, left)
+    script = samples.as_point(reader, script)
+    if is_listing(script):
+        return _drawn(reader, symbol(samples.source_of(reader, items(script)[0]).name))
+    if len(items(script)) > 1:
+        parts = [_drawn(reader, part) or {} for part in items(script)]
+        return {name: x for part in parts for name, x in part.items()}
+    script = unbracketed(script)
+    if samples.is_point(reader, script):
+        with reader.binding({}):
+            reader.local.pop(name_of(script), None)
+            point = reader.term(script, POINT)
+        return {name_of(script): point}
+    if (sample := reader.attempt(script, SAMPLE)) is not None and sample.op == "var":
+        return {sample.name: sample}
+    if script.kind == "symbol" and script.letter == reader.context.value(Role.LAW):
+        return None
+    raise Unreadable(f"the law of {name_of(script)} was not read")
+
+
+def _check_law(reader: Elaborator, law: Node) -> None:
+    declared = reader.context.value(Role.LAW)
+    plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
+    if not plain or samples.is_sample(reader, law) or law.letter != (declared or law.letter):
+        raise Unreadable(f"{name_of(law)} is not the distribution of the sample")
+
+
+def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) -> Term:
+    """A bare E averages over all that is random in it."""
+    if reader.context.value(Role.DEPENDENCE):
+        raise Unreadable("the data are not independent")
+    drawn, opaque = _drawn(reader, script), len(reader.opaque)
+    points = {name: x for name, x in (drawn or {}).items() if x.op == "var" and x.sort == POINT}
+    with reader.binding(points):
+        body = read()
+    random = [x for x in variables(body) if setting.is_random(x) and "#" not in x.name]
+    # A quantity that was not understood may be random too, and then it is no constant.
+    unknown = [x for x in variables(body) if x.sort == REAL and _may_be_random(reader, x)]
+    if len(reader.opaque) > opaque or unknown or (not random and drawn is None):
+        raise Unreadable("what is random in it was not read")
+    targets = list(drawn.values()) if drawn else [x for x in random if x not in reader.held]
+    if any(x.sort == SAMPLE for x in targets) and not set(random) <= {_whole(x) for x in targets}:
+        reader.doubt("an expectation in it leaves something random unaveraged")
+    main = samples.main_sample(reader)
+    for x in sorted(dict.fromkeys(targets), key=lambda x: (x.sort == SAMPLE, x is main, x.key)):
+        body = _average_over(reader, x, body, main)
+    return body
+
+
+def _whole(x: Term) -> Term:
+    return x.args[0] if x.op == "index" else x
+
+
+def _may_be_random(reader: Elaborator, x: Term) -> bool:
+    if "#" in x.name or reader.context.kind(x.name) in (Kind.NUMBER, Kind.INTEGER):
+        return False
+    if any(x in fact.term.free for fact in reader.context.hypotheses):
+        return False
+    bounds = reader.context.value(Role.RANGE), reader.context.value(Role.STABILITY)
+    if any(x in end.free for said in bounds if said for end in said if isinstance(end, Term)):
+        return False
+    return "_" in x.name or (x.name[0].isupper() and x.name not in SPELLINGS["loss_bound"])
+
+
+def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
+    identical = reader.main_sample.identical
+    if x.op == "index" and x.args[0] is main:  # one point of the sample is drawn again
+        x, i = variable("w#9", POINT), x.args[1]
+        body = substitute(body, {main: setting.replaced(main, i, x)})
+    x = _whole(x)
+    if x.sort == SAMPLE and x is not main and identical:
+        body, x = setting.with_ghost_point(body, x, "w#8")
+    if x.sort == POINT and not identical:
+        raise Unreadable("the points are not said to have one distribution")
+    return expectation(x, LAW if x.sort == POINT else setting.joint_law(reader.size, identical), body)
+
+
+def ranged_variable(reader: Elaborator, script: Node | None) -> tuple[Term, Term]:
+    """The variable under a supremum or a quantifier, and its range."""
+    if script is None:
+        raise Unreadable("a supremum has no variable")
+    node, space = script.args if script.text == "\\in" else (script, None)
+    node = samples.as_point(reader, node)
+    if node.kind != "symbol":
+        raise Unreadable(f"the range {name_of(script)} was not read")
+    name = name_of(node)
+    if samples.is_point(reader, node):
+        if space is not None and reader.attempt(space, SAMPLE):
+            raise Unreadable("it ranges over the points of a sample")
+        return variable(name, POINT), TRUE
+    rules = reader.role(Role.CLASS)
+    in_class = space.is_letter and rules and space.text == rules.name if space else None
+    if in_class or (space is None and (reader.context.kind(name) == Kind.RULE or name == "h")):
+        x, size = variable(name, reader.rule_sort), reader.class_size
+        return x, between(1, x, size) if size else TRUE
+    raise Unreadable(f"the range {name_of(script)} was not read")
+
+
+def _over_integers(reader: Elaborator, node: Node) -> Term:
+    if node.sub is None:
+        raise Unreadable("a sum has no index")
+    script = node.sub.args[-1] if node.sub.kind == "such-that" else node.sub
+    parts = items(script)
+    index, lo, hi, value = _limits(reader, parts[0], node.sup)
+    name = name_of(index)
+    x = variable(name if value is None else "j#7", INTEGER)
+    with reader.binding({name: x if value is None else setting.coordinate(value, x)}):
+        body = reader.number(node.args[0])
+        for part in parts:
+            if part.text == "\\ne" and index in part.args and node.text == "sum":
+                other = reader.term(part.args[part.args[0] == index], INTEGER)
+                reader.known.append(between(lo, other, hi))
+                body = apply("if", unequal(x, other), body, 0)
+            elif part is not parts[0] or part.text == "\\ne":
+                raise Unreadable(f"the range {name_of(script)} was not read")
+    return bind(node.text, x, lo, hi, body)
+
+
+def _limits(reader: Elaborator, part: Node, top: Node | None) -> tuple[Node, Term, Term, Term | None]:
+    """The index, its least and greatest values, and the sample whose points it runs over."""
+    if part.kind == "and" and [link.text for link in part.args] == ["\\le", "\\le"]:
+        (lo, index), (_, hi) = (link.args for link in part.args)
+        return index, reader.term(lo, INTEGER), reader.term(hi, INTEGER), None
+    index, other = part.args if part.kind == "relation" else (part, None)
+    index = samples.as_point(reader, index)
+    if not index.is_letter:
+        raise Unreadable(f"the range {name_of(part)} was not read")
+    if part.text == "\\in" and other is not None:
+        if other.kind == "bracket" and other.text == "[]" and len(other.args) == 1:
+            return index, ONE, reader.term(other.args[0], INTEGER), None
+        if (sample := reader.attempt(other, SAMPLE)) is not None:
+            return index, ONE, reader.size, sample
+    if part.text == "\\in" or reader.context.kind(index.text) == Kind.RULE:
+        _, guard = ranged_variable(reader, part)
+        if guard is TRUE:
+            raise Unreadable("it is a sum over a class that is not finite")
+        return index, ONE, guard.args[1].args[1], None
+    if part.kind == "relation" and part.text not in ("=", "\\ne"):
+        raise Unreadable(f"the range {name_of(part)} was not read")
+    if top is None and not (reader.context.lookup(Role.SIZE) or reader.context.lookup(Role.STABILITY)):
+        raise Unreadable("the limits of a sum were not read")
+    first = reader.term(other, INTEGER) if other is not None and part.text == "=" else ONE
+    return index, first, reader.term(top, INTEGER) if top else reader.size, None

@@ -1,0 +1,134 @@
+"""Functions of points and samples, and the risks that a text names without a formula."""
+
+from __future__ import annotations
+
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.context.table import Kind, Role
+from checker.papers.formulas.trees import Node, name_of, symbol
+from checker.papers.meaning import definitions, samples
+from checker.papers.meaning.elaborator import Elaborator
+from checker.papers.meaning.setting import LAW, POINT, SAMPLE, coordinate
+from checker.trusted.terms import (
+    INTEGER,
+    ONE,
+    REAL,
+    Function,
+    Sort,
+    Term,
+    call,
+    expectation,
+    summation,
+    variable,
+)
+
+_TEST_POINT, _POSITION = variable("z#9", POINT), variable("j#9", INTEGER)
+
+
+def read_rule(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    """The node `rule` marks the place of a rule, since a finite class numbers its rules."""
+    if node.kind == "rule":
+        node = node.args[0]
+    elif want != reader.rule_sort or want == INTEGER:
+        return None
+    return definitions.unfold(reader, node, want) or samples.learnt_rule(reader, node)
+
+
+def loss_named(reader: Elaborator, name: str | None = None) -> Function:
+    return Function(name or reader.context.value(Role.LOSS, "ell"), (reader.rule_sort, POINT), REAL)
+
+
+def _with_one_point(reader: Elaborator, arguments: tuple[Node, ...]) -> tuple[Node, ...]:
+    """`loss(h(x), y)` and `loss(h, x, y)` are `loss(h, z)`."""
+    if len(arguments) == 2 and any(len(arg.arguments) == 1 for arg in arguments):
+        predicted, label = arguments if arguments[0].arguments else arguments[::-1]
+        arguments_of_three = (predicted.head, *predicted.arguments, label)
+    else:
+        arguments_of_three = arguments
+    if len(arguments_of_three) == 3:
+        pair = Node("bracket", arguments_of_three[1:], "()")
+        if samples.is_point(reader, pair):
+            return arguments_of_three[0], pair
+    return arguments
+
+
+def read_function(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    if want != REAL or node.head.kind != "symbol":
+        return None
+    main = reader.main_sample
+    if node.kind == "symbol":
+        if main.of_numbers and node.sub and samples.is_point(reader, node):
+            return call(Function(name_of(symbol(main.letter)), (POINT,), REAL), reader.term(node, POINT))
+        return None
+    head, arguments = node.head, _with_one_point(reader, node.arguments)
+    name = name_of(head)
+    if head.sup is not None or reader.context.kind(name) in (Kind.NUMBER, Kind.INTEGER):
+        return None
+    points = [arg for arg in arguments if samples.is_point(reader, arg)]
+    if len(arguments) == 2 and len(points) == 1 and head.is_letter:
+        rule = samples.read_rule(reader, arguments[arguments[0] == points[0]])
+        return call(loss_named(reader, name), rule, reader.term(points[0], POINT))
+    if len(arguments) == len(points) == 1 and reader.context.lookup(Role.SAMPLE):
+        point = reader.term(points[0], POINT)
+        if name in reader.local or reader.context.kind(name) == Kind.RULE:  # a class of functions
+            return call(loss_named(reader, "value"), samples.read_rule(reader, head), point)
+        if head.is_letter and "." not in head.text:
+            return call(Function(name, (POINT,), REAL), point)
+    whole = arguments[0] if len(arguments) == 1 else Node("list", arguments)
+    if head.is_letter and (sample := reader.attempt(whole, SAMPLE)):
+        reader.doubt(f"the text does not define {name}")
+        return call(Function(name, (SAMPLE,), REAL), sample)
+    return None
+
+
+def _named_meaning(reader: Elaborator, head: Node) -> str | None:
+    for entry in reader.context.entries(head.text):
+        if entry.kind == Kind.QUANTITY:
+            sub = entry.value.pattern.sub
+            of_sample = head.sub is not None and reader.attempt(head.sub, SAMPLE) is not None
+            if sub is None:
+                fits = head.sub is None or (of_sample and entry.value.meaning != "risk")
+            else:
+                fits = sub == head.sub or (samples.is_sample(reader, sub) and (of_sample or not head.sub))
+            if fits and head.sup == entry.value.pattern.sup:
+                reader.used[entry] = None
+                return str(entry.value.meaning)
+    return None
+
+
+def _usual_meaning(reader: Elaborator, node: Node) -> str | None:
+    head, context = node.head, reader.context
+    if head.sup is not None or context.kind(name_of(head)) not in (None, Kind.FUNCTION, Kind.DEFINITION):
+        return None
+    if head.text in SPELLINGS["gap"] and (node.arguments or context.lookup(Role.STABILITY)):
+        return "gap" if head.sub is None or samples.is_sample(reader, head.sub) else None
+    if head.letter not in SPELLINGS["risk"] or head.text.endswith(("'", ".bb", ".frak")):
+        return None
+    label = name_of(head.sub).removesuffix("_cal") if head.sub else ""
+    if head.sub and (label in SPELLINGS["training"] or reader.attempt(head.sub, SAMPLE)):
+        return "training risk"
+    if head.text.endswith(".hat"):
+        return None if label else "training risk"
+    known = node.arguments or (head.letter == "R" and context.lookup(Role.STABILITY))
+    return "risk" if known and (not label or label in SPELLINGS["population"]) else None
+
+
+def read_risk(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    head = node.head
+    if want != REAL or head.kind != "symbol" or name_of(head) in reader.local:
+        return None
+    meaning = _named_meaning(reader, head) or _usual_meaning(reader, node)
+    if meaning is None:
+        return None
+    given = {part: reader.attempt(part, SAMPLE) for part in (head.sub, *node.arguments) if part}
+    sample = next(filter(None, given.values()), samples.main_sample(reader))
+    others = [arg for arg in node.arguments if given[arg] is None]
+    if len(others) > 1 or (others and others[0].head.kind != "symbol"):
+        return None
+    if not others or (others[0].is_letter and len(node.arguments) == 2 and others[0].letter == "A"):
+        rule = call(samples.algorithm_named(reader), sample)
+    else:
+        rule = samples.read_rule(reader, others[0])
+    loss, size = loss_named(reader), reader.size
+    risk = expectation(_TEST_POINT, LAW, call(loss, rule, _TEST_POINT))
+    total = summation(call(loss, rule, coordinate(sample, _POSITION)), _POSITION, ONE, size)
+    return {"risk": risk, "training risk": total / size, "gap": risk - total / size}[meaning]

@@ -1,0 +1,133 @@
+"""The terms in which every learning problem is read: points, samples, rules and their losses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from checker.trusted.terms import (
+    INTEGER,
+    REAL,
+    TRUE,
+    Function,
+    Sort,
+    Term,
+    absolute,
+    abstract_set,
+    apply,
+    between,
+    bind,
+    call,
+    equal,
+    for_all,
+    has_size,
+    iid,
+    law_on,
+    replace,
+    sample_of,
+    subterms,
+    variable,
+    variables,
+)
+
+POINT, RULE = abstract_set("Z"), abstract_set("Rules")
+SAMPLE = sample_of(POINT)
+LAW = variable("P", law_on(POINT))
+LAWS = Function("P", (INTEGER,), law_on(POINT))  # for points that are only said to be independent
+WITHOUT = Function("without", (SAMPLE, INTEGER), SAMPLE)  # a sample with one point deleted
+
+ANY_SAMPLE, ANY_INDEX = variable("S", SAMPLE), variable("i", INTEGER)
+ANY_POINT, NEW_POINT = variable("z", POINT), variable("w", POINT)
+
+
+def joint_law(size: Term, identical: bool) -> Term:
+    if identical:
+        return iid(LAW, size)
+    return bind("product", ANY_INDEX, size, call(LAWS, ANY_INDEX))
+
+
+def replaced(sample: Term, i: Term, point: Term) -> Term:
+    return apply("update", sample, i, point)
+
+
+def coordinate(sample: Term, i: Term) -> Term:
+    return apply("index", sample, i)
+
+
+def is_loss(function: Function) -> bool:
+    return len(function.domain) == 2 and function.domain[1] == POINT and function.result == REAL
+
+
+def is_algorithm(function: Function) -> bool:
+    return function.domain == (SAMPLE,) and function.result != REAL
+
+
+def is_random(x: object) -> bool:
+    return isinstance(x, Term) and x.sort in (POINT, SAMPLE)
+
+
+def positions_in(*terms: Term) -> list[Term]:
+    """The variables that pick out a point of a sample."""
+    picking = (t for t in subterms(*terms) if t.op in ("index", "update") or t.data == WITHOUT)
+    return list(dict.fromkeys(t.args[1] for t in picking if t.args[1].op == "var"))
+
+
+def class_members_in(*terms: Term) -> list[Term]:
+    """The variables that stand for a rule of a finite class, which is numbered from 1."""
+    losses = (t for t in subterms(*terms) if t.op == "app" and is_loss(t.data))
+    rules = (t.args[0] for t in losses if t.args[0].op == "var")
+    return list(dict.fromkeys(h for h in rules if h.sort == INTEGER))
+
+
+def with_ghost_point(term: Term, ghost: Term, name: str) -> tuple[Term, Term]:
+    """If only one point of a ghost sample is used, a point takes its place. It gives both."""
+    used = [t for t in subterms(term) if t.op == "index" and t.args[0] is ghost]
+    if len(used) == 1 and not used[0].loose:
+        point = variable(name, POINT)
+        simpler = replace(term, {used[0]: point})
+        if ghost not in simpler.free and point not in term.free:
+            return simpler, point
+    return term, ghost
+
+
+def guards(term: Term, size: Term, class_size: Term | None) -> dict[Term, Term]:
+    """Each variable that is no plain number, samples first, with the range that it lies in."""
+    found = {x: has_size(x, size) for x in variables(term) if x.sort == SAMPLE}
+    found |= {i: between(1, i, size) for i in positions_in(term) if i is not size}
+    if class_size is not None:
+        found |= {h: between(1, h, class_size) for h in class_members_in(term)}
+    return found | {x: TRUE for x in variables(term) if x.sort.kind == "set"}
+
+
+def closed(term: Term, ranges: Iterable[tuple[Term, Term]]) -> Term:
+    for x, guard in reversed(list(ranges)):
+        term = for_all(x, term, guard)
+    return term
+
+
+def bounded(function: Function, lo: Term, hi: Term) -> Term:
+    """That all the values of a function lie in a range."""
+    arguments = [variable(_usual_name(sort), sort) for sort in function.domain]
+    return closed(between(lo, call(function, *arguments), hi), ((x, TRUE) for x in arguments))
+
+
+def _usual_name(sort: Sort) -> str:
+    return {POINT: "z", SAMPLE: "S"}.get(sort, "h")
+
+
+def stable(loss: Function, algorithm: Function, other: Term, size: Term, constant: Term) -> Term:
+    """That the loss moves by at most the constant when the sample S becomes `other`."""
+    losses = [call(loss, call(algorithm, sample), ANY_POINT) for sample in (ANY_SAMPLE, other)]
+    return everywhere(absolute(losses[0] - losses[1]) <= constant, size)
+
+
+def forgets_deleted_point(size: Term) -> Term:
+    changed = replaced(ANY_SAMPLE, ANY_INDEX, NEW_POINT)
+    same = equal(call(WITHOUT, changed, ANY_INDEX), call(WITHOUT, ANY_SAMPLE, ANY_INDEX))
+    return everywhere(same, size)
+
+
+def everywhere(p: Term, size: Term) -> Term:
+    """For all samples S, positions i, new points w and test points z, in that order."""
+    ranges = {ANY_SAMPLE: has_size(ANY_SAMPLE, size), ANY_INDEX: between(1, ANY_INDEX, size)}
+    ranges |= {NEW_POINT: TRUE, ANY_POINT: TRUE}
+    return closed(p, ((x, guard) for x, guard in ranges.items() if x in p.free))
