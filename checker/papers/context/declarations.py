@@ -1,0 +1,281 @@
+"""The entries that formulas make: definitions, ranges and other hypotheses."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from checker.papers.context import learning, phrases
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.context.sentences import Mention, Mood
+from checker.papers.context.table import (
+    Definition,
+    Grounds,
+    Hypothesis,
+    Kind,
+    Origin,
+    Role,
+    RuleClass,
+    Unread,
+)
+from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
+from checker.papers.layout import Kind as BlockKind
+from checker.papers.meaning import definitions, samples, setting
+from checker.papers.meaning.elaborator import Unreadable
+from checker.trusted.terms import INTEGER, REAL, between, conjuncts, variable, variables
+
+if TYPE_CHECKING:
+    from checker.papers.context.passage import Passage
+
+_ORDER = ("<", "\\le", ">", "\\ge", "\\ne", "\\in")
+_SETTING_BLOCKS = (BlockKind.DEFINITION, BlockKind.ASSUMPTION)
+
+
+def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> None:
+    if previous and previous.defines and phrases.ends_with("characterises", mention.before):
+        mention.mood = Mood.ASSERTED  # "take t = ..., for which ..."
+    if mention.mood == Mood.QUANTIFIED and not mention.links:
+        _introduce(here, mention, [node for node in mention.subjects if _is_plain_number(here, node)])
+    if mention.taken or not mention.links:
+        return
+    first = mention.links[0][1]
+    if first.text == "\\in" and _membership(here, mention, first.args[1]):
+        mention.taken = True
+    elif first.text == "\\to" and first.args[0].kind == "such-that":
+        here.context.declare(name_of(first.args[0].args[0]), Kind.FUNCTION, here.scopes.of_notation(mention))
+    elif _defines(here, mention):
+        _define(here, mention)
+    elif _is_supposed(here, mention, previous):
+        suppose(here, mention)
+
+
+def _is_plain_number(here: Passage, node: Node) -> bool:
+    special = samples.is_point(here.reader(), node) or node.letter in (*SPELLINGS["function"], "w", "i", "j")
+    return node.is_letter and node.text.islower() and "." not in node.text and not special
+
+
+def _is_atom(node: Node) -> bool:
+    return node.kind == "symbol" and (node.sup is None or node.sup.kind in ("sign", "bracket"))
+
+
+def is_range(mention: Mention) -> bool:
+    """Whether it only says where some symbols lie: `n \\ge 1`, `0 < \\delta < 1`."""
+    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    symbols = [side for side in sides if letters(side)]
+    in_order = all(node.text in _ORDER for _, node in mention.links)
+    return in_order and len(symbols) == 1 and _is_atom(symbols[0])
+
+
+def _is_supposed(here: Passage, mention: Mention, previous: Mention | None) -> bool:
+    if re.match(r"[ ,]*implies", mention.after):
+        mention.mood = Mood.CONDITION
+    if mention.mood.supposes and mention.mood != Mood.DEFINED:
+        return True
+    if here.scopes.kind in _SETTING_BLOCKS:
+        return True
+    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    is_simple = is_range(mention) or all(_is_atom(side) or not letters(side) for side in sides)
+    beside = previous is not None and previous.formula is mention.formula and not previous.taken
+    if beside and is_simple and mention.links[0][1].text != "=" and "implies" not in mention.before:
+        mention.mood = Mood.CONDITION  # a side condition of a display
+        return True
+    return (mention.mood == Mood.DEFINED and is_simple) or (mention.mood == Mood.PLAIN and is_range(mention))
+
+
+def _introduce(here: Passage, mention: Mention, symbols: list[Node]) -> None:
+    """A symbol that is introduced afresh loses its value, and the range that it had."""
+    context, origin = here.context, here.scopes.of_condition(mention, is_range=True)
+    statement = here.scopes.statement
+    for node in symbols:
+        name = name_of(node)
+        if mention.mood in (Mood.QUANTIFIED, Mood.INTRODUCED) and mention.links:
+            context.hypotheses = [
+                fact
+                for fact in context.hypotheses
+                if {x.name for x in fact.term.free} != {name}
+                or fact.origin.offset >= here.sentence.span.start
+                or fact.origin.grounds == Grounds.PIN
+                or (statement is not None and fact.origin.until == statement.span.end)
+            ]
+        arbitrary = mention.mood == Mood.QUANTIFIED or statement is not None
+        if definitions.is_defined(here.reader(), node) and mention.mood != Mood.QUANTIFIED:
+            if not (mention.mood == Mood.INTRODUCED and re.search(r"\b(let|fix)\b", mention.before)):
+                continue
+        kind = Kind.INTEGER if context.kind(name) == Kind.INTEGER else Kind.NUMBER
+        context.declare(name, kind, origin, arbitrary)
+
+
+def _membership(here: Passage, mention: Mention, space: Node) -> bool:
+    """`x \\in R`, `w \\in R^d`, `i \\in [n]`, `h \\in H`. An interval is left to be a hypothesis."""
+    context, reader = here.context, here.reader()
+    origin = here.scopes.of_condition(mention, is_range=True)
+    if space.kind == "bracket" and len(space.args) == 2 and space.text != "{}":
+        return False
+    for node in (node for node in mention.subjects if node.kind == "symbol"):
+        name, rules = name_of(node), context.value(Role.CLASS)
+        if samples.is_point(reader, node) or samples.is_sample(reader, node):
+            continue
+        if space.text in ("R.bb", "C.bb") and space.sup and space.sup.kind != "sign":
+            context.declare(node.text, Kind.VECTOR, here.scopes.of_notation(mention))
+        elif space.text in ("R.bb", "N.bb", "Z.bb"):
+            _introduce(here, mention, [node])
+            x = variable(name, REAL if space.text == "R.bb" else INTEGER)
+            if x.sort == INTEGER:
+                context.declare(name, Kind.INTEGER, origin, True)
+            if space.sub or space.sup or space.text == "N.bb":
+                context.add(Hypothesis(x >= 0, origin))
+                context.add(Unread(frozenset({name}), f"whether {name} may be 0", origin))
+        elif space.kind == "bracket" and (top := reader.attempt(space.args[-1], INTEGER)):
+            from_one = space.text == "[]" or (len(space.args) > 2 and space.args[0].text == "1")
+            context.declare(name, Kind.INTEGER, origin, True)
+            if not from_one:
+                context.add(Unread(frozenset({name}), f"the range of {name}", origin))
+            elif top.name != reader.size.name if top.op == "var" else True:
+                context.add(Hypothesis(between(1, variable(name, INTEGER), top), origin))
+        elif space.is_letter and (space.letter in "HFG" or (rules and rules.name == space.text)):
+            if not rules or rules.name != space.text:
+                here.name_class(RuleClass(space.text, False), here.scopes.of_notation(mention))
+            context.declare(name, Kind.RULE, origin)
+        else:
+            context.add(Unread(frozenset({name}), f"the set that {name} lies in", origin))
+    return True
+
+
+def _is_pattern(here: Passage, node: Node, body: Node) -> bool:
+    head = node.head
+    if head.kind != "symbol" or head.text in ("e", "E", "P"):
+        return False
+    if head.sup is not None and head.sup.kind == "number":  # sigma^2 = Var(X)
+        return any(part.kind == "big" and part.text != "sum" for part in walk(body))
+    simple = all(part.kind in ("symbol", "apply") or part.text == "\\cdot" for part in node.arguments)
+    is_product = node.arguments and here.context.kind(name_of(head)) in (Kind.NUMBER, Kind.INTEGER)
+    circular = any(part.head == head for part in walk(body))
+    return simple and not is_product and not circular
+
+
+def _is_tied(here: Passage, name: str) -> bool:
+    """Whether an equation in force already settles the symbol, so that `t = ...` solves it."""
+    equations = (fact.term for fact in here.context.hypotheses if fact.term.op == "eq")
+    return any(x.name == name for equation in equations for x in variables(equation))
+
+
+def _defines(here: Passage, mention: Mention) -> bool:
+    link, reader = mention.links[0][1], here.reader()
+    pattern, body = link.args
+    if link.text not in ("=", ":=") or not mention.links[0][0].first:
+        return False
+    if not _is_pattern(here, pattern, body):
+        return False
+    if link.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED):
+        return True
+    if mention.mood == Mood.CONDITION and pattern.arguments:
+        return False
+    if definitions.is_defined(reader, pattern) and here.scopes.kind not in _SETTING_BLOCKS:
+        return False
+    if pattern.arguments and not all(arg.is_letter for arg in pattern.arguments):
+        known = reader.attempt(pattern, REAL) is not None and not reader.opaque
+        return not known or (here.scopes.kind != BlockKind.PROOF and mention.mood != Mood.ASSERTED)
+    return "implies" not in mention.before and not _is_tied(here, name_of(pattern))
+
+
+def _has_role(here: Passage, name: str) -> bool:
+    context = here.context
+    roles = [context.value(Role.STABILITY), context.value(Role.RANGE)]
+    ends = [end for role in roles if role for end in role if not isinstance(end, str | None)]
+    named = {x.name for end in ends for x in end.free}
+    return name in (*named, context.value(Role.SIZE), context.value(Role.CHANCE, "delta"))
+
+
+def _define(here: Passage, mention: Mention) -> None:
+    (pattern, body), scopes = mention.links[0][1].args, here.scopes
+    mention.defines = True
+    if pattern.is_letter and _has_role(here, name_of(pattern)):
+        origin = scopes.of_condition(mention) if letters(body) else scopes.of_value(mention)
+        add_hypothesis(here, mention.links[0][1], origin)
+        return
+    learning.note_roles_in_definition(here, mention, body)
+    is_notation = pattern.arguments or any(
+        (part.kind == "big" and part.text != "sum") or samples.is_point(here.reader(), part) or
+        (part.kind == "apply" and definitions.is_defined(here.reader(), part)) or part.text.endswith(".hat")
+        for part in walk(body)
+    )
+    if is_notation or (scopes.kind == BlockKind.DEFINITION and letters(body)):
+        origin = scopes.of_notation(mention, Grounds.FORMULA)
+    else:
+        origin = scopes.of_condition(mention) if letters(body) else scopes.of_value(mention)
+    here.define(Definition(pattern, body), origin)
+
+
+def suppose(here: Passage, mention: Mention) -> None:
+    mention.taken = True
+    origin = here.scopes.of_condition(mention, is_range=is_range(mention))
+    sides = [*mention.subjects, *(node.args[1] for _, node in mention.links)]
+    atoms = [side for side in sides if _is_atom(side) and not samples.is_point(here.reader(), side)]
+    _introduce(here, mention, atoms if is_range(mention) else [])
+    links = [node for _, node in mention.links]
+    links += [links[0]._replace(args=(other, links[0].args[1])) for other in mention.subjects[:-1]]
+    for link in links:
+        add_hypothesis(here, link, origin)
+
+
+def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
+    reader = here.reader()
+    try:
+        term = reader.statement(node)
+    except Unreadable as error:
+        names = frozenset(name_of(part) for part in walk(node) if part.kind == "symbol")
+        here.context.add(Unread(names, f"a condition ({error})", origin))
+        return
+    ranges = setting.guards(term, reader.size, reader.class_size)
+    if ranges and not (here.scopes.kind in _SETTING_BLOCKS or here.sentence.says("every_rule")):
+        here.context.add(Unread(frozenset(), "a condition on one sample or point", origin))
+        return
+    grave = tuple(doubt for doubt in reader.doubts if doubt.grave)
+    for part in (*reader.known, *conjuncts(setting.closed(term, ranges.items()))):
+        here.context.add(Hypothesis(part, origin, grave))
+
+
+def note_usage(here: Passage, mention: Mention) -> None:
+    """What stands in a norm is a vector, and what is applied to a letter is a function."""
+    context, origin = here.context, here.scopes.of_condition(None, is_range=True)
+    trees = [mention.node, *(node.args[1] for _, node in mention.links)]
+    for node in (part for tree in trees for part in walk(tree)):
+        if node.kind in ("norm", "inner", "transpose"):
+            for part in (part for arg in node.args for part in _summands(arg)):
+                if part.kind == "symbol" and context.kind(part.text) is None:
+                    if not samples.is_point(here.reader(), part):
+                        context.declare(part.text, Kind.VECTOR, origin)
+        elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
+            lone = len(node.arguments) > 1 or node.arguments[0].is_letter
+            if lone and node.arguments[0].text not in SPELLINGS["size"] and node.head.text != "G":
+                context.declare(node.head.text, Kind.FUNCTION, origin._replace(grounds=Grounds.ASSUMED))
+    sizes = [name for name in SPELLINGS["size"] if any(name in letters(tree) for tree in trees)]
+    context.likely_size = sizes[0] if sizes else context.likely_size
+
+
+def _summands(node: Node) -> list[Node]:
+    node = unbracketed(node)
+    if node.kind in ("add", "sub", "neg"):
+        return [part for arg in node.args for part in _summands(arg)]
+    return [node]
+
+
+def note_unread_words(here: Passage) -> None:
+    """A hypothesis with a word in it that no phrase reads was not understood."""
+    sentence, scopes = here.sentence, here.scopes
+    whole = scopes.kind in (BlockKind.THEOREM, BlockKind.ASSUMPTION)
+    supposed = phrases.phrase("supposes").search(sentence.words)
+    clause = re.split(r",|\bthen\b", sentence.words[supposed.start() :])[0] if supposed else ""
+    unknown = phrases.unknown_words(sentence.words if whole else clause)
+    if unknown and (whole or scopes.kind != BlockKind.DEFINITION):
+        lasting = whole or not clause.startswith(("if", "when"))
+        origin = scopes.of_condition(None) if lasting else scopes.of_sentence(None)
+        here.context.add(Unread(frozenset(), f'the word "{unknown[0]}"', origin))
+    for mention in sentence.mentions:
+        names = frozenset(name_of(node) for node in mention.subjects if _is_atom(node))
+        if mention.mood.supposes and names and not mention.defines:
+            after = re.split(rf"[,.;:]|{phrases.source('asserts')}", mention.after)[0]
+            before = re.findall(r"\bprobability $", mention.before)
+            if unknown := [*phrases.unknown_words(after), *before * (mention.mood == Mood.QUANTIFIED)]:
+                origin = scopes.of_condition(mention, is_range=True)
+                here.context.add(Unread(names, f'the word "{unknown[0].strip()}"', origin))

@@ -1,0 +1,219 @@
+"""The entries that the words of a sentence propose."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from checker.papers.context import phrases
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.context.sentences import Mention, Mood
+from checker.papers.context.table import (
+    Definition,
+    Grounds,
+    Hypothesis,
+    Kind,
+    Quantity,
+    Range,
+    Role,
+    RuleClass,
+    Stability,
+)
+from checker.papers.formulas.trees import Node, name_of, symbol
+from checker.papers.layout import Kind as BlockKind
+from checker.papers.meaning import definitions, samples
+from checker.trusted.terms import INTEGER, ONE, REAL, ZERO, variable
+
+if TYPE_CHECKING:
+    from checker.papers.context.passage import Passage
+
+
+def read_prose(here: Passage) -> None:
+    if here.sentence.says("dependent"):
+        here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
+    for mention in here.sentence.mentions:
+        for read in (_names, _class, _changed_sample, _quantity, _stability, _range, _number):
+            read(here, mention)
+    _neighbours(here)
+    _convention(here)
+    _about_the_loss(here)
+
+
+def _names(here: Passage, mention: Mention) -> None:
+    node, origin, context = mention.node, here.scopes.of_notation(mention), here.context
+    if node.head.is_letter and mention.says("names_loss") and node.head.letter.isalpha():
+        if len(node.arguments) == 2 or node.text in SPELLINGS["loss"]:
+            context.cast(Role.LOSS, name_of(node.head), origin)
+    if not node.is_letter:
+        return
+    if mention.says("size"):
+        here.name_size(node, origin)
+    elif mention.says("law") and not samples.is_sample(here.reader(), node):
+        context.cast(Role.LAW, node.letter, origin)
+    elif mention.says("names_algorithm") and node.letter.isupper() and not mention.links:
+        if here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before):
+            context.cast(Role.ALGORITHM, name_of(node), origin)
+
+
+def _class(here: Passage, mention: Mention) -> None:
+    node, origin = mention.node, here.scopes.of_notation(mention)
+    if node.is_letter and node.letter.isupper() and mention.says("class"):
+        known = here.context.value(Role.CLASS)
+        finite = here.sentence.says("finite")
+        if finite or known is None or known.name != node.text:
+            here.name_class(RuleClass(node.text, finite), origin)
+
+
+def _changed_sample(here: Passage, mention: Mention) -> None:
+    """`S^{(i)}`, with the words that say what became of its i-th point."""
+    reader = here.reader()
+    parts = samples.changed_by_script(reader, mention.node)
+    if parts is None or mention.links or definitions.is_defined(reader, mention.node):
+        return
+    index, script, point = parts
+    later = here.sentence.mentions[here.sentence.mentions.index(mention) + 1 :][:8]
+    own = [m for m in later[: _next_sample(here, later)]]
+    words = "$".join([mention.after, *(m.after for m in own)])
+    way = next((w for w in ("replaces", "removes") if phrases.says(w, words)), None)
+    way = way or next((w for w in ("replaces", "removes") if mention.says(w)), None)
+    if way is None or script.kind in ("neg", "sign"):
+        return
+    base, old = symbol(reader.main_sample.name), symbol(reader.main_sample.letter, index)
+    new = [m.node for m in own if samples.is_point(reader, m.node) and m.node != old]
+    point = point or next(iter(new), samples.ghost_point(reader, index))
+    body = Node("deleted", (base, index)) if way == "removes" else Node("replaced", (base, index, point))
+    here.define(Definition(mention.node, body), here.scopes.of_notation(mention))
+
+
+def _next_sample(here: Passage, mentions: list[Mention]) -> int:
+    reader = here.reader()
+    changed = (k for k, m in enumerate(mentions) if samples.changed_by_script(reader, m.node))
+    return next(changed, len(mentions))
+
+
+def _neighbours(here: Passage) -> None:
+    """A second sample that differs from the first in one point."""
+    sentence, reader = here.sentence, here.reader()
+    if not (sentence.says("differ") or sentence.says("replaces")):
+        return
+    main = reader.main_sample.name
+    for mention in (m for m in sentence.mentions if not m.links or m.links[0][1].text == "\\in"):
+        listed = any(node.text == main for node in mention.subjects)
+        for node in (node for node in mention.subjects if node.is_letter and node.text != main):
+            is_new = here.context.kind(node.text) is None and node.letter in SPELLINGS["sample"]
+            if is_new and (listed or node.text.startswith(main)) or (
+                sentence.says("differ") and samples.is_sample(reader, node)
+            ):
+                here.name_neighbour(node, here.scopes.of_condition(mention))
+
+
+def _quantity(here: Passage, mention: Mention) -> None:
+    node, origin = mention.node, here.scopes.of_notation(mention)
+    if node.head.kind != "symbol" or mention.links:
+        return
+    if mention.says("mean_of_points") and here.reader().main_sample.of_numbers:
+        point, size = symbol(here.reader().main_sample.letter, symbol("j")), symbol(here.reader().size.name)
+        total = Node("big", (point,), "sum", symbol("j"), size)
+        here.define(Definition(node, Node("div", (total, size))), origin)
+    elif mention.says("other_quantity"):
+        here.define(Definition(node, Node("opaque", text="a quantity named in words")), origin)
+    elif meaning := next((m for m in ("training risk", "risk", "gap") if mention.says(m)), None):
+        here.context.declare(node.head.text, Kind.QUANTITY, origin, Quantity(node.head, meaning))
+
+
+def _stability(here: Passage, mention: Mention) -> None:
+    context, node = here.context, mention.node
+    known = context.value(Role.STABILITY)
+    if mention.says("other_meaning") and node.is_letter:
+        name = name_of(node)
+        context.declare(name, Kind.NUMBER, here.scopes.of_condition(None, is_range=True), False)
+        if known and known.constant is variable(name):
+            context.cast(Role.STABILITY, None, here.scopes.of_notation(mention))
+        return
+    if not mention.says("stability") or not mention.formula or node.letter in ("A", "S"):
+        return
+    if mention.links and (mention.formula.display or not node.is_letter):
+        return
+    constant = here.reader().attempt(node, REAL)
+    if node.kind == "bracket" and len(node.args) == 2:
+        constant, notion = here.reader().attempt(node.args[0], REAL), "in probability"
+    else:
+        other = phrases.phrase("other_notion").search(mention.window)
+        notion = other[0].strip(" $@") if other else "uniform"
+    if constant is None or (known and known.constant is constant and notion == "uniform" and not _defines(here)):
+        return
+    if notion != "uniform" and known and known.constant is not constant:
+        return
+    here.name_stability(Stability(constant, notion), here.scopes.of_notation(mention))
+
+
+def _defines(here: Passage) -> bool:
+    return "uniform" in here.sentence.words and here.context.value(Role.STABILITY).notion not in (
+        "uniform",
+        "averaged",
+        "of another quantity",
+    )
+
+
+def _convention(here: Passage) -> None:
+    """Words count in the sentence that names the stability, or in the next one."""
+    stability = here.context.lookup(Role.STABILITY)
+    sentence, known = here.sentence, here.context.lookup(Role.CONVENTION)
+    just_named = stability and here.previous_start <= stability.origin.offset
+    if not (sentence.says("stability_word") or just_named):
+        return
+    if known and known.origin.grounds == Grounds.FORMULA and not just_named:
+        return
+    way = "replace" if sentence.says("replaces") or sentence.says("differ") else None
+    way = way or ("remove" if sentence.says("removes") else None)
+    if way and not (known and known.value == "replace" and way == "remove" and not just_named):
+        if not (known and known.value == way):
+            here.context.cast(Role.CONVENTION, way, here.scopes.of_notation(None))
+
+
+def _range(here: Passage, mention: Mention) -> None:
+    node, reader, origin = mention.node, here.reader(), here.scopes.of_notation(mention)
+    lead = mention.window.partition("@")[0]
+    if phrases.says("derived_loss", lead[-90:]) or here.scopes.kind == BlockKind.PROOF:
+        return
+    if node.kind == "bracket" and node.text in ("[]", "(]", "[)", "()") and len(node.args) == 2:
+        of_variables = reader.main_sample.of_numbers and mention.says("values")
+        if mention.says("range") or mention.says("class_range") or of_variables:
+            lo, hi = (reader.attempt(end, REAL) for end in node.args)
+            is_plain = lo and hi and not any(end.sub for end in node.args)
+            here.context.cast(Role.RANGE, Range(lo, hi) if lo and hi and is_plain else None, origin)
+    elif mention.says("upper_bound") and (hi := reader.attempt(node, REAL)):
+        here.bound_loss(hi, origin, signed=mention.says("signed"))
+
+
+def _about_the_loss(here: Passage) -> None:
+    """If the text says something of the loss that was not understood, no default range is used."""
+    sentence, context, origin = here.sentence, here.context, here.scopes.of_notation(None)
+    if not sentence.says("loss"):
+        return
+    known = context.lookup(Role.RANGE)
+    if sentence.says("nonnegative"):
+        context.cast(Role.NONNEGATIVE, True, origin)
+    if sentence.says("zero_one") and known is None:
+        context.cast(Role.RANGE, Range(ZERO, ONE), origin)
+    elif known is None and not sentence.says("derived_loss"):
+        for match in phrases.phrase("says_of_loss").finditer(sentence.words):
+            said = match["said"] or ""
+            if "$" in said or phrases.unknown_words(said or match["kind"] or ""):
+                context.cast(Role.RANGE, None, here.scopes.of_condition(None, is_range=True))
+
+
+def _number(here: Passage, mention: Mention) -> None:
+    reader, context = here.reader(), here.context
+    for node in mention.subjects:
+        name = name_of(node)
+        if node.kind != "symbol" or node.sup or samples.is_point(reader, node):
+            continue
+        origin = here.scopes.of_condition(mention, is_range=True)
+        if mention.says("integer"):
+            context.declare(name, Kind.INTEGER, origin, True)
+        elif mention.says("number") and not mention.links and context.kind(name) is None:
+            context.declare(name, Kind.NUMBER, origin, mention.mood == Mood.QUANTIFIED)
+        if mention.says("positive") and not mention.links:
+            sort = INTEGER if context.kind(name) == Kind.INTEGER else REAL
+            context.add(Hypothesis(variable(name, sort) > 0, origin._replace(grounds=Grounds.PROSE)))
