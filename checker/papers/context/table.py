@@ -56,6 +56,7 @@ class Role(StrEnum):
     CONVENTION = "the convention"  # replace or remove
     CLASS = "the class"  # a RuleClass
     RULES = "the sort of a rule"  # a Sort
+    CONFIDENCE = "the confidence"  # a term
     CHANCE = "the chance of failure"  # a name
 
 
@@ -147,11 +148,14 @@ class Context:
         self.unread: list[Unread] = []
         self.likely_size = "n"  # for as long as the text has not named the sample size
         self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._pinned: set[str] = set()
         self._of_theorem: dict[int, list[Entry | Hypothesis | Unread]] = defaultdict(list)
 
     def move_to(self, offset: int) -> None:
         self.offset = offset
-        self.hypotheses = self._in_force(self.hypotheses)[-_MOST_IN_FORCE:]
+        live = self._in_force(self.hypotheses)
+        pinned = [fact for fact in live[:-_MOST_IN_FORCE] if fact.origin.grounds == Grounds.PIN]
+        self.hypotheses = pinned + live[-_MOST_IN_FORCE:]
         self.unread = self._in_force(self.unread)[-_MOST_IN_FORCE:]
 
     def _in_force(self, said: list[_Said]) -> list[_Said]:
@@ -167,6 +171,8 @@ class Context:
                 or entry.origin.grounds == Grounds.PIN
             ]
             self._entries[item.key] = [*others[-_MOST_MEANINGS:], item]
+            if item.origin.grounds == Grounds.PIN:
+                self._pinned.add(item.key)
         elif isinstance(item, Hypothesis):
             self.hypotheses.append(item)
         else:
@@ -202,5 +208,11 @@ class Context:
         entry = self.lookup(role)
         return entry.value if entry else default
 
-    def withdraw(self, key: str, which: Callable[[Entry], bool] = lambda _: True) -> None:
+    def withdraw(self, key: str, which: Callable[[Entry], bool] = lambda entry: entry.origin.grounds != Grounds.PIN) -> None:
         self._entries[key] = [entry for entry in self._entries[key] if not which(entry)]
+
+    def unpin(self) -> None:
+        for key in self._pinned:
+            self.withdraw(key, lambda entry: entry.origin.grounds == Grounds.PIN)
+        self._pinned.clear()
+        self.hypotheses = [fact for fact in self.hypotheses if fact.origin.grounds != Grounds.PIN]

@@ -104,10 +104,12 @@ def closed(term: Term, ranges: Iterable[tuple[Term, Term]]) -> Term:
     return term
 
 
-def bounded(function: Function, lo: Term, hi: Term) -> Term:
+def bounded(function: Function, lo: Term, hi: Term, class_size: Term | None) -> Term:
     """That all the values of a function lie in a range."""
     arguments = [variable(_usual_name(sort), sort) for sort in function.domain]
-    return closed(between(lo, call(function, *arguments), hi), ((x, TRUE) for x in arguments))
+    numbered = [x for x in arguments if x.sort == INTEGER]
+    ranges = {x: between(1, x, class_size) if class_size and x in numbered else TRUE for x in arguments}
+    return closed(between(lo, call(function, *arguments), hi), ranges.items())
 
 
 def _usual_name(sort: Sort) -> str:

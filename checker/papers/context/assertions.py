@@ -1,0 +1,145 @@
+"""From a link that the text asserts to a line: a statement, with all that is doubtful about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from checker.papers.context import phrases
+from checker.papers.context.claims import claim_of
+from checker.papers.context.passage import Passage
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.context.premises import Premises, is_scalar, names_in
+from checker.papers.context.sentences import Mention
+from checker.papers.context.table import Doubt, Grounds, Kind, Role
+from checker.papers.formulas.trees import Node, name_of, walk
+from checker.papers.layout import Kind as BlockKind
+from checker.papers.layout import Link
+from checker.papers.layout.idioms import DOUBTFUL
+from checker.papers.meaning import setting
+from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integers
+from checker.papers.steps.lines import Line
+from checker.syntax.latex.tokens import flattened
+from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import INTEGER, Term, show, subterms, variables
+
+Where = Callable[[int, int], str]  # an offset in words, as seen from another
+
+
+def line_of(here: Passage, mention: Mention, link: Link, node: Node, where: Where, *, pinned: bool) -> Line:
+    """Raises `Unreadable` if there is no statement to check."""
+    broken = any(token.text in (DOUBTFUL, "\\\\", "\\quad") for token in flattened(link.tokens))
+    if broken or link.carried or not (link.left and link.right):
+        raise Unreadable("a side of it may not be whole")
+    reader, offset = here.reader(), link.relation.start
+    claim = claim_of(here, reader, mention, node, pinned)
+    if any(side in reader.opaque or side.op == "var" for side in claim.args) and not pinned:
+        _require_content(here, reader, claim)
+    premises = Premises(reader, claim)
+    ranges = setting.guards(claim, reader.size, reader.class_size)
+    assumptions = [p for p in premises.terms if p not in ranges.values()]
+    held = {x for p in assumptions for x in p.free}
+    assumptions += [guard for x, guard in ranges.items() if x in held and guard.args]
+    goal = setting.closed(claim, ((x, guard) for x, guard in ranges.items() if x not in held))
+    whole = frozenset(x.name for x in variables(goal) if here.context.kind(x.name) == Kind.INTEGER)
+    goal, *assumptions = with_integers([goal, *assumptions], whole)
+    statement = Statement(tuple(dict.fromkeys(assumptions)), goal)
+    doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
+    if not pinned:
+        doubts += [*_about_hypotheses(here, statement), *_about_the_sentence(here, mention, link)]
+    else:
+        doubts = [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
+    defined = [
+        (f"{name_of(entry.value.pattern)} is {'defined' if entry.kind == Kind.DEFINITION else 'the ' + entry.value.meaning}", entry.origin.offset)
+        for entry in reader.used
+        if entry.kind in (Kind.DEFINITION, Kind.QUANTITY)
+    ]
+    if (level := here.context.lookup(Role.CONFIDENCE)) in reader.used and level:
+        defined.append((f"with probability at least {show(level.value)}", level.origin.offset))
+    notes = dict.fromkeys([*premises.notes, *defined])
+    return Line(
+        site=here.document.site(link),
+        offset=offset,
+        statement=statement,
+        problem=premises.problem,
+        setting=tuple(f"{text} ({'assumed' if at is None else where(at, offset)})" for text, at in notes),
+        doubts=tuple(dict.fromkeys(doubts)),
+        universal=pinned or _is_universal(here, premises, goal, link),
+        usual=tuple(premises.usual),
+        pinned=pinned,
+        states_theorem=here.scopes.kind == BlockKind.THEOREM,
+    )
+
+
+def _require_content(here: Passage, reader: Elaborator, claim: Term) -> None:
+    """`f(x) = 2` and `T = f(x)` only say what something is, if nothing else is known of it."""
+    known = names_in(*(fact.term for fact in here.context.hypotheses))
+    for side, other in (claim.args, claim.args[::-1]) if len(claim.args) == 2 else ():
+        is_atom = side in reader.opaque and side.free.isdisjoint(other.free)
+        if is_atom and names_in(side).isdisjoint(known) and claim.op == "eq":
+            raise Unreadable("one side of it was not understood")
+
+
+def _about_symbols(here: Passage, premises: Premises, statement: Statement, node: Node) -> list[Doubt]:
+    doubts = [Doubt(f"nothing was read about {name}", grave=False) for name in premises.unexplained()]
+    stability = here.context.value(Role.STABILITY)
+    goal = statement.goal
+    if stability and stability.constant in goal.args and stability.constant.op == "var" and is_scalar(goal):
+        doubts.append(Doubt("it gives the stability of a particular algorithm"))
+    if any(part.is_letter and part.text in ("e", "pi") and here.context.kind(part.text) for part in walk(node)):
+        doubts.append(Doubt("a letter in it may be the constant of that name"))
+    if not is_scalar(goal):
+        explained = premises.with_roles | {x.name for x in variables(goal) if premises.is_arbitrary(x.name)}
+        constants = [x.name for x in variables(goal) if x.name[0] in "Cc" and x.name not in explained]
+        doubts += [Doubt(f"{name} may stand for a particular constant") for name in constants]
+    return doubts
+
+
+def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
+    """A hypothesis that names no symbol may narrow the problem, but hardly an identity in numbers."""
+    names, scalar = names_in(statement.term), is_scalar(statement.goal)
+    return [
+        Doubt(f"{said.text} was not understood", grave=bool(said.names) or not scalar)
+        for said in here.context.unread
+        if said.names & names or (not said.names and (not scalar or statement.goal.op != "eq"))
+    ]
+
+
+def _about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Doubt]:
+    """Whether the words around the link plainly assert it."""
+    sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
+    beside = " ".join(token.text for token in link.notes if token.kind == "prose").lower()
+    before, after = re.split("[,;:]", mention.before.rstrip(" ,:"))[-1], re.split("[,;:.]", mention.after)[0]
+    shown = mention.formula is not None and mention.formula.display
+    if in_proof:
+        words = after if shown else f"{before} {after}"
+        denied = phrases.phrase("denies").search(f"{before} {after} {beside}")
+        denied = denied or re.search("contradict", sentence.words)
+    else:
+        words = f"{sentence.words} {beside}"
+        denied = phrases.phrase("denies").search(words)
+    word = denied[0] if denied else next(iter(phrases.unknown_words(words)), None)
+    doubts = [Doubt(f'with the word "{word}" it may not be asserted')] if word else []
+    if here.scopes.kind in (BlockKind.DEFINITION, BlockKind.ASSUMPTION):
+        doubts.append(Doubt("it stands in a definition"))
+    return doubts
+
+
+def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> bool:
+    """Whether each number in it was introduced as arbitrary, in its sentence or its theorem."""
+    statement = here.scopes.statement
+    cites = any("ref" in token.text for token in link.notes) or " ref " in here.sentence.words
+    if cites and is_scalar(goal):
+        return False
+
+    def is_introduced(x: Term) -> bool:
+        entry = here.context.lookup(x.name)
+        if entry is None or entry.origin.grounds == Grounds.PIN or not premises.is_arbitrary(x.name):
+            return False
+        own = here.sentence.span.holds(entry.origin.offset)
+        in_statement = statement is not None and entry.origin.until <= statement.span.end
+        may_count = x.name in SPELLINGS["count"] and x.sort != INTEGER
+        exponents = (t.args[1] for t in subterms(goal) if t.op == "pow")
+        return (own or in_statement) and not (may_count and any(x in e.free for e in exponents))
+
+    return all(is_introduced(x) for x in variables(goal) if x.sort.is_number)

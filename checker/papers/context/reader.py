@@ -1,0 +1,139 @@
+"""Reading a document from its first sentence to its last."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from checker.errors import UNDECODED, undecoded
+from checker.papers import extensions
+from checker.papers.context import assertions, claims, declarations, learning, prose
+from checker.papers.context.passage import Passage
+from checker.papers.context.pinned import apply_pins
+from checker.papers.context.scopes import Scopes, statement_around
+from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
+from checker.papers.context.table import Context
+from checker.papers.formulas.trees import Node
+from checker.papers.layout import Block, Document, Formula, Kind, Link
+from checker.papers.layout.chains import hides_comparison
+from checker.papers.layout.idioms import COMPARISONS
+from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.pins import Pinned, Pins, Targets
+from checker.papers.steps.lines import Line
+from checker.results import Result, Verdict
+from checker.workers.jobs import Job
+
+Found = tuple[int, Line | Job | Result]  # with its offset
+
+
+class Reader:
+    def __init__(self, document: Document, pins: Pins) -> None:
+        self._document, self._pins, self._context = document, pins, Context()
+        self._sentences = list(sentences_of(document))
+        asserting = {m.formula for s in self._sentences for m in s.mentions if _may_assert(m)}
+        self._targets = Targets(pins, asserting.__contains__)
+        self._pinned = Pinned()
+        self._opened: set[Block] = set()
+
+    def read(self) -> Iterator[Found]:
+        yield from self._targets.broken
+        previous_start = 0
+        for sentence in self._sentences:
+            self._context.move_to(sentence.span.start)
+            self._enter(sentence)
+            scopes = Scopes(self._document, sentence)
+            here = Passage(self._document, self._context, sentence, scopes, extensions.RULES, previous_start)
+            yield from self._sentence(here)
+            previous_start = sentence.span.start if sentence.words.strip() else previous_start
+
+    def _enter(self, sentence: Sentence) -> None:
+        proof = statement_around(sentence.block)
+        if proof and proof.kind == Kind.PROOF and proof.proves and proof not in self._opened:
+            self._opened.add(proof)
+            self._context.reopen(proof.proves.span.start, proof.span.end)
+
+    def _sentence(self, here: Passage) -> Iterator[Found]:
+        """All that a sentence declares is read first, since "where" comes after its formula."""
+        mentions = here.sentence.mentions
+        yield from self._follow_pins(here)
+        for mention in mentions:
+            learning.read_sample(here, mention)
+        prose.read_prose(here)
+        for read in extensions.SENTENCE_READERS:
+            read(here)
+        for mention, previous in zip(mentions, [None, *mentions], strict=False):
+            learning.read_range(here, mention)
+            learning.read_stability(here, mention)
+            claims.read_confidence(here, mention)
+            if not self._must_be_checked(mention):
+                declarations.read_formula(here, mention, previous)
+            declarations.note_usage(here, mention)
+        declarations.note_unread_words(here)
+        for mention in mentions:
+            yield from self._mention(here, mention)
+
+    def _follow_pins(self, here: Passage) -> Iterator[Found]:
+        offsets = [mention.offset for mention in here.sentence.mentions if mention.formula]
+        if offsets and (pinned := self._pins.at(offsets[-1])) != self._pinned:
+            self._pinned = pinned
+            for offset, error in apply_pins(here, pinned):
+                yield from (pin.error(error) for pin in self._pins.pins if pin.offset == offset)
+
+    def _must_be_checked(self, mention: Mention) -> bool:
+        """The side conditions and the definitions in a pinned display are still only that."""
+        formula = mention.formula
+        if formula not in self._targets.formulas or formula is None or not mention.links:
+            return False
+        is_first = mention.chain is formula.chains[0]
+        return is_first and mention.links[0][1].text != ":=" and not mention.mood.supposes
+
+    def _mention(self, here: Passage, mention: Mention) -> Iterator[Found]:
+        formula = mention.formula
+        if formula is None:
+            return
+        pinned = formula in self._targets.formulas
+        if UNDECODED in self._document.text[formula.start : formula.end]:
+            if not formula.chains or mention.chain is formula.chains[0]:
+                site = self._document.site(formula.span)
+                yield formula.start, site.result(Verdict.INVALID, str(undecoded()))
+            return
+        if _is_hidden(formula) and (not formula.chains or mention.chain is formula.chains[0]):
+            site = self._document.site(formula.span)
+            yield formula.start, _unread(site.result, "a bracket in it is never closed", pinned)
+        for position, (link, node) in enumerate(mention.links):
+            if link.relation.text in COMPARISONS:
+                yield link.relation.start, self._link(here, mention, position, link, node)
+
+    def _link(self, here: Passage, mention: Mention, position: int, link: Link, node: Node) -> Line | Job | Result:
+        site, pinned = self._document.site(link), mention.formula in self._targets.formulas
+        if self._targets.is_ignored(link):
+            return site.result(Verdict.SKIPPED, "a pin says to ignore it")
+        is_definition = (mention.defines and position == 0) or link.relation.text in (":=", "=:")
+        if mention.taken or is_definition:
+            what = "a definition" if is_definition else "part of the setting, or a hypothesis"
+            return replace(site.result(Verdict.SKIPPED, f"it was read as {what}"), _asserted=False)
+        for read in extensions.LINK_READERS:
+            if (found := read(here, mention, link, node)) is not None:
+                return found
+        try:
+            line = assertions.line_of(here, mention, link, node, self._pins.where, pinned=pinned)
+        except Unreadable as error:
+            return _unread(site.result, str(error), pinned)
+        reasons = self._targets.reasons(link)
+        return replace(line, cites=reasons.spans, theorems=reasons.names)
+
+
+def _may_assert(mention: Mention) -> bool:
+    plain = mention.mood in (Mood.ASSERTED, Mood.PLAIN)
+    return bool(mention.links) and plain and not declarations.is_range(mention)
+
+
+def _is_hidden(formula: Formula) -> bool:
+    links = (link for chain in formula.chains for link in chain.links())
+    return not any(link.relation.text in COMPARISONS for link in links) and hides_comparison(formula.tokens)
+
+
+def _unread(result: Callable[[Verdict, str], Result], reason: str, pinned: bool) -> Result:
+    if pinned:
+        return result(Verdict.INVALID, f"a pinned formula cannot be read: {reason}")
+    return result(Verdict.SKIPPED, reason)

@@ -1,0 +1,88 @@
+"""The one policy for alarms: what may be said of a line that a confirmed instance breaks.
+
+- `refuted`: the instance meets every hypothesis in scope, and all of them were understood.
+- `unsupported`: some part was read only as a number, or has no stated range, but the line fails
+  wherever it was tried, and changing one constant, sign or exponent makes it follow.
+- Otherwise the line is `skipped`. What was only assumed never raises an alarm.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+from checker.papers.steps.lines import Line
+from checker.prover.goal_forms import is_evaluable
+from checker.prover.scalars.numeric_checks import look
+from checker.prover.scalars.trial_points import sampler_for
+from checker.results import Verdict
+from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import Term, absolute, apply, log, make, number, subterms, variables
+
+_POINTS = 24
+_NEARLY_ALL = 0.85  # a line that is wrong may still hold at a corner, such as beta = 0
+
+
+def survey(assumptions: Sequence[Term], goal: Term, points: int = _POINTS) -> Counter[str]:
+    """How often a line about numbers `holds` or is `refuted` at seeded points."""
+    statement = Statement(tuple(assumptions), goal)
+    return Counter(look(statement, point) for point in sampler_for(statement).draws(points))
+
+
+def reservation(line: Line) -> str | None:
+    """Why no failure of this line may be reported, if there is a reason."""
+    if grave := next((doubt.text for doubt in line.doubts if doubt.grave), None):
+        return grave
+    if line.pinned or not is_evaluable(line.statement.term):
+        return None
+    if (other := _other_reading(line)) is not None:
+        return other
+    if not (line.universal and not line.doubts) and not _fails_throughout(line):
+        return "it holds for some usual values, which the text may assume"
+    return None
+
+
+def verdict(line: Line, *, has_slip: bool) -> tuple[Verdict, str | None]:
+    """The verdict on a line that fails, with the reason if that is no alarm."""
+    reason = reservation(line)
+    if reason is None and not line.doubts:
+        return Verdict.REFUTED, None
+    if reason is None and has_slip and is_evaluable(line.goal):
+        return Verdict.UNSUPPORTED, None
+    return Verdict.UNDECIDED if line.pinned else Verdict.SKIPPED, reason or line.doubts[0].text
+
+
+def _fails_throughout(line: Line) -> bool:
+    """Then no condition that the text leaves unsaid, on a step size for one, could rescue it."""
+    facts = line.statement.facts
+    inside = [x > 0 for x in variables(line.statement.term) if x.sort.is_number]
+    seen = survey([*facts, *line.usual, *inside], line.goal)
+    seen = seen if seen["refuted"] + seen["holds"] else survey(facts, line.goal)
+    allowed = 0 if line.goal.op != "eq" else (1 - _NEARLY_ALL) * seen["refuted"]
+    return seen["refuted"] > 0 and seen["holds"] <= allowed
+
+
+def _other_reading(line: Line) -> str | None:
+    goal, facts = line.goal, line.statement.facts
+    if goal.op == "eq" and not goal.free:
+        error = absolute(goal.args[0] - goal.args[1])
+        rounded = error <= Fraction(1, 50) * absolute(goal.args[1])
+        whole = not any(t.op in ("div", "sqrt", "log", "exp", "pi") for t in subterms(goal))
+        exact = whole and all(t.data.denominator == 1 for t in subterms(goal) if t.op == "num")
+        if not exact and survey((), rounded, 1)["holds"]:
+            return "a number in it may have been rounded"
+    if goal.op == "eq" and goal.free and not any(p.op == "eq" for p in facts) and not line.universal:
+        left, right = ({*side.free} for side in goal.args)
+        if left != right:
+            return "it may be a condition on its symbols"
+    binary = _in_base_two(goal)
+    if binary is not goal and not any(t.op == "exp" for t in subterms(line.statement.term)):
+        if not survey(facts, binary)["refuted"]:
+            return "its logarithm may be to base 2"
+    return None
+
+
+def _in_base_two(term: Term) -> Term:
+    args = tuple(map(_in_base_two, term.args))
+    return apply("div", log(args[0]), log(number(2))) if term.op == "log" else make(term.op, args, term.data)

@@ -1,0 +1,172 @@
+"""Checking the lines of one proof in order, each from the hypotheses and the lines before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from checker.papers.steps import alarms, gap_bounds, instances, methods, repairs
+from checker.papers.steps.lines import Line
+from checker.papers.steps.proofs import LineProver
+from checker.prover import inequality, schedule
+from checker.prover.goal_forms import is_evaluable
+from checker.prover.tactics import Stuck
+from checker.results import Result, Verdict
+from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import Term
+from checker.workers import clock
+
+_SCREEN, _SEARCH = 16, 600  # instances, before and after the search for a proof
+_EARLIER = 12  # the lines that a line may rest on
+_ALARMS = (Verdict.REFUTED, Verdict.UNSUPPORTED)
+
+
+class Unproved(NamedTuple):
+    line: Line
+    is_false: bool
+
+
+class ProofChecker:
+    def __init__(self, certify: bool) -> None:
+        self._certify, self._prover = certify, LineProver(certify)
+        self._unproved: list[Unproved] = []
+
+    def check(self, line: Line) -> Result:
+        result = self._verdict(line)
+        if not result.proved:
+            self._unproved.append(Unproved(line, result.verdict in _ALARMS))
+        return result
+
+    def gave_up(self, line: Line) -> Result:
+        self._unproved.append(Unproved(line, is_false=False))
+        return _unsettled(line, "the time limit was reached")
+
+    def _verdict(self, line: Line) -> Result:
+        claim = gap_bounds.claim_in(line)
+        if claim is not None and not line.in_proof:
+            return self._of_claim(line, claim)
+        broken = self._broken(line.statement, _SCREEN)
+        if broken is None and (proved := self._prover.proved(line)):
+            return proved
+        if conditional := self._conditional(line):
+            return conditional
+        reservation = alarms.reservation(line)
+        if broken is None and reservation is None:
+            broken = self._broken(line.statement, _SEARCH)
+        if broken is None:
+            return self._of_claim(line, claim) if claim else _unsettled(line, "no proof was found")
+        return self._failure(line, broken, reservation)
+
+    def _of_claim(self, line: Line, claim: Any) -> Result:
+        reservation = next((doubt.text for doubt in line.doubts), None)
+        reservation = reservation or gap_bounds.is_about_one_algorithm(claim, line.pinned)
+        budget = schedule.DOUBTFUL_CLAIM if reservation else schedule.LINE_CLAIM
+        result = None
+        with suppress(clock.OutOfTime), budget.limit():
+            result = gap_bounds.decided(claim, self._certify, advise=not reservation)
+        if result is not None and result.proved:
+            return result
+        if result is None or result.verdict != Verdict.REFUTED:
+            if not line.in_proof and (proved := self._prover.proved(line)):
+                return proved
+        if result is None or (reservation and not line.pinned):
+            return _unsettled(line, f"it was not proved from stability alone; {reservation or 'the time limit was reached'}")
+        if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY) and not line.pinned:
+            return _unsettled(line, f"as read, {result.reason}")
+        return result
+
+    def _broken(self, statement: Statement, tries: int) -> Result | None:
+        """The result for a confirmed witness. The policy has yet to say if it is an alarm."""
+        with suppress(clock.OutOfTime), schedule.LINE_WITNESS.limit():
+            if is_evaluable(statement.term):
+                point = point_witnesses.by_sampling(statement, "refuted", max(tries // 3, 12))
+                return inequality.settled(point, self._certify) if point else None
+            for find in methods.WITNESSES:
+                if witness := find(statement, tries):
+                    return inequality.settled(witness, self._certify)
+        return None
+
+    def _before(self, line: Line) -> list[Unproved]:
+        """The earlier lines that were not proved, and that share a symbol with this one."""
+        symbols, scalar = line.goal.free, is_evaluable(line.goal)
+        return [
+            earlier
+            for earlier in self._unproved[-_EARLIER:]
+            if earlier.line.goal.free & symbols and (is_evaluable(earlier.line.goal) or not scalar)
+        ]
+
+    def _conditional(self, line: Line) -> Result | None:
+        before = [earlier.line for earlier in self._before(line)]
+        for chosen in dict.fromkeys([tuple(e for e in before if e.goal is not FALSE), tuple(before[-1:])]):
+            extra = [earlier.goal for earlier in chosen]
+            if not chosen or not _is_plausible(line.statement, extra):
+                continue
+            used = self._prover.rests_on(line, extra)
+            if used:
+                rows = sorted({earlier.site.line for earlier in chosen if earlier.goal in used})
+                named = f"line{'s' * (len(rows) > 1)} {', '.join(map(str, rows))}"
+                reason = f"it follows from {named}, which did not check"
+                result = line.site.result(Verdict.CONDITIONAL, reason, str(line.statement))
+                return replace(result, _advisory=not line.pinned)
+        return None
+
+    def _failure(self, line: Line, broken: Result, reservation: str | None) -> Result:
+        repair = None
+        if reservation is None:
+            unchecked = [e.line.goal for e in self._before(line) if not e.is_false]
+            if unchecked and not self._broken(_with(line.statement, unchecked), _SEARCH):
+                return _unsettled(line, "it may rest on an earlier line that was not checked")
+            repair = self._repair(line)
+        verdict, reason = alarms.verdict(line, has_slip=repair is not None and repair.is_slip)
+        if reason is not None:
+            return _unsettled(line, f"it fails for some values, but {reason}{_advice(line)}")
+        if repair is not None:
+            broken = replace(broken, repairs=(repair.against(line.goal),), _repairs=(repair.goal,))
+        if verdict == Verdict.REFUTED:
+            return broken
+        reason = f"as read it is false: {broken.reason}; but {line.doubts[0].text}"
+        return replace(broken, verdict=verdict, reason=reason, _certificate=None, _judgement=None)
+
+    def _repair(self, line: Line) -> repairs.Repair | None:
+        facts = line.statement.assumptions
+        with suppress(clock.OutOfTime), schedule.LINE_REPAIR.limit():
+            scalar = is_evaluable(line.statement.term)
+            plain = instances.without_equations(line.statement)
+            tried = [] if scalar or plain != line.statement else list(instances.draws(plain, 120))
+            tried.sort(key=lambda instance: instances.holds(instance, line.goal) is not False)
+            for repair in repairs.near(line.goal):
+                if scalar:
+                    seen = alarms.survey(facts, repair.goal, 10)
+                    plausible = seen["holds"] + seen["unclear"] > 0 and not (seen["refuted"] or seen["undefined"])
+                else:
+                    plausible = all(instances.holds(instance, repair.goal) for instance in tried)
+                mended = replace(line, statement=Statement(facts, repair.goal))
+                if plausible and self._prover.follows(mended):
+                    return repair
+        return None
+
+
+def _with(statement: Statement, more: Sequence[Term]) -> Statement:
+    return Statement((*statement.assumptions, *more), statement.goal)
+
+
+def _is_plausible(statement: Statement, more: Sequence[Term]) -> bool:
+    """Whether the line holds in some instance of the further hypotheses, and fails in none."""
+    statement = _with(statement, more)
+    if is_evaluable(statement.term):
+        seen = alarms.survey(*statement)
+        return not seen["refuted"] and bool(seen["holds"] or seen["unclear"])
+    statement = instances.without_equations(statement)
+    truths = {instances.holds(instance, statement.goal) for instance in instances.draws(statement, 40)}
+    return False not in truths and bool(truths)
+
+
+def _advice(line: Line) -> str:
+    return ""
+
+
+def _unsettled(line: Line, reason: str) -> Result:
+    verdict = Verdict.UNDECIDED if line.pinned else Verdict.SKIPPED
+    return line.site.result(verdict, reason, str(line.statement) if line.pinned else None)

@@ -1,0 +1,51 @@
+"""A line of a document as a statement to check. It is plain data, for a worker process."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from checker.papers.context.table import Doubt
+from checker.papers.layout import Site, Span
+from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import Term
+
+
+class Problem(NamedTuple):
+    """The parts of the learning problem that a line speaks of."""
+
+    size: Term
+    stability: Term | None = None
+    convention: str = "replace"
+    range: tuple[Term, Term] | None = None
+    chance: Term | None = None
+    only_means: bool = False  # the stability is that of the loss averaged over the algorithm's draws
+
+    @property
+    def replacement_cost(self) -> Term | None:
+        """How far the loss moves when a point is replaced: two removals, in that convention."""
+        if self.stability is None or self.convention == "replace":
+            return self.stability
+        return 2 * self.stability
+
+
+@dataclass(frozen=True, kw_only=True)
+class Line:
+    site: Site
+    offset: int
+    statement: Statement
+    problem: Problem
+    setting: tuple[str, ...] = ()  # what the reading rests on, in words
+    doubts: tuple[Doubt, ...] = ()
+    # Whether the text claims it for every value of its symbols, and not just for the ones at hand.
+    universal: bool = False
+    usual: tuple[Term, ...] = ()  # the values that its symbols take in practice
+    pinned: bool = False
+    names_gap: bool = False  # the text has one symbol for the difference of the two risks
+    states_theorem: bool = False
+    cites: tuple[Span, ...] = ()  # the lines that a pin gives as its reasons
+    theorems: tuple[str, ...] = ()  # and the theorems of the library
+
+    @property
+    def goal(self) -> Term:
+        return self.statement.goal
