@@ -125,6 +125,7 @@ class Result:
     _constant: str | None = None  # the one that was found for an O(...)
     _repairs: tuple[Term | None, ...] = ()  # the formula that each repair ends with
     _passage: Passage | None = None
+    _advisory: bool = False  # an unpinned line of a document, which is only conditional
     _asserted: bool = True  # False for a relation of a document that only defines or supposes
     _written: str = ""  # a digest of the statement in its file, for a baseline
     _certificate: dict[str, Any] | None = None
@@ -142,7 +143,7 @@ class Result:
     def exit_code(self) -> int:
         if self.expected is not None:
             return 0 if self.verdict == self.expected else EXIT_CODES[self.verdict] or 1
-        return EXIT_CODES[self.verdict]
+        return 0 if self._advisory else EXIT_CODES[self.verdict]
 
     def to_json(self) -> dict[str, Any]:
         return _as_json(self)
@@ -194,5 +195,6 @@ def invalid(error: InputError, read_as: str = "", **place: Any) -> Result:
 
 def exit_code(results: Iterable[Result]) -> int:
     """2, else 1, else 3, else 0. A run that checked nothing gives 3."""
-    codes = {r.exit_code for r in results if r.verdict != Verdict.SKIPPED or r.expected}
+    counted = (r for r in results if not r._advisory)
+    codes = {r.exit_code for r in counted if r.verdict != Verdict.SKIPPED or r.expected}
     return next((code for code in (2, 1, 3, 0) if code in codes), 3)

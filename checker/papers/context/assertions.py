@@ -21,7 +21,7 @@ from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integ
 from checker.papers.steps.lines import Line
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
-from checker.trusted.terms import INTEGER, Term, show, subterms, variables
+from checker.trusted.terms import INTEGER, REAL, Term, show, subterms, variables
 
 Where = Callable[[int, int], str]  # an offset in words, as seen from another
 
@@ -68,6 +68,8 @@ def line_of(here: Passage, mention: Mention, link: Link, node: Node, where: Wher
         usual=tuple(premises.usual),
         pinned=pinned,
         states_theorem=here.scopes.kind == BlockKind.THEOREM,
+        in_proof=here.scopes.kind == BlockKind.PROOF,
+        names_gap=_names_gap(here, node, claim),
     )
 
 
@@ -143,3 +145,10 @@ def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> 
         return (own or in_statement) and not (may_count and any(x in e.free for e in exponents))
 
     return all(is_introduced(x) for x in variables(goal) if x.sort.is_number)
+
+
+def _names_gap(here: Passage, node: Node, claim: Term) -> bool:
+    """Whether one symbol stands for the difference of the two risks."""
+    symbols = (part for part in walk(node) if part.kind in ("symbol", "apply"))
+    values = (here.reader().attempt(part, REAL) for part in symbols if not is_scalar(claim))
+    return any(value is not None and value.op == "sub" and value.args[0].op == "E" for value in values)

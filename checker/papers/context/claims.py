@@ -34,7 +34,7 @@ def read_confidence(here: Passage, mention: Mention) -> None:
         return
     level = ONE - value if is_failure else value
     lasts = here.scopes.of_condition if here.scopes.kind == BlockKind.THEOREM else here.scopes.of_value
-    here.context.cast(Role.CONFIDENCE, level, lasts(mention))
+    here.context.cast(Role.CONFIDENCE, level, lasts(mention)._replace(theorem=None))
     if level.op == "sub" and len(symbols := variables(level)) == 1 and not any(
         t.op == "exp" for t in subterms(level)
     ):

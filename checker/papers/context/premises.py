@@ -168,7 +168,7 @@ class Premises:
         named = context.lookup(Role.CHANCE)
         chance = variable(named.value if named else "delta")
         in_logarithm = any(t.op == "log" and chance in t.free for t in subterms(self._goal))
-        if chance.name in names and (named or in_logarithm or not is_scalar(self._goal)):
+        if chance.name in names and context.kind(chance.name) != Kind.VECTOR and (named or in_logarithm or not is_scalar(self._goal)):
             self._chance = chance
             facts += [ZERO < chance, chance < 1]
             self._role(chance, "the chance of failure", _place(named), chance <= Fraction(1, 10))

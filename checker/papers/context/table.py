@@ -198,7 +198,12 @@ class Context:
         return iter(sorted(live, key=lambda entry: rank.get(entry.origin.grounds, 1)))
 
     def lookup(self, key: str) -> Entry | None:
-        return next(self.entries(key), None)
+        """The meaning of the symbol by itself: to define `S^i` or `L(h)` says nothing of S or L."""
+        own = (e for e in self.entries(key) if e.kind != Kind.DEFINITION or e.value.pattern.is_letter)
+        return next(own, None)
+
+    def has_definition(self, key: str) -> bool:
+        return any(entry.kind == Kind.DEFINITION for entry in self.entries(key))
 
     def kind(self, key: str) -> Kind | None:
         entry = self.lookup(key)

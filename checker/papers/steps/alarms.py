@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
+from checker.papers.steps import instances
 from checker.papers.steps.lines import Line
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.numeric_checks import look
@@ -34,8 +35,10 @@ def reservation(line: Line) -> str | None:
     """Why no failure of this line may be reported, if there is a reason."""
     if grave := next((doubt.text for doubt in line.doubts if doubt.grave), None):
         return grave
-    if line.pinned or not is_evaluable(line.statement.term):
+    if line.pinned:
         return None
+    if not is_evaluable(line.statement.term):
+        return None if line.in_proof or line.goal.op == "eq" else lower_bound(line)
     if (other := _other_reading(line)) is not None:
         return other
     if not (line.universal and not line.doubts) and not _fails_throughout(line):
@@ -86,3 +89,10 @@ def _other_reading(line: Line) -> str | None:
 def _in_base_two(term: Term) -> Term:
     args = tuple(map(_in_base_two, term.args))
     return apply("div", log(args[0]), log(number(2))) if term.op == "log" else make(term.op, args, term.data)
+
+
+def lower_bound(line: Line) -> str | None:
+    """A bound that fails for every constant loss says that some algorithm does badly."""
+    drawn = instances.draws(instances.without_equations(line.statement), 30, constant_loss=True)
+    truths = Counter(instances.holds(instance, line.goal) for instance in drawn)
+    return "it is a lower bound, so it speaks of a particular algorithm" if truths[False] > truths[True] else None

@@ -11,6 +11,7 @@ from checker.papers.steps import alarms, gap_bounds, instances, methods, repairs
 from checker.papers.steps.lines import Line
 from checker.papers.steps.proofs import LineProver
 from checker.prover import inequality, schedule
+from checker.prover.counterexamples import point_witnesses
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict
@@ -61,7 +62,7 @@ class ProofChecker:
 
     def _of_claim(self, line: Line, claim: Any) -> Result:
         reservation = next((doubt.text for doubt in line.doubts), None)
-        reservation = reservation or gap_bounds.is_about_one_algorithm(claim, line.pinned)
+        reservation = reservation or (None if line.pinned else alarms.lower_bound(line))
         budget = schedule.DOUBTFUL_CLAIM if reservation else schedule.LINE_CLAIM
         result = None
         with suppress(clock.OutOfTime), budget.limit():
@@ -99,7 +100,7 @@ class ProofChecker:
 
     def _conditional(self, line: Line) -> Result | None:
         before = [earlier.line for earlier in self._before(line)]
-        for chosen in dict.fromkeys([tuple(e for e in before if e.goal is not FALSE), tuple(before[-1:])]):
+        for chosen in dict.fromkeys([tuple(before), tuple(before[-1:])]):
             extra = [earlier.goal for earlier in chosen]
             if not chosen or not _is_plausible(line.statement, extra):
                 continue

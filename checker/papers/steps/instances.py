@@ -64,8 +64,8 @@ class Shape:
 class Instance:
     """Its tables are filled in as they are read."""
 
-    def __init__(self, shape: Shape, rng: random.Random, effort: float) -> None:
-        self._shape, self._rng = shape, rng
+    def __init__(self, shape: Shape, rng: random.Random, effort: float, constant_loss: bool) -> None:
+        self._shape, self._rng, self._constant_loss = shape, rng, constant_loss
         self._largest = 2 if effort < 0.15 else 3 if effort < 0.6 else _LARGEST
         self._weights = rng.choice(_LAWS if self._largest < _LARGEST else _LAWS[:-1])
         self._levels, self._rules = rng.choice(_LEVELS), rng.choice((1, 2, 2, 3, 4))
@@ -104,6 +104,8 @@ class Instance:
             return self._rng.randint(lo, hi)
         if function.result != REAL:
             return self._any(function.result)
+        if self._constant_loss:
+            return lo
         shared = self._shared.setdefault((function, arguments[-1]), self._rng.choice((0, 1)))
         return lo + (hi - lo) * (self._alike * shared + (1 - self._alike) * self._rng.choice(self._levels))
 
@@ -172,12 +174,12 @@ def without_equations(statement: Statement) -> Statement:
     return statement
 
 
-def draws(statement: Statement, count: int) -> Iterator[Instance]:
+def draws(statement: Statement, count: int, *, constant_loss: bool = False) -> Iterator[Instance]:
     """The instances, among so many, that meet the hypotheses. The smallest come first."""
     shape, rng = Shape(statement), random.Random(count)
     for number in range(count):
         clock.remaining()
-        instance = Instance(shape, rng, number / count)
+        instance = Instance(shape, rng, number / count, constant_loss)
         try:
             if not instance.meets_hypotheses():
                 continue

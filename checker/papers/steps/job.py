@@ -29,10 +29,8 @@ class PassageJob:
                     result = checker.check(line)
             except clock.OutOfTime:
                 result = checker.gave_up(line)
-            file, first, last, _ = line.site
-            results[position] = replace(
-                result, file=file, line=first, end_line=last, setting=line.setting, seconds=time.process_time() - start
-            )
+            seconds = round(time.process_time() - start, 4)
+            results[position] = line.site.placed(replace(result, setting=line.setting, seconds=seconds))
         for position, item in enumerate(self.items):
             yield item if isinstance(item, Result) else results[position]
 

@@ -1,0 +1,53 @@
+"""Every comparison in a document becomes part of a job, or a result that says why it is not."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from checker.papers.context.reader import Found, Reader
+from checker.papers.context.scopes import statement_around
+from checker.papers.layout import Document, Kind, Site, read_documents
+from checker.papers.pins import FilePin, Pins
+from checker.papers.steps.job import PassageJob
+from checker.papers.steps.lines import Line
+from checker.results import Result, Verdict
+from checker.workers.jobs import Job
+
+_LONGEST = 40  # lines in one job, so that a long proof is shared among the workers
+
+
+def statements_in(path: Path, macros: Sequence[Path], pins: Sequence[FilePin] = ()) -> list[Job | Result]:
+    found: list[Job | Result] = []
+    for document in read_documents(path, macros):
+        placed = [*_problems(document), *Reader(document, Pins(document, pins)).read()]
+        found += _jobs(document, sorted(placed, key=lambda entry: entry[0]))
+    reason = "no equation or inequality was found in it"
+    return found or [Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))]
+
+
+def _problems(document: Document) -> Iterator[Found]:
+    for offset, place, text, error, fatal in document.problems:
+        verdict = Verdict.INVALID if fatal else Verdict.SKIPPED
+        yield offset, Site(*place, place.line, text).result(verdict, str(error))
+    for span, reason in document.strays:
+        yield span.start, document.site(span).result(Verdict.SKIPPED, reason)
+
+
+def _passage(document: Document, offset: int) -> int:
+    """Where the theorem with its proof, or else the paragraph, begins."""
+    block = statement_around(document.block(offset))
+    if block is None:
+        return document.paragraph(offset).start if document.paragraph(offset).start > offset - 1500 else -1
+    return (block.proves or block).span.start if block.kind == Kind.PROOF else block.span.start
+
+
+def _jobs(document: Document, placed: list[Found]) -> Iterator[Job | Result]:
+    for _, entries in itertools.groupby(placed, key=lambda entry: _passage(document, entry[0])):
+        items = [item for _, item in entries]
+        for start in range(0, len(items), _LONGEST):
+            batch = items[start : start + _LONGEST]
+            own = [item for item in batch if isinstance(item, Line | Result)]
+            yield from [PassageJob(tuple(own))] if any(isinstance(item, Line) for item in own) else (r for r in own if isinstance(r, Result))
+            yield from (item for item in batch if not isinstance(item, Line | Result))
