@@ -18,13 +18,17 @@ from checker.workers.jobs import Job
 _LONGEST = 40  # lines in one job, so that a long proof is shared among the workers
 
 
-def statements_in(path: Path, macros: Sequence[Path], pins: Sequence[FilePin] = ()) -> list[Job | Result]:
+def statements_in(
+    path: Path, macros: Sequence[Path], pins: Sequence[FilePin] = ()
+) -> list[Job | Result]:
     found: list[Job | Result] = []
     for document in read_documents(path, macros):
         placed = [*_problems(document), *Reader(document, Pins(document, pins)).read()]
         found += _jobs(document, sorted(placed, key=lambda entry: entry[0]))
     reason = "no equation or inequality was found in it"
-    return found or [Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))]
+    return found or [
+        Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))
+    ]
 
 
 def _problems(document: Document) -> Iterator[Found]:
@@ -39,7 +43,11 @@ def _passage(document: Document, offset: int) -> int:
     """Where the theorem with its proof, or else the paragraph, begins."""
     block = statement_around(document.block(offset))
     if block is None:
-        return document.paragraph(offset).start if document.paragraph(offset).start > offset - 1500 else -1
+        return (
+            document.paragraph(offset).start
+            if document.paragraph(offset).start > offset - 1500
+            else -1
+        )
     return (block.proves or block).span.start if block.kind == Kind.PROOF else block.span.start
 
 
@@ -49,5 +57,9 @@ def _jobs(document: Document, placed: list[Found]) -> Iterator[Job | Result]:
         for start in range(0, len(items), _LONGEST):
             batch = items[start : start + _LONGEST]
             own = [item for item in batch if isinstance(item, Line | Result)]
-            yield from [PassageJob(tuple(own))] if any(isinstance(item, Line) for item in own) else (r for r in own if isinstance(r, Result))
+            yield from (
+                [PassageJob(tuple(own))]
+                if any(isinstance(item, Line) for item in own)
+                else (r for r in own if isinstance(r, Result))
+            )
             yield from (item for item in batch if not isinstance(item, Line | Result))

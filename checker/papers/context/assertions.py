@@ -26,7 +26,9 @@ from checker.trusted.terms import INTEGER, REAL, Term, show, subterms, variables
 Where = Callable[[int, int], str]  # an offset in words, as seen from another
 
 
-def line_of(here: Passage, mention: Mention, link: Link, node: Node, where: Where, *, pinned: bool) -> Line:
+def line_of(
+    here: Passage, mention: Mention, link: Link, node: Node, where: Where, *, pinned: bool
+) -> Line:
     """Raises `Unreadable` if there is no statement to check."""
     broken = any(token.text in (DOUBTFUL, "\\\\", "\\quad") for token in flattened(link.tokens))
     if broken or link.carried or not (link.left and link.right):
@@ -50,7 +52,10 @@ def line_of(here: Passage, mention: Mention, link: Link, node: Node, where: Wher
     else:
         doubts = [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
     defined = [
-        (f"{name_of(entry.value.pattern)} is {'defined' if entry.kind == Kind.DEFINITION else 'the ' + entry.value.meaning}", entry.origin.offset)
+        (
+            f"{name_of(entry.value.pattern)} is {'defined' if entry.kind == Kind.DEFINITION else 'the ' + entry.value.meaning}",  # noqa: E501
+            entry.origin.offset,
+        )
         for entry in reader.used
         if entry.kind in (Kind.DEFINITION, Kind.QUANTITY)
     ]
@@ -62,7 +67,9 @@ def line_of(here: Passage, mention: Mention, link: Link, node: Node, where: Wher
         offset=offset,
         statement=statement,
         problem=premises.problem,
-        setting=tuple(f"{text} ({'assumed' if at is None else where(at, offset)})" for text, at in notes),
+        setting=tuple(
+            f"{text} ({'assumed' if at is None else where(at, offset)})" for text, at in notes
+        ),
         doubts=tuple(dict.fromkeys(doubts)),
         universal=pinned or _is_universal(here, premises, goal, link),
         usual=tuple(premises.usual),
@@ -82,23 +89,39 @@ def _require_content(here: Passage, reader: Elaborator, claim: Term) -> None:
             raise Unreadable("one side of it was not understood")
 
 
-def _about_symbols(here: Passage, premises: Premises, statement: Statement, node: Node) -> list[Doubt]:
-    doubts = [Doubt(f"nothing was read about {name}", grave=False) for name in premises.unexplained()]
+def _about_symbols(
+    here: Passage, premises: Premises, statement: Statement, node: Node
+) -> list[Doubt]:
+    doubts = [
+        Doubt(f"nothing was read about {name}", grave=False) for name in premises.unexplained()
+    ]
     stability = here.context.value(Role.STABILITY)
     goal = statement.goal
-    if stability and stability.constant in goal.args and stability.constant.op == "var" and is_scalar(goal):
+    if (
+        stability
+        and stability.constant in goal.args
+        and stability.constant.op == "var"
+        and is_scalar(goal)
+    ):
         doubts.append(Doubt("it gives the stability of a particular algorithm"))
-    if any(part.is_letter and part.text in ("e", "pi") and here.context.kind(part.text) for part in walk(node)):
+    if any(
+        part.is_letter and part.text in ("e", "pi") and here.context.kind(part.text)
+        for part in walk(node)
+    ):
         doubts.append(Doubt("a letter in it may be the constant of that name"))
     if not is_scalar(goal):
-        explained = premises.with_roles | {x.name for x in variables(goal) if premises.is_arbitrary(x.name)}
-        constants = [x.name for x in variables(goal) if x.name[0] in "Cc" and x.name not in explained]
+        explained = premises.with_roles | {
+            x.name for x in variables(goal) if premises.is_arbitrary(x.name)
+        }
+        constants = [
+            x.name for x in variables(goal) if x.name[0] in "Cc" and x.name not in explained
+        ]
         doubts += [Doubt(f"{name} may stand for a particular constant") for name in constants]
     return doubts
 
 
 def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
-    """A hypothesis that names no symbol may narrow the problem, but hardly an identity in numbers."""
+    """A hypothesis that names no symbol may narrow the problem, but hardly an identity in numbers."""  # noqa: E501
     names, scalar = names_in(statement.term), is_scalar(statement.goal)
     return [
         Doubt(f"{said.text} was not understood", grave=bool(said.names) or not scalar)
@@ -111,7 +134,10 @@ def _about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Dou
     """Whether the words around the link plainly assert it."""
     sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
     beside = " ".join(token.text for token in link.notes if token.kind == "prose").lower()
-    before, after = re.split("[,;:]", mention.before.rstrip(" ,:"))[-1], re.split("[,;:.]", mention.after)[0]
+    before, after = (
+        re.split("[,;:]", mention.before.rstrip(" ,:"))[-1],
+        re.split("[,;:.]", mention.after)[0],
+    )
     shown = mention.formula is not None and mention.formula.display
     if in_proof:
         words = after if shown else f"{before} {after}"
@@ -136,7 +162,11 @@ def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> 
 
     def is_introduced(x: Term) -> bool:
         entry = here.context.lookup(x.name)
-        if entry is None or entry.origin.grounds == Grounds.PIN or not premises.is_arbitrary(x.name):
+        if (
+            entry is None
+            or entry.origin.grounds == Grounds.PIN
+            or not premises.is_arbitrary(x.name)
+        ):
             return False
         own = here.sentence.span.holds(entry.origin.offset)
         in_statement = statement is not None and entry.origin.until <= statement.span.end
@@ -151,4 +181,6 @@ def _names_gap(here: Passage, node: Node, claim: Term) -> bool:
     """Whether one symbol stands for the difference of the two risks."""
     symbols = (part for part in walk(node) if part.kind in ("symbol", "apply"))
     values = (here.reader().attempt(part, REAL) for part in symbols if not is_scalar(claim))
-    return any(value is not None and value.op == "sub" and value.args[0].op == "E" for value in values)
+    return any(
+        value is not None and value.op == "sub" and value.args[0].op == "E" for value in values
+    )

@@ -33,10 +33,14 @@ def read_confidence(here: Passage, mention: Mention) -> None:
     if value is None or (value.op == "var" and not is_failure):
         return
     level = ONE - value if is_failure else value
-    lasts = here.scopes.of_condition if here.scopes.kind == BlockKind.THEOREM else here.scopes.of_value
+    lasts = (
+        here.scopes.of_condition if here.scopes.kind == BlockKind.THEOREM else here.scopes.of_value
+    )
     here.context.cast(Role.CONFIDENCE, level, lasts(mention)._replace(theorem=None))
-    if level.op == "sub" and len(symbols := variables(level)) == 1 and not any(
-        t.op == "exp" for t in subterms(level)
+    if (
+        level.op == "sub"
+        and len(symbols := variables(level)) == 1
+        and not any(t.op == "exp" for t in subterms(level))
     ):
         here.context.cast(Role.CHANCE, symbols[0].name, here.scopes.of_notation(mention))
 
@@ -51,11 +55,16 @@ def claim_of(here: Passage, reader: Elaborator, mention: Mention, link: Node, pi
             term, _ = setting.with_ghost_point(term, ghost, f"{reader.main_sample.letter}_new")
     if not _is_about_one_sample(reader, term):
         return term
-    return _with_confidence(here, reader, mention, _with_other_tail(reader, mention, link, term), pinned)
+    return _with_confidence(
+        here, reader, mention, _with_other_tail(reader, mention, link, term), pinned
+    )
 
 
 def _without_own_draws(here: Passage, link: Node) -> Node:
-    stability, algorithm = here.context.value(Role.STABILITY), here.context.value(Role.ALGORITHM, "A")
+    stability, algorithm = (
+        here.context.value(Role.STABILITY),
+        here.context.value(Role.ALGORITHM, "A"),
+    )
 
     def dropped(node: Node) -> Node:
         rest = tuple(part for part in items(node.sub) if name_of(part) != algorithm)
@@ -71,7 +80,9 @@ def _relation(reader: Elaborator, link: Node) -> Term:
     if small is None or side.kind != "big" or side.text not in ("sup", "max") or side.sub is None:
         return reader.statement(link)
     names = [part.args[0] if part.text == "\\in" else part for part in items(side.sub)]
-    free = all(samples.is_sample(reader, x) or samples.is_point(reader, x) or x.text == "i" for x in names)
+    free = all(
+        samples.is_sample(reader, x) or samples.is_point(reader, x) or x.text == "i" for x in names
+    )
     if not free or (side.sub.text == "\\in" and samples.is_sample(reader, side.sub.args[1])):
         return reader.statement(link)
     sides = list(link.args)
@@ -100,7 +111,9 @@ def _with_other_tail(reader: Elaborator, mention: Mention, link: Node, term: Ter
     return term
 
 
-def _with_confidence(here: Passage, reader: Elaborator, mention: Mention, event: Term, pinned: bool) -> Term:
+def _with_confidence(
+    here: Passage, reader: Elaborator, mention: Mention, event: Term, pinned: bool
+) -> Term:
     stated, sentence = here.context.lookup(Role.CONFIDENCE), here.sentence
     level = reader.role(Role.CONFIDENCE)
     chance = variable(here.context.value(Role.CHANCE, "delta"))
@@ -120,7 +133,9 @@ def _with_confidence(here: Passage, reader: Elaborator, mention: Mention, event:
     quantified = mention.formula and any(t.text == "\\forall" for t in mention.formula.tokens)
     if quantified or phrases.says("every_rule", sentence.words.partition("probab")[2]):
         event = setting.closed(event, rules.items())
-    elif rules and not phrases.says("fixed_rule", here.document.words(here.previous_start, mention.offset)):
+    elif rules and not phrases.says(
+        "fixed_rule", here.document.words(here.previous_start, mention.offset)
+    ):
         event = setting.closed(event, rules.items())
         reader.doubt("it is not said whether one event serves every rule")
     joint = setting.joint_law(reader.size, reader.main_sample.identical)

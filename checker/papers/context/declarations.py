@@ -35,14 +35,18 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
     if previous and previous.defines and phrases.ends_with("characterises", mention.before):
         mention.mood = Mood.ASSERTED  # "take t = ..., for which ..."
     if mention.mood == Mood.QUANTIFIED and not mention.links:
-        _introduce(here, mention, [node for node in mention.subjects if _is_plain_number(here, node)])
+        _introduce(
+            here, mention, [node for node in mention.subjects if _is_plain_number(here, node)]
+        )
     if mention.taken or not mention.links:
         return
     first = mention.links[0][1]
     if first.text == "\\in" and _membership(here, mention, first.args[1]):
         mention.taken = True
     elif first.text == "\\to" and first.args[0].kind == "such-that":
-        here.context.declare(name_of(first.args[0].args[0]), Kind.FUNCTION, here.scopes.of_notation(mention))
+        here.context.declare(
+            name_of(first.args[0].args[0]), Kind.FUNCTION, here.scopes.of_notation(mention)
+        )
     elif _defines(here, mention):
         _define(here, mention)
     elif _is_supposed(here, mention, previous):
@@ -50,7 +54,12 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
 
 
 def _is_plain_number(here: Passage, node: Node) -> bool:
-    special = samples.is_point(here.reader(), node) or node.letter in (*SPELLINGS["function"], "w", "i", "j")
+    special = samples.is_point(here.reader(), node) or node.letter in (
+        *SPELLINGS["function"],
+        "w",
+        "i",
+        "j",
+    )
     return node.is_letter and node.text.islower() and "." not in node.text and not special
 
 
@@ -79,7 +88,9 @@ def _is_supposed(here: Passage, mention: Mention, previous: Mention | None) -> b
     if beside and is_simple and mention.links[0][1].text != "=" and "implies" not in mention.before:
         mention.mood = Mood.CONDITION  # a side condition of a display
         return True
-    return (mention.mood == Mood.DEFINED and is_simple) or (mention.mood == Mood.PLAIN and is_range(mention))
+    return (mention.mood == Mood.DEFINED and is_simple) or (
+        mention.mood == Mood.PLAIN and is_range(mention)
+    )
 
 
 def _introduce(here: Passage, mention: Mention, symbols: list[Node]) -> None:
@@ -98,15 +109,17 @@ def _introduce(here: Passage, mention: Mention, symbols: list[Node]) -> None:
                 or (statement is not None and fact.origin.until == statement.span.end)
             ]
         arbitrary = mention.mood == Mood.QUANTIFIED or statement is not None
-        if definitions.is_defined(here.reader(), node) and mention.mood != Mood.QUANTIFIED:
-            if not (mention.mood == Mood.INTRODUCED and re.search(r"\b(let|fix)\b", mention.before)):
+        if definitions.is_defined(here.reader(), node) and mention.mood != Mood.QUANTIFIED:  # noqa: SIM102
+            if not (
+                mention.mood == Mood.INTRODUCED and re.search(r"\b(let|fix)\b", mention.before)
+            ):
                 continue
         kind = Kind.INTEGER if context.kind(name) == Kind.INTEGER else Kind.NUMBER
         context.declare(name, kind, origin, arbitrary)
 
 
 def _membership(here: Passage, mention: Mention, space: Node) -> bool:
-    """`x \\in R`, `w \\in R^d`, `i \\in [n]`, `h \\in H`. An interval is left to be a hypothesis."""
+    """`x \\in R`, `w \\in R^d`, `i \\in [n]`, `h \\in H`. An interval is left to be a hypothesis."""  # noqa: E501
     context, reader = here.context, here.reader()
     origin = here.scopes.of_condition(mention, is_range=True)
     if space.kind == "bracket" and len(space.args) == 2 and space.text != "{}":
@@ -147,7 +160,9 @@ def _is_pattern(here: Passage, node: Node, body: Node) -> bool:
         return False
     if head.sup is not None and head.sup.kind == "number":  # sigma^2 = Var(X)
         return any(part.kind == "big" and part.text != "sum" for part in walk(body))
-    simple = all(part.kind in ("symbol", "apply") or part.text == "\\cdot" for part in node.arguments)
+    simple = all(
+        part.kind in ("symbol", "apply") or part.text == "\\cdot" for part in node.arguments
+    )
     is_product = node.arguments and here.context.kind(name_of(head)) in (Kind.NUMBER, Kind.INTEGER)
     circular = any(part.head == head for part in walk(body))
     return simple and not is_product and not circular
@@ -195,8 +210,10 @@ def _define(here: Passage, mention: Mention) -> None:
         return
     learning.note_roles_in_definition(here, mention, body)
     is_notation = pattern.arguments or any(
-        (part.kind == "big" and part.text != "sum") or samples.is_point(here.reader(), part) or
-        (part.kind == "apply" and definitions.is_defined(here.reader(), part)) or part.text.endswith(".hat")
+        (part.kind == "big" and part.text != "sum")
+        or samples.is_point(here.reader(), part)
+        or (part.kind == "apply" and definitions.is_defined(here.reader(), part))
+        or part.text.endswith(".hat")
         for part in walk(body)
     )
     if is_notation or (scopes.kind == BlockKind.DEFINITION and letters(body)):
@@ -242,13 +259,15 @@ def note_usage(here: Passage, mention: Mention) -> None:
     for node in (part for tree in trees for part in walk(tree)):
         if node.kind in ("norm", "inner", "transpose"):
             for part in (part for arg in node.args for part in _summands(arg)):
-                if part.kind == "symbol" and context.kind(part.text) is None:
+                if part.kind == "symbol" and context.kind(part.text) is None:  # noqa: SIM102
                     if not samples.is_point(here.reader(), part):
                         context.declare(part.text, Kind.VECTOR, origin)
         elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
             lone = len(node.arguments) > 1 or node.arguments[0].is_letter
             if lone and node.arguments[0].text not in SPELLINGS["size"] and node.head.text != "G":
-                context.declare(node.head.text, Kind.FUNCTION, origin._replace(grounds=Grounds.ASSUMED))
+                context.declare(
+                    node.head.text, Kind.FUNCTION, origin._replace(grounds=Grounds.ASSUMED)
+                )
     sizes = [name for name in SPELLINGS["size"] if any(name in letters(tree) for tree in trees)]
     context.likely_size = sizes[0] if sizes else context.likely_size
 
@@ -276,6 +295,9 @@ def note_unread_words(here: Passage) -> None:
         if mention.mood.supposes and names and not mention.defines:
             after = re.split(rf"[,.;:]|{phrases.source('asserts')}", mention.after)[0]
             before = re.findall(r"\bprobability $", mention.before)
-            if unknown := [*phrases.unknown_words(after), *before * (mention.mood == Mood.QUANTIFIED)]:
+            if unknown := [
+                *phrases.unknown_words(after),
+                *before * (mention.mood == Mood.QUANTIFIED),
+            ]:
                 origin = scopes.of_condition(mention, is_range=True)
                 here.context.add(Unread(names, f'the word "{unknown[0].strip()}"', origin))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import Definition, Grounds, Kind, Range, Role, Sample, Stability
@@ -40,7 +41,7 @@ def read_sample(here: Passage, mention: Mention) -> None:
         mention.taken = True
     elif listing is not None:
         mention.taken |= _listed(here, mention, name, listing)
-    elif mention.node.is_letter and mention.says("names_sample") and mention.node.letter.isupper():
+    elif mention.node.is_letter and mention.says("names_sample") and mention.node.letter.isupper():  # noqa: SIM102
         if here.context.lookup(Role.SAMPLE) is None and mention.node.text != "S'":
             _name_sample(here, mention, Sample(mention.node.text, "z"))
     for _, link in mention.links:
@@ -53,17 +54,28 @@ def _listed(here: Passage, mention: Mention, name: Node | None, listing: Node) -
     if first.kind != "symbol" or first.text != last.text or not (first.sub and last.sub):
         return False
     usual = first.letter in SPELLINGS["point"]
-    if first.sub.text != "1" or not last.sub.is_letter or not (usual or here.sentence.says("random")):
+    if (
+        first.sub.text != "1"
+        or not last.sub.is_letter
+        or not (usual or here.sentence.says("random"))
+    ):
         return False
     main = here.context.value(Role.SAMPLE)
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
-    second = main and name and name.text != main.name and here.sentence.span.holds(_sample_offset(here))
+    if first.letter not in SPELLINGS["point"] and phrases.says("signs", mention.after):
+        here.context.declare(first.text, Kind.SIGNS, origin)
+        return True
+    second = (
+        main and name and name.text != main.name and here.sentence.span.holds(_sample_offset(here))
+    )
     if main and (second or (first.text != main.letter and first.letter == main.letter)):
         if name and name.is_letter:
             here.context.declare(name.text, Kind.SAMPLE, origin)
             here.context.declare(first.text, Kind.POINT, origin, name.text)
         return True
-    of_numbers = not name and not usual and (here.sentence.says("numbers") or first.letter.isupper())
+    of_numbers = (
+        not name and not usual and (here.sentence.says("numbers") or first.letter.isupper())
+    )
     of_numbers = of_numbers or (not name and here.sentence.says("numbers") and not main)
     identical = here.sentence.says("identical") or not of_numbers
     if of_numbers and not here.sentence.says("independent"):
@@ -136,7 +148,9 @@ def read_range(here: Passage, mention: Mention) -> None:
     if links[0].text in ("=", ":=") and right.kind == "big":  # M = sup |loss|
         left, right = right, left
     size = _without_suprema(left)
-    signed = size.kind == "abs" or (size.kind == "norm" and size.sub == Node("sign", text="\\infty"))
+    signed = size.kind == "abs" or (
+        size.kind == "norm" and size.sub == Node("sign", text="\\infty")
+    )
     name = _loss_in(here, size.args[0] if signed else left)
     if name is None and links[0].text == "\\to" and here.sentence.says("loss") and left.is_letter:
         name = name_of(left)
@@ -147,7 +161,11 @@ def read_range(here: Passage, mention: Mention) -> None:
     ends = right.args if is_interval else (*(links[0].args[:1] if links[1:] else ()), right)
     values = [reader.attempt(end, REAL) for end in ends]
     numbers = [value for value in values if value is not None and not value.free - _scalars(value)]
-    if len(numbers) < len(ends) or reader.opaque or any(part.sub for end in ends for part in walk(end)):
+    if (
+        len(numbers) < len(ends)
+        or reader.opaque
+        or any(part.sub for end in ends for part in walk(end))
+    ):
         return
     if len(numbers) == 2:
         here.context.cast(Role.RANGE, Range(numbers[0], numbers[1]), origin)
@@ -180,14 +198,14 @@ def read_stability(here: Passage, mention: Mention) -> None:
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
     left, averaged = _without_own_draws(here, _without_suprema(left))
     for node in walk(left):
-        if node.text != here.reader().main_sample.name and samples.is_sample(here.reader(), node):
+        if node.text != here.reader().main_sample.name and samples.is_sample(here.reader(), node):  # noqa: SIM102
             if context.kind(node.text) is None:
                 here.name_neighbour(node, here.scopes.of_sentence(mention))
     reader = here.reader()
     moved = reader.attempt(left, REAL)
     shape = None if moved is None else _one_point_changed(moved)
     if shape is None or here.sentence.says("confidence_word"):
-        if known and named_here and known.value and known.value.constant is constant and defining:
+        if known and named_here and known.value and known.value.constant is constant and defining:  # noqa: SIM102
             if here.sentence.says("stability_word") and mention.mood != Mood.ASSERTED:
                 here.name_stability(Stability(constant, "of another quantity"), origin)
                 mention.taken = True
@@ -207,7 +225,9 @@ def _without_own_draws(here: Passage, node: Node) -> tuple[Node, bool]:
     algorithm = here.context.value(Role.ALGORITHM, "A")
 
     def dropped(part: Node) -> Node:
-        is_own = part.kind == "big" and part.text == "E" and part.sub and name_of(part.sub) == algorithm
+        is_own = (
+            part.kind == "big" and part.text == "E" and part.sub and name_of(part.sub) == algorithm
+        )
         return part.args[0] if is_own else part
 
     plain = rewritten(node, dropped)
@@ -224,7 +244,12 @@ def _one_point_changed(moved: Term) -> tuple[str, str, str] | None:
     if not same or a.op != "app" or a.data != b.data or not setting.is_algorithm(a.data):
         return None
     whole, changed = sorted((a.args[0], b.args[0]), key=lambda sample: sample.depth)
-    if whole.op != "var" or changed.op == "var" or changed.args[0] is not whole or z in changed.free:
+    if (
+        whole.op != "var"
+        or changed.op == "var"
+        or changed.args[0] is not whole
+        or z in changed.free
+    ):
         return None
     return moved.args[0].name, a.name, "replace" if changed.op == "update" else "remove"
 
@@ -236,9 +261,9 @@ def note_roles_in_definition(here: Passage, mention: Mention, body: Node) -> Non
         name = _loss_in(here, node) if node.kind == "apply" else None
         if name and context.lookup(Role.LOSS) is None:
             context.cast(Role.LOSS, name, origin)
-        if node.text == "sum" and node.sup and context.lookup(Role.SIZE) is None:
+        if node.text == "sum" and node.sup and context.lookup(Role.SIZE) is None:  # noqa: SIM102
             if any(_loss_in(here, part) for part in walk(node) if part.kind == "apply"):
                 here.name_size(node.sup, origin)
-        if node.text == "\\sim" and node.args[1].is_letter and context.lookup(Role.LAW) is None:
+        if node.text == "\\sim" and node.args[1].is_letter and context.lookup(Role.LAW) is None:  # noqa: SIM102
             if samples.is_point(here.reader(), node.args[0]):
                 context.cast(Role.LAW, symbol(node.args[1].text).letter, origin)

@@ -67,7 +67,9 @@ class Passage:
             self.context.withdraw(stability.constant.name)
             self.context.declare(stability.constant.name, Kind.NUMBER, origin, False)
 
-    def bound_loss(self, hi: Term, origin: Origin, *, signed: bool, function: str | None = None) -> None:
+    def bound_loss(
+        self, hi: Term, origin: Origin, *, signed: bool, function: str | None = None
+    ) -> None:
         nonnegative = self.context.value(Role.NONNEGATIVE) or self.sentence.says("nonnegative")
         lo = -hi if signed and not nonnegative else ZERO
         self.context.cast(Role.RANGE, Range(lo, hi, function), origin)

@@ -65,11 +65,15 @@ class Premises:
         ends = (self._range.lo, self._range.hi) if self._range else None
         stability = self._context.value(Role.STABILITY)
         averaged = bool(stability and stability.notion == "averaged")
-        return Problem(self._reader.size, self._stability, self._convention, ends, self._chance, averaged)
+        return Problem(
+            self._reader.size, self._stability, self._convention, ends, self._chance, averaged
+        )
 
     def _connected(self, terms: list[Term]) -> list[Hypothesis]:
         """The hypotheses that a chain of shared symbols links to the terms."""
-        facts = [f for f in self._context.hypotheses if is_scalar(f.term) or not is_scalar(self._goal)]
+        facts = [
+            f for f in self._context.hypotheses if is_scalar(f.term) or not is_scalar(self._goal)
+        ]
         names, count = names_in(*terms), -1
         while count != len(names):
             count = len(names)
@@ -87,7 +91,11 @@ class Premises:
         of_points = [f for f in functions if f.domain == (POINT,) and f.result == REAL]
         loss = _the_one(losses, self._context.value(Role.LOSS))
         algorithm = _the_one(algorithms, self._context.value(Role.ALGORITHM))
-        values = loss or (_the_one(of_points, reader.main_sample.letter) if reader.main_sample.of_numbers else None)
+        values = loss or (
+            _the_one(of_points, reader.main_sample.letter)
+            if reader.main_sample.of_numbers
+            else None
+        )
         if len(functions) > len({values, algorithm, WITHOUT, setting.LAWS} & set(functions)):
             reader.doubt("nothing is known of a function in it")
         facts = [setting.forgets_deleted_point(reader.size)] if WITHOUT in functions else []
@@ -119,9 +127,15 @@ class Premises:
         if self._convention == "replace":
             changed = setting.replaced(ANY_SAMPLE, ANY_INDEX, NEW_POINT)
             return [setting.stable(loss, algorithm, changed, reader.size, constant)]
-        if convention and convention.origin.grounds == Grounds.PROSE and convention.origin.offset > entry.origin.offset + 600:
+        if (
+            convention
+            and convention.origin.grounds == Grounds.PROSE
+            and convention.origin.offset > entry.origin.offset + 600
+        ):
             reader.doubt("the text may not mean remove-one stability")
-        moved = setting.stable(loss, algorithm, call(WITHOUT, ANY_SAMPLE, ANY_INDEX), reader.size, constant)
+        moved = setting.stable(
+            loss, algorithm, call(WITHOUT, ANY_SAMPLE, ANY_INDEX), reader.size, constant
+        )
         return [setting.forgets_deleted_point(reader.size), moved]
 
     def _bounded(self, function: Function) -> list[Term]:
@@ -160,7 +174,13 @@ class Premises:
         constant = stability.value.constant if stability and stability.value else None
         if constant is not None and names_in(constant) & names:
             facts.append(constant >= 0)
-            self._role(constant, "the stability", _place(stability), constant <= Fraction(1, 10), constant > 0)
+            self._role(
+                constant,
+                "the stability",
+                _place(stability),
+                constant <= Fraction(1, 10),
+                constant > 0,
+            )
         ends = self._range or context.value(Role.RANGE)
         if ends and names_in(ends.lo, ends.hi) & names:
             facts.append(ends.hi > 0 if ends.lo in (ZERO, -ends.hi) else ends.lo < ends.hi)
@@ -168,7 +188,11 @@ class Premises:
         named = context.lookup(Role.CHANCE)
         chance = variable(named.value if named else "delta")
         in_logarithm = any(t.op == "log" and chance in t.free for t in subterms(self._goal))
-        if chance.name in names and context.kind(chance.name) != Kind.VECTOR and (named or in_logarithm or not is_scalar(self._goal)):
+        if (
+            chance.name in names
+            and context.kind(chance.name) != Kind.VECTOR
+            and (named or in_logarithm or not is_scalar(self._goal))
+        ):
             self._chance = chance
             facts += [ZERO < chance, chance < 1]
             self._role(chance, "the chance of failure", _place(named), chance <= Fraction(1, 10))
@@ -180,7 +204,7 @@ class Premises:
     def _role(self, term: Term, part: str, offset: int | None, *usual: Term) -> None:
         self.notes.append((f"{show(term)} is {part}", offset))
         self.usual += usual
-        if offset is not None:
+        if offset is not None or not is_scalar(self._goal):
             self.with_roles |= names_in(term)
 
     def _deviations(self, names: set[str], stated: list[Term]) -> list[Term]:
@@ -193,7 +217,9 @@ class Premises:
         found = [
             x
             for x in variables(self._goal, *stated)
-            if x.name in SPELLINGS["deviation"] and x.sort == REAL and x.name not in ranged | self.with_roles
+            if x.name in SPELLINGS["deviation"]
+            and x.sort == REAL
+            and x.name not in ranged | self.with_roles
             and ((is_tail and not is_scalar(self._goal)) or (x.name in in_tail and x in squared))
         ]
         self.notes += [(f"{x.name} > 0", None) for x in found]
@@ -214,7 +240,11 @@ class Premises:
 
 
 def _the_one(functions: list[Function], name: str | None) -> Function | None:
-    return functions[0] if len(functions) == 1 else next((f for f in functions if f.name == name), None)
+    return (
+        functions[0]
+        if len(functions) == 1
+        else next((f for f in functions if f.name == name), None)
+    )
 
 
 def _is_among(p: Term, stated: list[Term]) -> bool:

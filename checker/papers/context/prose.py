@@ -41,7 +41,7 @@ def read_prose(here: Passage) -> None:
 
 def _names(here: Passage, mention: Mention) -> None:
     node, origin, context = mention.node, here.scopes.of_notation(mention), here.context
-    if node.head.is_letter and mention.says("names_loss") and node.head.letter.isalpha():
+    if node.head.is_letter and mention.says("names_loss") and node.head.letter.isalpha():  # noqa: SIM102
         if len(node.arguments) == 2 or node.text in SPELLINGS["loss"]:
             context.cast(Role.LOSS, name_of(node.head), origin)
     if not node.is_letter:
@@ -50,7 +50,7 @@ def _names(here: Passage, mention: Mention) -> None:
         here.name_size(node, origin)
     elif mention.says("law") and not samples.is_sample(here.reader(), node):
         context.cast(Role.LAW, node.letter, origin)
-    elif mention.says("names_algorithm") and node.letter.isupper() and not mention.links:
+    elif mention.says("names_algorithm") and node.letter.isupper() and not mention.links:  # noqa: SIM102
         if here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before):
             context.cast(Role.ALGORITHM, name_of(node), origin)
 
@@ -72,7 +72,7 @@ def _changed_sample(here: Passage, mention: Mention) -> None:
         return
     index, script, point = parts
     later = here.sentence.mentions[here.sentence.mentions.index(mention) + 1 :][:8]
-    own = [m for m in later[: _next_sample(here, later)]]
+    own = [m for m in later[: _next_sample(here, later)]]  # noqa: C416
     words = "$".join([mention.after, *(m.after for m in own)])
     way = next((w for w in ("replaces", "removes") if phrases.says(w, words)), None)
     way = way or next((w for w in ("replaces", "removes") if mention.says(w)), None)
@@ -81,7 +81,11 @@ def _changed_sample(here: Passage, mention: Mention) -> None:
     base, old = symbol(reader.main_sample.name), symbol(reader.main_sample.letter, index)
     new = [m.node for m in own if samples.is_point(reader, m.node) and m.node != old]
     point = point or next(iter(new), samples.ghost_point(reader, index))
-    body = Node("deleted", (base, index)) if way == "removes" else Node("replaced", (base, index, point))
+    body = (
+        Node("deleted", (base, index))
+        if way == "removes"
+        else Node("replaced", (base, index, point))
+    )
     here.define(Definition(mention.node, body), here.scopes.of_notation(mention))
 
 
@@ -101,7 +105,7 @@ def _neighbours(here: Passage) -> None:
         listed = any(node.text == main for node in mention.subjects)
         for node in (node for node in mention.subjects if node.is_letter and node.text != main):
             is_new = here.context.kind(node.text) is None and node.letter in SPELLINGS["sample"]
-            if is_new and (listed or node.text.startswith(main)) or (
+            if (is_new and (listed or node.text.startswith(main))) or (
                 sentence.says("differ") and samples.is_sample(reader, node)
             ):
                 here.name_neighbour(node, here.scopes.of_condition(mention))
@@ -112,7 +116,10 @@ def _quantity(here: Passage, mention: Mention) -> None:
     if node.head.kind != "symbol" or mention.links:
         return
     if mention.says("mean_of_points") and here.reader().main_sample.of_numbers:
-        point, size = symbol(here.reader().main_sample.letter, symbol("j")), symbol(here.reader().size.name)
+        point, size = (
+            symbol(here.reader().main_sample.letter, symbol("j")),
+            symbol(here.reader().size.name),
+        )
         total = Node("big", (point,), "sum", symbol("j"), size)
         here.define(Definition(node, Node("div", (total, size))), origin)
     elif mention.says("other_quantity"):
@@ -140,7 +147,9 @@ def _stability(here: Passage, mention: Mention) -> None:
     else:
         other = phrases.phrase("other_notion").search(mention.window)
         notion = other[0].strip(" $@") if other else "uniform"
-    if constant is None or (known and known.constant is constant and notion == "uniform" and not _defines(here)):
+    if constant is None or (
+        known and known.constant is constant and notion == "uniform" and not _defines(here)
+    ):
         return
     if notion != "uniform" and known and known.constant is not constant:
         return
@@ -166,7 +175,7 @@ def _convention(here: Passage) -> None:
         return
     way = "replace" if sentence.says("replaces") or sentence.says("differ") else None
     way = way or ("remove" if sentence.says("removes") else None)
-    if way and not (known and known.value == "replace" and way == "remove" and not just_named):
+    if way and not (known and known.value == "replace" and way == "remove" and not just_named):  # noqa: SIM102
         if not (known and known.value == way):
             here.context.cast(Role.CONVENTION, way, here.scopes.of_notation(None))
 
@@ -216,4 +225,6 @@ def _number(here: Passage, mention: Mention) -> None:
             context.declare(name, Kind.NUMBER, origin, mention.mood == Mood.QUANTIFIED)
         if mention.says("positive") and not mention.links:
             sort = INTEGER if context.kind(name) == Kind.INTEGER else REAL
-            context.add(Hypothesis(variable(name, sort) > 0, origin._replace(grounds=Grounds.PROSE)))
+            context.add(
+                Hypothesis(variable(name, sort) > 0, origin._replace(grounds=Grounds.PROSE))
+            )

@@ -42,7 +42,9 @@ class Reader:
             self._context.move_to(sentence.span.start)
             self._enter(sentence)
             scopes = Scopes(self._document, sentence)
-            here = Passage(self._document, self._context, sentence, scopes, extensions.RULES, previous_start)
+            here = Passage(
+                self._document, self._context, sentence, scopes, extensions.RULES, previous_start
+            )
             yield from self._sentence(here)
             previous_start = sentence.span.start if sentence.words.strip() else previous_start
 
@@ -104,7 +106,9 @@ class Reader:
             if link.relation.text in COMPARISONS:
                 yield link.relation.start, self._link(here, mention, position, link, node)
 
-    def _link(self, here: Passage, mention: Mention, position: int, link: Link, node: Node) -> Line | Job | Result:
+    def _link(
+        self, here: Passage, mention: Mention, position: int, link: Link, node: Node
+    ) -> Line | Job | Result:
         site, pinned = self._document.site(link), mention.formula in self._targets.formulas
         if self._targets.is_ignored(link):
             return site.result(Verdict.SKIPPED, "a pin says to ignore it")
@@ -130,7 +134,9 @@ def _may_assert(mention: Mention) -> bool:
 
 def _is_hidden(formula: Formula) -> bool:
     links = (link for chain in formula.chains for link in chain.links())
-    return not any(link.relation.text in COMPARISONS for link in links) and hides_comparison(formula.tokens)
+    return not any(link.relation.text in COMPARISONS for link in links) and hides_comparison(
+        formula.tokens
+    )
 
 
 def _unread(result: Callable[[Verdict, str], Result], reason: str, pinned: bool) -> Result:

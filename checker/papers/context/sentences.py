@@ -80,7 +80,11 @@ def sentences_of(document: Document) -> Iterator[Sentence]:
         formulas = document.within(Span(position, end))
         end = max([end, *(formula.end for formula in formulas[-1:])])
         block = document.block(formulas[0].start if formulas else end - 1)
-        start = max(position, block.body) if not formulas or block.body <= formulas[0].start else position
+        start = (
+            max(position, block.body)
+            if not formulas or block.body <= formulas[0].start
+            else position
+        )
         yield _sentence(document, Span(min(start, end), end), block, formulas)
         position = end
 
@@ -128,7 +132,10 @@ def _mentions(formula: Formula, before: str) -> Iterator[Mention]:
     for chain in formula.chains:
         links = chain.links()
         sides = [parse(links[0].left), *(parse(link.right) for link in links)]
-        nodes = [Node("relation", (sides[k], sides[k + 1]), link.relation.text) for k, link in enumerate(links)]
+        nodes = [
+            Node("relation", (sides[k], sides[k + 1]), link.relation.text)
+            for k, link in enumerate(links)
+        ]
         lead = f"{before} {chain.lead.lower()} " if chain.lead else before
         yield Mention(formula, chain, sides[0], list(zip(links, nodes, strict=True)), lead)
         before = ", "
@@ -144,7 +151,12 @@ def _set_moods(mentions: list[Mention]) -> None:
             lasting = Mood.CONDITION if is_if else Mood.SUPPOSED
         elif asserts >= 0:
             lasting = Mood.ASSERTED
-        elif lasting == Mood.CONDITION and previous and previous.links and re.match(r" ?,(?! and)", words):
+        elif (
+            lasting == Mood.CONDITION
+            and previous
+            and previous.links
+            and re.match(r" ?,(?! and)", words)
+        ):
             lasting = Mood.ASSERTED  # if p, q
         mention.mood = _nearest_cue(mention, previous, mentions) or lasting
         previous = mention

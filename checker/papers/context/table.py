@@ -32,6 +32,7 @@ class Kind(Enum):
     INTEGER = auto()  # the same
     SAMPLE = auto()
     POINT = auto()
+    SIGNS = auto()  # independent fair signs, one for each point
     RULE = auto()
     CLASS = auto()
     VECTOR = auto()
@@ -199,7 +200,9 @@ class Context:
 
     def lookup(self, key: str) -> Entry | None:
         """The meaning of the symbol by itself: to define `S^i` or `L(h)` says nothing of S or L."""
-        own = (e for e in self.entries(key) if e.kind != Kind.DEFINITION or e.value.pattern.is_letter)
+        own = (
+            e for e in self.entries(key) if e.kind != Kind.DEFINITION or e.value.pattern.is_letter
+        )
         return next(own, None)
 
     def has_definition(self, key: str) -> bool:
@@ -213,7 +216,11 @@ class Context:
         entry = self.lookup(role)
         return entry.value if entry else default
 
-    def withdraw(self, key: str, which: Callable[[Entry], bool] = lambda entry: entry.origin.grounds != Grounds.PIN) -> None:
+    def withdraw(
+        self,
+        key: str,
+        which: Callable[[Entry], bool] = lambda entry: entry.origin.grounds != Grounds.PIN,
+    ) -> None:
         self._entries[key] = [entry for entry in self._entries[key] if not which(entry)]
 
     def unpin(self) -> None:

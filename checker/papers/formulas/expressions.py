@@ -28,7 +28,9 @@ class NoParse(Exception):
 
 def _bound_by(node: Node) -> set[str]:
     """The variable of a large operator: the first symbol under it."""
-    first = next((part for part in walk(node.sub) if part.kind == "symbol"), None) if node.sub else None
+    first = (
+        next((part for part in walk(node.sub) if part.kind == "symbol"), None) if node.sub else None
+    )
     return {first.text} if first else set()
 
 
@@ -55,7 +57,14 @@ class Expressions:
         self._open_bars: list[str] = []
 
     def whole(self) -> Node:
-        if len(self._tokens) == 1 and self._next.text in ("*", "+", "-", "\\cdot", "\\max", "\\min"):
+        if len(self._tokens) == 1 and self._next.text in (
+            "*",
+            "+",
+            "-",
+            "\\cdot",
+            "\\max",
+            "\\min",
+        ):
             return Node("sign", text=self._next.text)
         if self._accept("\\setminus"):
             node = Node("sign", (self._product(),), "\\setminus")
@@ -98,7 +107,9 @@ class Expressions:
         node = self._side_by_side()
         while True:
             if self._accept("\\cdot", "*"):
-                right = Node("neg", (self._factor(),)) if self._accept("-") else self._side_by_side()
+                right = (
+                    Node("neg", (self._factor(),)) if self._accept("-") else self._side_by_side()
+                )
                 node = Node("dot", (node, right))
             elif self._accept("/"):
                 below = self._side_by_side()

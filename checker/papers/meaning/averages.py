@@ -85,8 +85,10 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     if script.kind == "relation" and script.text == "\\sim":
         _check_law(reader, script.args[1])
         left = samples.as_point(reader, script.args[0])
-        if left.is_letter and script.args[1].sup is None and not samples.is_sample(reader, left):
-            if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(Role.LAW):
+        if left.is_letter and script.args[1].sup is None and not samples.is_sample(reader, left):  # noqa: SIM102
+            if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(
+                Role.LAW
+            ):
                 return {name_of(left): variable(name_of(left), POINT)}
         return _drawn(reader, left)
     script = samples.as_point(reader, script)
@@ -162,7 +164,9 @@ def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
         body, x = setting.with_ghost_point(body, x, "w#8")
     if x.sort == POINT and not identical:
         raise Unreadable("the points are not said to have one distribution")
-    return expectation(x, LAW if x.sort == POINT else setting.joint_law(reader.size, identical), body)
+    return expectation(
+        x, LAW if x.sort == POINT else setting.joint_law(reader.size, identical), body
+    )
 
 
 def ranged_variable(reader: Elaborator, script: Node | None) -> tuple[Term, Term]:
@@ -206,7 +210,9 @@ def _over_integers(reader: Elaborator, node: Node) -> Term:
     return bind(node.text, x, lo, hi, body)
 
 
-def _limits(reader: Elaborator, part: Node, top: Node | None) -> tuple[Node, Term, Term, Term | None]:
+def _limits(
+    reader: Elaborator, part: Node, top: Node | None
+) -> tuple[Node, Term, Term, Term | None]:
     """The index, its least and greatest values, and the sample whose points it runs over."""
     if part.kind == "and" and [link.text for link in part.args] == ["\\le", "\\le"]:
         (lo, index), (_, hi) = (link.args for link in part.args)
@@ -227,7 +233,9 @@ def _limits(reader: Elaborator, part: Node, top: Node | None) -> tuple[Node, Ter
         return index, ONE, guard.args[1].args[1], None
     if part.kind == "relation" and part.text not in ("=", "\\ne"):
         raise Unreadable(f"the range {name_of(part)} was not read")
-    if top is None and not (reader.context.lookup(Role.SIZE) or reader.context.lookup(Role.STABILITY)):
+    if top is None and not (
+        reader.context.lookup(Role.SIZE) or reader.context.lookup(Role.STABILITY)
+    ):
         raise Unreadable("the limits of a sum were not read")
     first = reader.term(other, INTEGER) if other is not None and part.text == "=" else ONE
     return index, first, reader.term(top, INTEGER) if top else reader.size, None

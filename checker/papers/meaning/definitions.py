@@ -12,7 +12,7 @@ from checker.papers.context.table import Definition, Entry, Kind
 from checker.papers.formulas.trees import Node, name_of, unbracketed, walk
 from checker.papers.meaning import samples
 from checker.papers.meaning.elaborator import Elaborator, Unreadable
-from checker.papers.meaning.setting import SAMPLE
+from checker.papers.meaning.setting import SAMPLE, class_members_in
 from checker.trusted.terms import REAL, Sort, Term, substitute, variables
 
 INDEX_LETTERS = ("i", "j", "k", "t")
@@ -31,7 +31,9 @@ def parameters_of(pattern: Node, reader: Elaborator) -> list[Node]:
     return list(dict.fromkeys(found))
 
 
-def _match(pattern: Node | None, use: Node | None, holes: list[Node], found: dict[Node, Node]) -> bool:
+def _match(
+    pattern: Node | None, use: Node | None, holes: list[Node], found: dict[Node, Node]
+) -> bool:
     if pattern is None or use is None:
         return pattern is use
     if pattern in holes:
@@ -39,7 +41,11 @@ def _match(pattern: Node | None, use: Node | None, holes: list[Node], found: dic
     if pattern.kind == "bracket" and use.kind != "bracket":
         return False
     same = (pattern.kind, pattern.text, len(pattern.args)) == (use.kind, use.text, len(use.args))
-    pairs = [*zip(pattern.args, use.args, strict=False), (pattern.sub, use.sub), (pattern.sup, use.sup)]
+    pairs = [
+        *zip(pattern.args, use.args, strict=False),
+        (pattern.sub, use.sub),
+        (pattern.sup, use.sup),
+    ]
     return same and all(_match(p, u, holes, found) for p, u in pairs)
 
 
@@ -54,7 +60,7 @@ def _matches(reader: Elaborator, node: Node) -> Iterator[tuple[Entry, dict[Node,
         if _match(pattern, node, holes, found):
             if all(_fits(reader, hole, use) for hole, use in found.items()):
                 yield entry, found
-        elif holes and all(samples.is_sample(reader, hole) for hole in holes):
+        elif holes and all(samples.is_sample(reader, hole) for hole in holes):  # noqa: SIM102
             if node.is_letter or node == pattern.head:  # G for G(S)
                 yield entry, {}
 
@@ -94,7 +100,9 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
 
 def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: Sort) -> Term | None:
     definition: Definition = entry.value
-    of_samples = {hole: reader.term(hole, SAMPLE) for hole in given if samples.is_sample(reader, hole)}
+    of_samples = {
+        hole: reader.term(hole, SAMPLE) for hole in given if samples.is_sample(reader, hole)
+    }
     names = {name_of(hole): hole for hole in given if hole not in of_samples}
     # Only bound variables that are random, or indices, reach into a definition.
     outer, held, opaque = reader.local, reader.held, len(reader.opaque)
@@ -114,5 +122,9 @@ def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: S
         placeholders = [x for x in variables(body) if x.name == stem]
         if not placeholders and hole != given[hole] and hole.text not in INDEX_LETTERS:
             return None  # it is part of the name, as the A of `R(A, S)` is
-        values |= {x: reader.term(given[hole], x.sort) for x in placeholders}
+        for x in placeholders:
+            is_rule = x in class_members_in(body)
+            values[x] = reader.term(
+                Node("rule", (given[hole],)) if is_rule else given[hole], x.sort
+            )
     return substitute(body, values)

@@ -136,7 +136,9 @@ class Elaborator:
         """A symbol with no definition. A parameter takes the sort of the place where it stands."""
         name = name_of(node)
         if name in self.local:
-            return self.local[name] or variable(f"{name.rstrip(chr(39))}#{name.count(chr(39))}", want)
+            return self.local[name] or variable(
+                f"{name.rstrip(chr(39))}#{name.count(chr(39))}", want
+            )
         is_whole = want == REAL and self.context.kind(name) == Kind.INTEGER
         return variable(name, INTEGER if is_whole else want)
 

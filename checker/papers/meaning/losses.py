@@ -57,7 +57,9 @@ def read_function(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     main = reader.main_sample
     if node.kind == "symbol":
         if main.of_numbers and node.sub and samples.is_point(reader, node):
-            return call(Function(name_of(symbol(main.letter)), (POINT,), REAL), reader.term(node, POINT))
+            return call(
+                Function(name_of(symbol(main.letter)), (POINT,), REAL), reader.term(node, POINT)
+            )
         return None
     head, arguments = node.head, _with_one_point(reader, node.arguments)
     name = name_of(head)
@@ -88,7 +90,9 @@ def _named_meaning(reader: Elaborator, head: Node) -> str | None:
             if sub is None:
                 fits = head.sub is None or (of_sample and entry.value.meaning != "risk")
             else:
-                fits = sub == head.sub or (samples.is_sample(reader, sub) and (of_sample or not head.sub))
+                fits = sub == head.sub or (
+                    samples.is_sample(reader, sub) and (of_sample or not head.sub)
+                )
             if fits and head.sup == entry.value.pattern.sup:
                 reader.used[entry] = None
                 return str(entry.value.meaning)
@@ -97,7 +101,11 @@ def _named_meaning(reader: Elaborator, head: Node) -> str | None:
 
 def _usual_meaning(reader: Elaborator, node: Node) -> str | None:
     head, context = node.head, reader.context
-    if head.sup is not None or context.kind(name_of(head)) not in (None, Kind.FUNCTION, Kind.DEFINITION):
+    if head.sup is not None or context.kind(name_of(head)) not in (
+        None,
+        Kind.FUNCTION,
+        Kind.DEFINITION,
+    ):
         return None
     if head.text in SPELLINGS["gap"] and (node.arguments or context.lookup(Role.STABILITY)):
         return "gap" if head.sub is None or samples.is_sample(reader, head.sub) else None

@@ -180,7 +180,7 @@ def read_statement(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if op is None:
         return None
     largest = unbracketed(left)
-    if largest.kind == "big" and largest.text in ("sup", "max") and op in _OPPOSITE:
+    if largest.kind == "big" and largest.text in ("sup", "max") and op in _OPPOSITE:  # noqa: SIM102
         if reader.class_size and (found := _largest_of_class(reader, largest, op, right)):
             return found
     return apply(op, reader.number(left), reader.number(right))
@@ -208,6 +208,10 @@ def _membership(reader: Elaborator, member: Node, space: Node) -> Term | None:
     x, (lo, hi) = reader.number(member), space.args
     below = operator.le if space.text[0] == "[" else operator.lt
     above = operator.le if space.text[1] == "]" else operator.lt
-    parts = [] if "\\infty" in (lo.text, *(a.text for a in lo.args)) else [below(reader.number(lo), x)]
-    parts += [] if "\\infty" in (hi.text, *(a.text for a in hi.args)) else [above(x, reader.number(hi))]
+    parts = (
+        [] if "\\infty" in (lo.text, *(a.text for a in lo.args)) else [below(reader.number(lo), x)]
+    )
+    parts += (
+        [] if "\\infty" in (hi.text, *(a.text for a in hi.args)) else [above(x, reader.number(hi))]
+    )
     return conjunction(parts)

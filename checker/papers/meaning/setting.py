@@ -108,7 +108,9 @@ def bounded(function: Function, lo: Term, hi: Term, class_size: Term | None) -> 
     """That all the values of a function lie in a range."""
     arguments = [variable(_usual_name(sort), sort) for sort in function.domain]
     numbered = [x for x in arguments if x.sort == INTEGER]
-    ranges = {x: between(1, x, class_size) if class_size and x in numbered else TRUE for x in arguments}
+    ranges = {
+        x: between(1, x, class_size) if class_size and x in numbered else TRUE for x in arguments
+    }
     return closed(between(lo, call(function, *arguments), hi), ranges.items())
 
 

@@ -75,12 +75,17 @@ def _other_reading(line: Line) -> str | None:
         exact = whole and all(t.data.denominator == 1 for t in subterms(goal) if t.op == "num")
         if not exact and survey((), rounded, 1)["holds"]:
             return "a number in it may have been rounded"
-    if goal.op == "eq" and goal.free and not any(p.op == "eq" for p in facts) and not line.universal:
+    if (
+        goal.op == "eq"
+        and goal.free
+        and not any(p.op == "eq" for p in facts)
+        and not line.universal
+    ):
         left, right = ({*side.free} for side in goal.args)
         if left != right:
             return "it may be a condition on its symbols"
     binary = _in_base_two(goal)
-    if binary is not goal and not any(t.op == "exp" for t in subterms(line.statement.term)):
+    if binary is not goal and not any(t.op == "exp" for t in subterms(line.statement.term)):  # noqa: SIM102
         if not survey(facts, binary)["refuted"]:
             return "its logarithm may be to base 2"
     return None
@@ -88,11 +93,19 @@ def _other_reading(line: Line) -> str | None:
 
 def _in_base_two(term: Term) -> Term:
     args = tuple(map(_in_base_two, term.args))
-    return apply("div", log(args[0]), log(number(2))) if term.op == "log" else make(term.op, args, term.data)
+    return (
+        apply("div", log(args[0]), log(number(2)))
+        if term.op == "log"
+        else make(term.op, args, term.data)
+    )
 
 
 def lower_bound(line: Line) -> str | None:
     """A bound that fails for every constant loss says that some algorithm does badly."""
     drawn = instances.draws(instances.without_equations(line.statement), 30, constant_loss=True)
     truths = Counter(instances.holds(instance, line.goal) for instance in drawn)
-    return "it is a lower bound, so it speaks of a particular algorithm" if truths[False] > truths[True] else None
+    return (
+        "it is a lower bound, so it speaks of a particular algorithm"
+        if truths[False] > truths[True]
+        else None
+    )

@@ -8,13 +8,12 @@ from typing import Any
 
 from checker.papers.meaning import setting
 from checker.papers.steps.lines import Problem
-from checker.prover import library_lemmas
+from checker.prover import library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.quantified_goals import Moves, Opened
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.methods import Depth
 from checker.prover.tactics import Facts, Stuck, detach, instance, over_set, together
-from checker.prover import schedule
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import Lambda, Sort, Term, abstract_set
 from checker.workers import clock
@@ -57,7 +56,9 @@ class Attempt:
 
     def solve(self, facts: Facts, goal: Term, depth: Depth = Depth.EASY) -> Theorem:
         """By the checker of the proof language, taking apart the term of any changed point."""
-        return quantified_goals.prove_goal(facts, goal, depth, Moves(split=tuple(setting.positions_in(goal))))
+        return quantified_goals.prove_goal(
+            facts, goal, depth, Moves(split=tuple(setting.positions_in(goal)))
+        )
 
     def using(self, law: Theorem, *facts: Theorem) -> Theorem:
         """The conclusion of a lemma, once its assumptions have been shown."""

@@ -13,7 +13,6 @@ from checker.papers.steps.proofs import LineProver
 from checker.prover import inequality, schedule
 from checker.prover.counterexamples import point_witnesses
 from checker.prover.goal_forms import is_evaluable
-from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict
 from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import Term
@@ -69,11 +68,14 @@ class ProofChecker:
             result = gap_bounds.decided(claim, self._certify, advise=not reservation)
         if result is not None and result.proved:
             return result
-        if result is None or result.verdict != Verdict.REFUTED:
+        if result is None or result.verdict != Verdict.REFUTED:  # noqa: SIM102
             if not line.in_proof and (proved := self._prover.proved(line)):
                 return proved
         if result is None or (reservation and not line.pinned):
-            return _unsettled(line, f"it was not proved from stability alone; {reservation or 'the time limit was reached'}")
+            return _unsettled(
+                line,
+                f"it was not proved from stability alone; {reservation or 'the time limit was reached'}",  # noqa: E501
+            )
         if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY) and not line.pinned:
             return _unsettled(line, f"as read, {result.reason}")
         return result
@@ -140,7 +142,9 @@ class ProofChecker:
             for repair in repairs.near(line.goal):
                 if scalar:
                     seen = alarms.survey(facts, repair.goal, 10)
-                    plausible = seen["holds"] + seen["unclear"] > 0 and not (seen["refuted"] or seen["undefined"])
+                    plausible = seen["holds"] + seen["unclear"] > 0 and not (
+                        seen["refuted"] or seen["undefined"]
+                    )
                 else:
                     plausible = all(instances.holds(instance, repair.goal) for instance in tried)
                 mended = replace(line, statement=Statement(facts, repair.goal))
@@ -160,7 +164,9 @@ def _is_plausible(statement: Statement, more: Sequence[Term]) -> bool:
         seen = alarms.survey(*statement)
         return not seen["refuted"] and bool(seen["holds"] or seen["unclear"])
     statement = instances.without_equations(statement)
-    truths = {instances.holds(instance, statement.goal) for instance in instances.draws(statement, 40)}
+    truths = {
+        instances.holds(instance, statement.goal) for instance in instances.draws(statement, 40)
+    }
     return False not in truths and bool(truths)
 
 

@@ -29,11 +29,18 @@ def replacement_facts(facts: Facts, size: Term, constant: Term) -> list[Theorem]
     """Under remove-one stability, a sample and its neighbour are both near what they share."""
     blind = setting.forgets_deleted_point(size)
     by_term = {fact.conclusion: fact for fact in facts}
-    stated = [f for p, f in by_term.items() if WITHOUT in p.free and constant.free <= p.free and p is not blind]
+    stated = [
+        f
+        for p, f in by_term.items()
+        if WITHOUT in p.free and constant.free <= p.free and p is not blind
+    ]
     if blind not in by_term or not stated:
         return []
     functions = functions_in(stated[0].conclusion)
-    loss, algorithm = next(filter(setting.is_loss, functions)), next(filter(setting.is_algorithm, functions))
+    loss, algorithm = (
+        next(filter(setting.is_loss, functions)),
+        next(filter(setting.is_algorithm, functions)),
+    )
     before, after, shared = (
         call(loss, call(algorithm, sample), setting.ANY_POINT)
         for sample in (ANY_SAMPLE, _CHANGED, call(WITHOUT, ANY_SAMPLE, ANY_INDEX))
@@ -47,7 +54,9 @@ def replacement_facts(facts: Facts, size: Term, constant: Term) -> list[Theorem]
             _at(stated[0], opened.facts, sample, i, z),
             _at(stated[0], opened.facts, setting.replaced(sample, i, w), i, z),
         ]
-        found.append(opened.close(routine([*opened.facts, *instances], opened.goal, ("congruence",))))
+        found.append(
+            opened.close(routine([*opened.facts, *instances], opened.goal, ("congruence",)))
+        )
     return found
 
 
@@ -80,7 +89,9 @@ def _guess(attempt: Attempt, term: Term, sample: Term) -> Term:
     if term.op == "mul" and not all(sample in arg.free for arg in args):
         factor, rest = args if sample in args[1].free else args[::-1]
         return (ONE if factor.loose else absolute(factor)) * _guess(attempt, rest, sample)
-    learnt = any(t.op == "app" and setting.is_algorithm(t.data) and sample in t.free for t in subterms(term))
+    learnt = any(
+        t.op == "app" and setting.is_algorithm(t.data) and sample in t.free for t in subterms(term)
+    )
     at_own_point = any(t.op == "index" and t.args[0] is sample for t in subterms(term))
     if (learnt and problem.replacement_cost is None) or (at_own_point and problem.range is None):
         raise Stuck(term)
@@ -117,23 +128,32 @@ def bounded_differences(attempt: Attempt, function: Lambda) -> tuple[Term, Theor
     opened = Opened.of(setting.everywhere(change <= constant, attempt.problem.size))
     bounds = [_at(part, opened.facts, *opened.variables) for part in parts]
     known = [*attempt.numbers, *bounds]
-    return constant, opened.close(routine(known, opened.goal, ("smt-inverses", "products", "nlsat")))
+    return constant, opened.close(
+        routine(known, opened.goal, ("smt-inverses", "products", "nlsat"))
+    )
 
 
 def by_differences(attempt: Attempt) -> Theorem | None:
     """A line that compares a quantity on a sample with the same on its neighbour."""
     goal = attempt.goal
-    changes = [t for t in subterms(goal) if t.op == "update" and not t.loose and t.args[0].op == "var"]
+    changes = [
+        t for t in subterms(goal) if t.op == "update" and not t.loose and t.args[0].op == "var"
+    ]
     if len(changes) != 1 or goal.op == "eq" or changes[0].args[2].sort != POINT:
         return None
     (sample, i, w), present = changes[0].args, set(outer_terms(goal))
     paired = [
         part
         for part in _parts(goal, sample)
-        if changes[0] not in subterms(part) and i not in part.free and part.op != "app"
+        if changes[0] not in subterms(part)
+        and i not in part.free
+        and part.op != "app"
         and substitute(part, {sample: changes[0]}) in present
     ]
     if not paired:
         return None
-    bounds = [_at(_part_bound(attempt, part, sample), attempt.unquantified, sample, i, w) for part in paired]
+    bounds = [
+        _at(_part_bound(attempt, part, sample), attempt.unquantified, sample, i, w)
+        for part in paired
+    ]
     return routine([*attempt.numbers, *bounds], goal, ("smt-inverses", "products"))

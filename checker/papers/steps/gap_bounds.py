@@ -54,12 +54,16 @@ _STANDING = {DELTA > 0, ZERO < DELTA, DELTA < 1, N >= 1, N > 0, BETA >= 0, ZERO 
 def _in_risks(line: Line) -> Term | None:
     """The goal in terms of R, Rhat, Pr and E, if nothing else in it is random."""
     functions, size = functions_in(line.goal), line.problem.size
-    losses, algorithms = (list(filter(kind, functions)) for kind in (setting.is_loss, setting.is_algorithm))
+    losses, algorithms = (
+        list(filter(kind, functions)) for kind in (setting.is_loss, setting.is_algorithm)
+    )
     if len(losses) != 1 or len(algorithms) != 1:
         return None
     rule = call(algorithms[0], _SAMPLE)
     risk = expectation(_POINT, setting.LAW, call(losses[0], rule, _POINT))
-    total = summation(call(losses[0], rule, setting.coordinate(_SAMPLE, _POSITION)), _POSITION, ONE, size)
+    total = summation(
+        call(losses[0], rule, setting.coordinate(_SAMPLE, _POSITION)), _POSITION, ONE, size
+    )
     names = {risk: variable("R#0"), total / size: variable("Rhat#0")}
     if line.names_gap:
         names[risk - total / size] = variable("G#0")
@@ -69,7 +73,11 @@ def _in_risks(line: Line) -> Term | None:
             return names.get(term, term)
         if term.op == "E" and term.args[0] is iid(setting.LAW, size):
             body = body_at(term, _SAMPLE)
-            return call(PROBABILITY, folded(body.args[0])) if is_indicator(body) else call(MEAN, folded(body))
+            return (
+                call(PROBABILITY, folded(body.args[0]))
+                if is_indicator(body)
+                else call(MEAN, folded(body))
+            )
         return make(term.op, tuple(map(folded, term.args)), term.data)
 
     formula = folded(line.goal)
@@ -82,13 +90,27 @@ def claim_in(line: Line) -> Claim | None:
     formula = _in_risks(line) if problem.stability is not None else None
     others = [p for p in line.statement.facts if not is_evaluable(p)]
     expected = 1 + (problem.convention == "remove") + (problem.range is not None)
-    if formula is None or problem.stability is None or len(others) > expected or not ascending(formula):
+    if (
+        formula is None
+        or problem.stability is None
+        or len(others) > expected
+        or not ascending(formula)
+    ):
         return None
     if problem.range is None:
         return None
     lo, hi = problem.range
-    roles = {variable("R#0"): RISK, variable("Rhat#0"): TRAINING_RISK, variable("G#0"): GAP, problem.size: N}
-    for x, role in ((problem.stability, BETA), (problem.chance, DELTA), (hi if lo in (ZERO, -hi) else None, M)):
+    roles = {
+        variable("R#0"): RISK,
+        variable("Rhat#0"): TRAINING_RISK,
+        variable("G#0"): GAP,
+        problem.size: N,
+    }
+    for x, role in (
+        (problem.stability, BETA),
+        (problem.chance, DELTA),
+        (hi if lo in (ZERO, -hi) else None, M),
+    ):
         if x is not None and x.op == "var":
             roles.setdefault(x, role)
     # A symbol that has the library's name for a role, but not that role, gets another name.
@@ -96,8 +118,14 @@ def claim_in(line: Line) -> Claim | None:
     scalars = [p for p in line.statement.facts if is_evaluable(p)]
     clashing = (x for x in variables(formula, *scalars) if x.name in taken)
     values = {x: variable(f"{x.name}_0", x.sort) for x in clashing} | roles
-    formula, constant, lo, hi, *kept = (substitute(t, values) for t in (formula, problem.stability, lo, hi, *scalars))
-    if formula.op == "ge" and formula.args[0].data == PROBABILITY and formula.args[1] is ONE - DELTA:
+    formula, constant, lo, hi, *kept = (
+        substitute(t, values) for t in (formula, problem.stability, lo, hi, *scalars)
+    )
+    if (
+        formula.op == "ge"
+        and formula.args[0].data == PROBABILITY
+        and formula.args[1] is ONE - DELTA
+    ):
         formula = formula.args[0].args[0]
     if constant is not BETA:
         kept.append(equal(BETA, constant))

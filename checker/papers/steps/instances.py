@@ -26,7 +26,6 @@ from checker.trusted.terms import (
     Sort,
     Term,
     conjuncts,
-
     substitute,
     subterms,
     variables,
@@ -52,19 +51,31 @@ class Shape:
         self.constants: dict[Term, Term] = {}  # each with the hypothesis that it bounds
         for fact in (p for p in statement.facts if p.op == "all"):
             parts = conjuncts(Opened.of(fact).goal)
-            if len(parts) == 2 and all(p.op == "le" for p in parts) and parts[0].args[1].op == "app":
+            if (
+                len(parts) == 2
+                and all(p.op == "le" for p in parts)
+                and parts[0].args[1].op == "app"
+            ):
                 self.ranges[parts[0].args[1].data] = parts[0].args[0], parts[1].args[1]
-            elif parts[0].op == "le" and parts[0].args[1] in self.unknowns and parts[0].args[1].sort == REAL:
+            elif (
+                parts[0].op == "le"
+                and parts[0].args[1] in self.unknowns
+                and parts[0].args[1].sort == REAL
+            ):
                 self.constants[parts[0].args[1]] = fact
         sizes = (t.args[0] for t in subterms(statement.term) if t.op == "product")
-        sized = (t.args[1] for t in subterms(statement.term) if t.op == "eq" and t.args[0].op == "size")
+        sized = (
+            t.args[1] for t in subterms(statement.term) if t.op == "eq" and t.args[0].op == "size"
+        )
         self.size = next(itertools.chain(sizes, sized), None)
 
 
 class Instance:
     """Its tables are filled in as they are read."""
 
-    def __init__(self, shape: Shape, rng: random.Random, effort: float, constant_loss: bool) -> None:
+    def __init__(
+        self, shape: Shape, rng: random.Random, effort: float, constant_loss: bool
+    ) -> None:
         self._shape, self._rng, self._constant_loss = shape, rng, constant_loss
         self._largest = 2 if effort < 0.15 else 3 if effort < 0.6 else _LARGEST
         self._weights = rng.choice(_LAWS if self._largest < _LARGEST else _LAWS[:-1])
@@ -107,7 +118,9 @@ class Instance:
         if self._constant_loss:
             return lo
         shared = self._shared.setdefault((function, arguments[-1]), self._rng.choice((0, 1)))
-        return lo + (hi - lo) * (self._alike * shared + (1 - self._alike) * self._rng.choice(self._levels))
+        return lo + (hi - lo) * (
+            self._alike * shared + (1 - self._alike) * self._rng.choice(self._levels)
+        )
 
     def _any(self, sort: Sort) -> Any:
         if sort.kind == "law":
@@ -199,7 +212,9 @@ def holds(instance: Instance, p: Term) -> bool | None:
 
 def find(statement: Statement, count: int) -> ModelWitness | None:
     statement = without_equations(statement)
-    failing = (instance for instance in draws(statement, count) if holds(instance, statement.goal) is False)
+    failing = (
+        instance for instance in draws(statement, count) if holds(instance, statement.goal) is False
+    )
     for instance in itertools.islice(failing, 5):
         with suppress(Unconfirmed):
             return ModelWitness(statement, "refuted", instance.model())

@@ -30,7 +30,9 @@ class PassageJob:
             except clock.OutOfTime:
                 result = checker.gave_up(line)
             seconds = round(time.process_time() - start, 4)
-            results[position] = line.site.placed(replace(result, setting=line.setting, seconds=seconds))
+            results[position] = line.site.placed(
+                replace(result, setting=line.setting, seconds=seconds)
+            )
         for position, item in enumerate(self.items):
             yield item if isinstance(item, Result) else results[position]
 

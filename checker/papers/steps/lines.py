@@ -19,7 +19,9 @@ class Problem(NamedTuple):
     convention: str = "replace"
     range: tuple[Term, Term] | None = None
     chance: Term | None = None
-    only_means: bool = False  # the stability is that of the loss averaged over the algorithm's draws
+    only_means: bool = (
+        False  # the stability is that of the loss averaged over the algorithm's draws
+    )
 
     @property
     def replacement_cost(self) -> Term | None:

@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from checker.certificates import writer
-from checker.papers.steps import differences, instances, methods
+from checker.papers.steps import differences, methods
 from checker.papers.steps.alarms import survey
 from checker.papers.steps.attempts import Attempt
 from checker.papers.steps.lines import Line
 from checker.prover import inequality, schedule
 from checker.prover.averages import quantified_goals
-from checker.prover.goal_forms import is_evaluable, outer_terms
+from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.methods import Depth
 from checker.prover.step_reports import as_step
 from checker.prover.tactics import Stuck, assumed, detach, together
@@ -23,7 +23,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
-from checker.trusted.terms import BINDERS, Term, conjunction, conjuncts, subterms
+from checker.trusted.terms import Term, conjunction, conjuncts, subterms
 from checker.trusted.verdicts import Written, judge
 from checker.workers import clock
 
@@ -78,7 +78,9 @@ class LineProver:
         statement = Statement(direct if general else facts, goal)
         result = inequality.decide(statement, self._certify)
         if result.verdict == Verdict.UNDEFINED and not line.pinned:
-            needed = [p for term in (*statement.assumptions, goal) for p in conjuncts(defined(term))]
+            needed = [
+                p for term in (*statement.assumptions, goal) for p in conjuncts(defined(term))
+            ]
             statement = Statement(tuple(dict.fromkeys((*needed, *statement.assumptions))), goal)
             result = inequality.decide(statement, self._certify)
             result = replace(result, notes=(*result.notes, _WHEREVER))
@@ -91,13 +93,17 @@ class LineProver:
         if problem.convention == "remove" and problem.stability is not None:
             key = ("replacement", *(p for p in assumptions if p.op == "all"))
             if key not in self._memory:
-                self._memory[key] = differences.replacement_facts(facts, problem.size, problem.stability)
+                self._memory[key] = differences.replacement_facts(
+                    facts, problem.size, problem.stability
+                )
             facts += self._memory[key]
         usable = [t for t in self._proved[-_EARLIER:] if t.hypotheses <= set(assumptions)]
         if is_evaluable(line.goal):
             return quantified_goals.prove_goal([*facts, *unproved], line.goal, Depth.FAIR)
         ways = (methods.from_earlier_lines, *methods.PROOFS[:1]) if unproved else methods.PROOFS
-        attempt = Attempt(line.goal, tuple(facts), (*usable, *unproved), problem, ways, self._memory)
+        attempt = Attempt(
+            line.goal, tuple(facts), (*usable, *unproved), problem, ways, self._memory
+        )
         return attempt.prove(line.goal)
 
     def _about_samples(self, line: Line) -> Result | None:

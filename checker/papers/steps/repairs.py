@@ -25,7 +25,13 @@ from checker.trusted.terms import (
 )
 
 _MOST = 400
-_OTHER_RELATIONS = {"eq": ("le", "ge"), "le": ("ge",), "ge": ("le",), "lt": ("le", "gt"), "gt": ("ge", "lt")}
+_OTHER_RELATIONS = {
+    "eq": ("le", "ge"),
+    "le": ("ge",),
+    "ge": ("le",),
+    "lt": ("le", "gt"),
+    "gt": ("ge", "lt"),
+}
 
 
 class Repair(NamedTuple):
@@ -66,7 +72,9 @@ def _factors(term: Term) -> Iterator[Term]:
             yield term**2
 
 
-def _everywhere(term: Term, change: Callable[[Term], Iterator[Term]], inside: bool) -> Iterator[Term]:
+def _everywhere(
+    term: Term, change: Callable[[Term], Iterator[Term]], inside: bool
+) -> Iterator[Term]:
     """The term with one occurrence of one part changed."""
     yield from change(term)
     if term.op in BINDERS and not (inside or is_evaluable(term)):
@@ -88,7 +96,11 @@ def _of_relation(p: Term) -> Iterator[Repair]:
     def scaled(side: Term) -> Iterator[Term]:
         return (new for x in letters for new in (x * side, side / x))
 
-    for change, inside, is_slip in ((_constants, False, True), (_factors, False, True), (points, True, False)):
+    for change, inside, is_slip in (
+        (_constants, False, True),
+        (_factors, False, True),
+        (points, True, False),
+    ):
         for k in (1, 0):
             for side in _everywhere(p.args[k], change, inside):
                 yield Repair(apply(p.op, *((p.args[0], side) if k else (side, p.args[1]))), is_slip)

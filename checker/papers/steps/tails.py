@@ -14,7 +14,7 @@ from checker.prover.averages import coordinates
 from checker.prover.averages.normal_form import Normaliser, is_average
 from checker.prover.goal_forms import ascending, is_evaluable, one_sided, outer_terms, without_not
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Stuck, by_cases, ask, detach, fresh, linearly, parts_of, routine
+from checker.prover.tactics import Stuck, ask, by_cases, detach, fresh, linearly, parts_of, routine
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
 from checker.trusted.terms import (
@@ -61,7 +61,9 @@ def by_concentration(attempt: Attempt) -> Theorem | None:
     return routine([*attempt.numbers, fact, numeric], attempt.goal, ("products",))
 
 
-def _averaged(pointwise: Theorem, x: Term, binder: Term, facts: list[Theorem], goal: Term) -> Theorem:
+def _averaged(
+    pointwise: Theorem, x: Term, binder: Term, facts: list[Theorem], goal: Term
+) -> Theorem:
     """The goal, from a comparison that holds at each point and from bounds on its parts."""
     lifted = kernel.lift(pointwise, x, binder)
     spread = [kernel.linearity(side) for side in lifted.conclusion.args]
@@ -102,8 +104,10 @@ def _sum_bound(attempt: Attempt, total: Term) -> Theorem:
     return routine(facts, total <= count * bound, ("products",))
 
 
-def _cover(attempt: Attempt, chance: Term, x: Term, bad: Term, counted: Term) -> tuple[Theorem, list[Theorem]]:
-    """That `counted`, which is 1 on the bad event, is below a sum of terms whose means are bounded."""
+def _cover(
+    attempt: Attempt, chance: Term, x: Term, bad: Term, counted: Term
+) -> tuple[Theorem, list[Theorem]]:
+    """That `counted`, which is 1 on the bad event, is below a sum of terms whose means are bounded."""  # noqa: E501
     good = bad.args[0] if bad.op == "not" else without_not(negation(bad))
     if good.op == "all":
         union = _union(good, counted)
@@ -147,7 +151,9 @@ def _union(good: Term, counted: Term) -> Theorem:
 def _summands(term: Term, sign: bool = True) -> Iterator[tuple[Term, bool]]:
     if term.op in ("add", "sub", "neg"):
         for position, arg in enumerate(term.args):
-            yield from _summands(arg, sign == (term.op == "add" or (term.op == "sub" and position == 0)))
+            yield from _summands(
+                arg, sign == (term.op == "add" or (term.op == "sub" and position == 0))
+            )
     else:
         yield term, sign
 
@@ -155,12 +161,14 @@ def _summands(term: Term, sign: bool = True) -> Iterator[tuple[Term, bool]]:
 def _total(parts: list[tuple[Term, bool]]) -> Term:
     total: Term | None = None
     for part, sign in parts:
-        total = (part if sign else -part) if total is None else total + part if sign else total - part
+        total = (
+            (part if sign else -part) if total is None else total + part if sign else total - part
+        )
     return total or ZERO
 
 
 def _one_tail(attempt: Attempt, joint: Term, x: Term, excess: Term) -> tuple[Theorem, Theorem]:
-    """For the event `excess >= 0`: a bound on the mean of its random part, and the tail above that."""
+    """For the event `excess >= 0`: a bound on the mean of its random part, and the tail above that."""  # noqa: E501
     parts = list(_summands(excess))
     random = _total([(t, sign) for t, sign in parts if x in t.free])
     fixed = [(t, not sign) for t, sign in parts if x not in t.free]
@@ -170,7 +178,12 @@ def _one_tail(attempt: Attempt, joint: Term, x: Term, excess: Term) -> tuple[The
     if centre is ZERO and cost is not None and any(map(setting.is_algorithm, functions_in(random))):
         centre, deviation = cost, deviation - cost
     constant, differences = bounded_differences(attempt, Lambda((x,), random))
-    meanings = {"n": joint.args[0], "P": coordinates.as_function(joint), "c": constant, "t": deviation}
+    meanings = {
+        "n": joint.args[0],
+        "P": coordinates.as_function(joint),
+        "c": constant,
+        "t": deviation,
+    }
     law = lemma("tail_of_bounded_differences", x.sort.element, F=Lambda((x,), random), **meanings)  # type: ignore[arg-type]
     tail = attempt.using(law, differences)
     return _mean_at_most(attempt, bind("E", x, joint, random), centre), tail
@@ -178,7 +191,11 @@ def _one_tail(attempt: Attempt, joint: Term, x: Term, excess: Term) -> tuple[The
 
 def _mean_at_most(attempt: Attempt, mean: Term, centre: Term) -> Theorem:
     normaliser = Normaliser(attempt.numbers)
-    known = [fact for fact in attempt.earlier if fact.conclusion.op != "all" and not any(map(is_probability, subterms(fact.conclusion)))]
+    known = [
+        fact
+        for fact in attempt.earlier
+        if fact.conclusion.op != "all" and not any(map(is_probability, subterms(fact.conclusion)))
+    ]
     forms = normaliser.equations(mean, centre, *(fact.conclusion for fact in known))
     with suppress(NotDecided):
         facts = [*attempt.numbers, *known, *filter(None, forms.values())]
