@@ -79,14 +79,24 @@ def _check_keys(record: dict[str, Any]) -> None:
             raise InputError(cause, remedy, column=1)
 
 
+def _remedy_for(line: str, message: str) -> str:
+    if "escape" in message:
+        return "double each single backslash in the line, as in \\\\frac"
+    if line.startswith(("#", "//", "```")):
+        return 'a list has no comments or fences; put a remark in a key such as "note"'
+    if line in ("[", "]", "{", "}") or line.endswith("},"):
+        return "write each whole object on one line, with no [ ] around them or commas between"
+    if re.search(r",\s*[]}]", line):
+        return "leave out the comma before a closing bracket"
+    return "write one object on each line, with its keys and texts in double quotes"
+
+
 def _decoded(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line, parse_constant=str, object_pairs_hook=_object)
     except (ValueError, RecursionError) as error:
         message = getattr(error, "msg", "it is too large")
-        remedy = "write one object on each line, with its keys and texts in double quotes"
-        if "escape" in message:
-            remedy = "double each single backslash in the line, as in \\\\frac"
+        remedy = _remedy_for(line.strip(), message)
         column = getattr(error, "colno", 1)
         raise InputError(f"this is not JSON ({message})", remedy, column=column) from None
     if not isinstance(record, dict):

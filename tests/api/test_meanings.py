@@ -189,3 +189,11 @@ def test_json_that_loses_a_part_of_the_question_is_refused(tmp_path):
     assert [r.verdict for r in results] == ["invalid"] * 3 + ["proved"] * 2
     assert "twice" in results[0].reason
     assert "backslash" in results[1].reason and "backslash" in results[2].reason
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [("# mine", "no comments"), ('{"goal": "1 < 2"},', "commas between"), ('{"id": 1,}', "comma")],
+)
+def test_a_line_that_is_not_json_is_told_why(tmp_path, line, advice):
+    assert advice in lines(tmp_path, line)[0].reason
