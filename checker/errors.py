@@ -25,6 +25,6 @@ class InputError(Exception):
 UNDECODED = "\ufffd"  # stands for a byte of a file that could not be decoded
 
 
-def undecoded(line: int | None = None, column: int | None = None) -> InputError:
+def undecoded() -> InputError:
     cause = "a character of this formula could not be decoded, since it is not in UTF-8"
-    return InputError(cause, "save the file in UTF-8, or type the character again", line, column)
+    return InputError(cause, "save the file in UTF-8, or type the character again")

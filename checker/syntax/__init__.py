@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 
-from checker.errors import InputError
+from checker.errors import UNDECODED, InputError, undecoded
 from checker.syntax import clauses
 from checker.syntax.characters import check_escapes, is_latex, normalised
 from checker.syntax.grammar import check_size, parse
@@ -29,6 +29,9 @@ __all__ = [
 def _cleaned(text: str) -> str:
     check_size(text)
     check_escapes(text)
+    if (position := text.find(UNDECODED)) >= 0:
+        error = undecoded()
+        raise InputError.at(error.cause, error.remedy, text, position)
     text = normalised(text)
     check_commas(text)
     return text

@@ -77,6 +77,17 @@ def test_one_compressed_file(tmp_path, results_of):
     assert placed(results_of(tmp_path / "1234.gz")) == [(1, "proved")]
 
 
+def test_a_compressed_file_keeps_its_kind(tmp_path, results_of):
+    (tmp_path / "notes.md.gz").write_bytes(gzip.compress(f"95% sure: {TRUE}".encode()))
+    assert placed(results_of(tmp_path / "notes.md.gz")) == [(1, "proved")]
+
+
+def test_a_main_file_may_include_its_document_class(tmp_path, results_of):
+    main = "\\input{preamble}\\begin{document}" + TRUE
+    members = {"main.tex": main, "preamble.tex": CLASS, "draft.tex": FALSE}
+    assert placed(results_of(archive(tmp_path / "a.tgz", members))) == [(1, "proved")]
+
+
 def test_bad_archives_are_refused(tmp_path, monkeypatch):
     whole = archive(tmp_path / "a.tgz", {"a.tex": "x" * 50_000, "b.tex": "", "c.tex": ""})
     (tmp_path / "cut.tgz").write_bytes(whole.read_bytes()[:100])
@@ -209,6 +220,8 @@ def test_a_stray_byte_spoils_no_other_character(tmp_path, results_of):
         ("a.tex", "$1 < 2$\n$2 @ 3$"),
         ("a.tex", "\\def\\op{@}\n\\[ 2 \\op 3 = 7 \\]"),
         ("a.md", "\n$2 @ 3 = 7$"),
+        ("a.jsonl", '\n{"goal": "$2 @ 3 = 7$"}'),
+        ("a.proof", "theorem a\nshow 2 @ 3 = 7 proof qed"),
     ],
 )
 def test_a_formula_with_an_undecoded_character_is_reported(tmp_path, name, text):

@@ -19,7 +19,7 @@ _ALWAYS = [
     ("The kernel", "its rules of inference, and its axioms for sums, exp, log, roots and powers."),
     ("z3", "when it answers that a quantifier-free obligation has no counterexample."),
     ("sympy", "for its arithmetic of rational functions, and nothing else."),
-    ("FLINT and GMP", "if python-flint or gmpy2 is installed: sympy and mpmath then use them."),
+    ("FLINT and GMP", "for the integers and fractions of sympy, and of mpmath if gmpy2 is there."),
     ("mpmath", "for its directed +, -, *, / and sqrt, from which all intervals are built."),
     ("The parser", "to read what the author meant. Compare each “Read as” with the source."),
 ]

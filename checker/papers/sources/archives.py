@@ -30,7 +30,7 @@ MEMBERS = 10_000
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
+    **{b"BZh%d1AY" % block_size: bz2.open for block_size in range(1, 10)},
     b"\xfd7zXZ\0": lzma.open,
     b"]\0\0": lzma.open,
 }

@@ -28,16 +28,20 @@ def documents_in(path: Path) -> Iterator[tuple[Source, Files, bool]]:
     if is_archive(path):
         archive = Archive(path)
         for name in main_files.in_archive(archive):
-            yield archive.main(name), archive, True
+            # One compressed file is LaTeX, unless it has a name such as notes.md.gz.
+            inner = Path(path.stem).suffix.lower() if archive.is_one_file else ""
+            suffix = inner if inner in _DOCUMENT_SUFFIXES else ".tex"
+            source, is_latex = _as_latex(archive.main(name), suffix)
+            yield source, archive, is_latex
     else:
-        source, is_latex = _as_latex(path)
+        suffix = path.suffix.lower()
+        text = read_text(path, limits.NOTEBOOK_BYTES if suffix == ".ipynb" else limits.FILE_BYTES)
+        source, is_latex = _as_latex(Source(str(path), text), suffix)
         yield source, Folder(path.parent), is_latex
 
 
-def _as_latex(path: Path) -> tuple[Source, bool]:
-    suffix = path.suffix.lower()
-    text = read_text(path, limits.NOTEBOOK_BYTES if suffix == ".ipynb" else limits.FILE_BYTES)
-    source = Source(str(path), _INLINE_IMAGE.sub("", text))
+def _as_latex(source: Source, suffix: str) -> tuple[Source, bool]:
+    source = source._replace(text=_INLINE_IMAGE.sub("", source.text))
     if suffix == ".ipynb":
         return from_notebook(source), False
     if suffix in _MARKDOWN_SUFFIXES:

@@ -38,7 +38,7 @@ def _is_whole(archive: Archive, name: str) -> bool:
     """The class may be in a preamble that the main file includes."""
     with suppress(InputError):
         text = archive.text(name)
-        return has_document_class(text) or bool(re.search(r"(?m)^\s*\\begin\{document\}", text))
+        return has_document_class(text) or bool(re.search(r"(?m)^[^%\n]*\\begin\{document\}", text))
     return False
 
 
