@@ -17,6 +17,11 @@ EXCESS_RISK = (
     "the gap may have been mistaken for excess risk: stability bounds R - Rhat, "
     "and says nothing of how R compares with the best rule"
 )
+# To assume only that it is positive would ask for the bound at every value, however small.
+_UNKNOWN_NAME = (
+    "write n for the sample size, beta for the stability, M for the bound on the loss, and O(...) "
+    "for an unspecified constant; only if the claim is for every value in a range, --assume that"
+)
 _BEST_RULE = re.compile(r"(R|L)_?(star|opt|best|min|inf|bayes|\*)|OPT", re.IGNORECASE)
 _TAKEN = ("P", "loss", "without", "penalty", "distance", "change")
 
@@ -94,9 +99,5 @@ def _check_names(claim: Claim) -> None:
         if x.name in _TAKEN or (x.name == "n" and x is not N):
             raise InputError(f"the name {x.name} belongs to the setting", "choose another", 1, 1)
         if x not in known:
-            remedy = (
-                EXCESS_RISK
-                if names_best_rule(x)
-                else f'say what it is, as in --assume "{x.name} > 0"'
-            )
+            remedy = EXCESS_RISK if names_best_rule(x) else _UNKNOWN_NAME
             raise InputError(f"nothing is assumed about {x.name}", remedy, 1, 1)

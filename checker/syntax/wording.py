@@ -23,6 +23,7 @@ from checker.trusted.terms import (
     Function,
     Term,
     between,
+    body_at,
     conjunction,
     conjuncts,
     for_all,
@@ -31,6 +32,8 @@ from checker.trusted.terms import (
     subterms,
     variables,
 )
+from checker.trusted.terms.printing import bound_variable
+from checker.trusted.terms.ranges import quantifier_range
 
 # A bound with no Pr or E in it is meant with this probability anyway.
 _WITH_PROBABILITY = (
@@ -126,6 +129,11 @@ def _read(goal: str, assume: Sequence[str], steps: Sequence[str], words: Vocabul
         others = {x.name for term in (*assumptions, *proved_first) for x in term.free}
         if others.isdisjoint(x.name for x in opened.variables):
             statement, assumptions = opened.body, (*assumptions, opened.guard)
+    while statement.op == "all" and statement.data.is_number and not words.claim:
+        taken = {x.name for term in (statement, *assumptions, *proved_first) for x in term.free}
+        x = bound_variable(statement.data, taken)
+        limits, statement = quantifier_range(x, body_at(statement, x))
+        assumptions += (between(limits[0], x, limits[1]),) if limits else ()
     return Reading(statement, tuple(conjuncts(conjunction(assumptions))), proved_first)
 
 
@@ -143,6 +151,8 @@ def _check_names(reading: Reading, sequences: list[Function]) -> None:
     constrained = {x for p in reading.assumptions for x in p.free}
     for x in variables(*reading.terms):
         head = x.name.partition("_")[0]
+        if any(f.name == x.name for f in sequences):
+            raise InputError(f"{x.name} is both a sequence and a number", "rename one", 1, 1)
         if x not in constrained and any(f.name == head for f in sequences):
             cause = f"{head} is a sequence, and nothing says what {x.name} has to do with it"
             remedy = f"assume what it is, in terms of {head}_i, or rename it if they are unrelated"

@@ -1,6 +1,7 @@
 """Names with a usual meaning, in every command: e, m, R_emp, and c_i under a sum."""
 
 import json
+import re
 
 import pytest
 
@@ -197,3 +198,11 @@ def test_json_that_loses_a_part_of_the_question_is_refused(tmp_path):
 )
 def test_a_line_that_is_not_json_is_told_why(tmp_path, line, advice):
     assert advice in lines(tmp_path, line)[0].reason
+
+
+def test_the_advice_for_an_unknown_name_leads_to_the_theorem():
+    refusal = checker.claim(MAIN.replace("+ 1", "+ B"))
+    assert refusal.verdict == "invalid"
+    assert "B > 0" not in refusal.reason  # for a small B and a loss in [0, 1], it is false
+    assert re.search(r"\bM\b", refusal.reason)
+    assert checker.claim(MAIN.replace("+ 1", "+ M")).proved

@@ -52,6 +52,11 @@ POSITIVE = f"{SUM} @ for all i in 1..n: c(i) > 0"
         ),
         ("sum(c_i, i, 1, n) > 0 @ ∀i: c_i > 0", f"{SUM} @ for all i in Integer: c(i) > 0"),
         ("sum(c_i, i, 1, n) > 0 @ for all i in 1..n: c_i > 0, n > 1", f"{POSITIVE} @ n > 1"),
+        (
+            r"\sum_{i=1}^n a_i \sum_{i=1}^n b_i \le \prod_{i=1}^n \frac{a_i}{n} \prod_{i=1}^n b_i",
+            "sum(a(i), i, 1, n)*sum(b(i), i, 1, n) <= prod(a(i)/n, i, 1, n)*prod(b(i), i, 1, n)",
+        ),
+        ("for all i in 1..2, j in 1..i: j < 3", "j < 3 @ 1 <= i @ i <= 2 @ 1 <= j @ j <= i"),
         ("for all x in [0, 1): x < 1", "x < 1 @ 0 <= x @ x < 1"),
         ("log x < x for all x > 0", "log(x) < x @ x > 0"),
         ("x > 0 @ x, y > 0", "x > 0 @ x > 0 @ y > 0"),
@@ -187,6 +192,7 @@ def test_following_a_remedy_gives_what_was_meant(typed, advice, mended, meant):
 @pytest.mark.parametrize(
     "typed",
     [
+        *(r"\prod_{i=1}^n a_i x > 0", r"\prod_{i=1}^n a_i/n > 0", "sum(e_i, i, 1, n) > e"),
         *("x > 0 y > 0", "x > 0 where y > 0", r"x > 0 \; y > 0", r"x \ge 0 if y > 0", "x 2 > 0"),
         *("(x + 1)2 > 0", "3x10^2 > 0", "a/2 b > 0", "1/2(a + b) > 0", "Δx > 0", "sin x > 0"),
         *("f(x + 1) > f", "n!! > 0", "2^n! > 0", "x + 0,5*y > 0", "x in 0..1", "2xy > 0"),

@@ -10,24 +10,21 @@ from typing import TYPE_CHECKING
 
 from checker.errors import InputError
 from checker.syntax import sequences
-from checker.syntax.latex.cursor import Unreadable
-from checker.syntax.latex.symbols import letters_in, lone_symbol
-from checker.syntax.latex.tokens import Token, Tokens, outermost, spell, split
+from checker.syntax.latex.sums import sum_or_product
+from checker.syntax.latex.symbols import letters_in
+from checker.syntax.latex.tokens import Token, Tokens, spell, split
+from checker.syntax.latex.vectors import inner_product
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
 from checker.trusted.terms import (
-    INTEGER,
     ONE,
     Function,
     Term,
     apply,
-    bind,
     call,
     integer_literal,
     log,
     number,
     sqrt,
-    summation,
-    variable,
 )
 
 if TYPE_CHECKING:
@@ -183,70 +180,6 @@ def _unary(parser: Parser, head: Token) -> Term:
     return apply(head.text[1:], *_arguments(parser))
 
 
-def _range(parser: Parser) -> tuple[Tokens, Term, Term]:
-    """The index and the limits, from `_{i=1}^n`, `_{1 \\le i \\le n}` or `_{i \\in [n]}`."""
-    below = parser.script("_")
-    above = parser.script("^")
-    below = below or parser.script("_")
-    if below is not None:
-        equals, between, within = (split(below.inner, s) for s in ("=", "\\le", "\\in"))
-        if above and len(equals) == 2:
-            return equals[0], parser.read(below, equals[1]), parser.read(above)
-        if not above and len(between) == 3:
-            return between[1], parser.read(below, between[0]), parser.read(below, between[2])
-        if not above and len(within) == 2 and re.fullmatch(r"\[ \S+ \]", spell(within[1])):
-            return within[0], ONE, parser.read(below, within[1])
-    raise InputError("the limits of the sum are not given", "write \\sum_{i=1}^n")
-
-
-def _sum(parser: Parser, head: Token) -> Term:
-    written, first, last = _range(parser)
-    symbol = lone_symbol(written)
-    if symbol is None:
-        raise Unreadable("the index of the sum is not one symbol", "write i=1", head.start)
-    index, outer = variable(symbol.name, INTEGER), parser.bound
-    parser.bound = {**outer, symbol.name: index}
-    body = parser.product()
-    parser.bound = outer
-    parser.ended.add(index)
-    lo, hi = parser.notation.limit(first), parser.notation.limit(last)
-    return (
-        summation(body, index, lo, hi)
-        if head.text == "\\sum"
-        else bind("prod", index, lo, hi, body)
-    )
-
-
-def _inner_product(parser: Parser, head: Token) -> Term:
-    parser.position -= 1
-    group = parser.bracketed()
-    vectors = [parser.read(group, part) for part in split(group.inner, ",")]
-    _require_vectors(vectors, head)
-    return apply("inner", *vectors)
-
-
-def norm(parser: Parser) -> Term:
-    """The Euclidean norm, from `\\|u\\|` or `\\|u\\|_2`, with any power."""
-    head = parser.next()
-    rest = parser.tokens[parser.position :]
-    length = next((k for k, token in outermost(rest) if token.text == "\\|"), None)
-    if length is None:
-        raise Unreadable("\\| is never closed", "add the other \\|", head.start)
-    vector = parser.read(rest[length], rest[:length])
-    _require_vectors([vector], head)
-    parser.position += length + 1
-    power, kind = parser.script("^"), parser.script("_")
-    if kind is not None and spell(kind.inner) != "2":
-        raise Unreadable("only the Euclidean norm is known", "write this one as a sum", kind.start)
-    return parser.raised(apply("norm", vector), power)
-
-
-def _require_vectors(terms: list[Term], head: Token) -> None:
-    if not all(term.sort.is_vector for term in terms):
-        cause = "a norm or an inner product is of vectors, and this was read as a number"
-        raise Unreadable(cause, "in prove, declare each vector with --vector", head.start)
-
-
 def named_function(parser: Parser, head: Token) -> Term | None:
     """`\\mathrm{kl}(p \\| q)` or `\\operatorname{cosh}(x)`. With no bracket these are names."""
     if head.kind != "word" or parser.peek(1).text != "(":
@@ -294,8 +227,8 @@ NAMED: dict[str, Callable[[Parser, Token], Term]] = {
     "\\sqrt": _root,
     "\\root": _typed_root,
     "\\binom": _binomial,
-    "\\langle": _inner_product,
-    **dict.fromkeys(("\\sum", "\\prod"), _sum),
+    "\\langle": inner_product,
+    **dict.fromkeys(("\\sum", "\\prod"), sum_or_product),
     **dict.fromkeys(("\\log", "\\ln", "\\exp", *_HYPERBOLIC), _elementary),
     **dict.fromkeys(("\\min", "\\max"), _extremum),
     **dict.fromkeys(("\\abs", "\\floor", "\\ceil"), _unary),

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 from checker.errors import InputError
 from checker.syntax.grammar import exact_decimal
-from checker.syntax.latex import operators, signs
+from checker.syntax.latex import operators, signs, vectors
 from checker.syntax.latex.cursor import Choices, Cursor, Unreadable
 from checker.syntax.latex.notation import Notation
 from checker.syntax.latex.symbol_values import symbol_value
@@ -222,7 +222,7 @@ class Parser(Cursor):
         if token.text in operators.NAMED and token.kind == "sign":
             return operators.NAMED[token.text](self, self.next())
         if token.text == "\\|":
-            return operators.norm(self)
+            return vectors.norm(self)
         if not self.take("|"):
             raise self.unexpected()
         outer, self._in_bars = self._in_bars, True
