@@ -1,6 +1,7 @@
 """Limits on input, far above real use. docs/limits.md lists them."""
 
 FORMULA_CHARACTERS = 50_000
+SHORTHAND_CHARACTERS = 2_000  # a longer formula must be written in full, with each *
 NESTING = 100  # brackets within brackets
 TERM_DEPTH = 500  # operations within operations; a sum of k terms is k deep
 TERM_SIZE = 200_000  # symbols in a formula once its definitions are written out

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 
+from checker import limits
 from checker.errors import UNDECODED, InputError, undecoded
 from checker.syntax import clauses
 from checker.syntax.characters import check_escapes, is_latex, normalised
@@ -35,6 +36,10 @@ def _cleaned(text: str) -> str:
     text = normalised(text)
     check_commas(text)
     return text
+
+
+def _may_be_shorthand(text: str, words: Vocabulary) -> bool:
+    return words.open and len(text) <= limits.SHORTHAND_CHARACTERS
 
 
 def _read_plain(text: str, words: Vocabulary) -> list[Term]:
@@ -68,11 +73,11 @@ def read_terms(text: str, words: Vocabulary) -> list[Term]:
     try:
         terms = _read_plain(text, words)
     except InputError:
-        if not words.open or "~" in text:
+        if not _may_be_shorthand(text, words) or "~" in text:
             raise
         return _read_shorthand(text, words)
     # The grammar takes 10,000 for two numbers.
-    cut_in_two = len(terms) > 1 and re.search(r"\d,\d", text) and words.open
+    cut_in_two = len(terms) > 1 and re.search(r"\d,\d", text) and _may_be_shorthand(text, words)
     if cut_in_two and (any(term.sort != BOOL for term in terms) or re.search(r"\d,0\d", text)):
         return _read_shorthand(text, words)
     return terms
@@ -80,13 +85,18 @@ def read_terms(text: str, words: Vocabulary) -> list[Term]:
 
 def read_quantified(text: str, words: Vocabulary) -> clauses.Quantified | None:
     """The parts of a statement about numbers that begins or ends with one `for all`."""
-    return clauses.quantified(_cleaned(text), words, _read_list) if words.open else None
+    return (
+        clauses.quantified(_cleaned(text), words, _read_list)
+        if _may_be_shorthand(text, words)
+        else None
+    )
 
 
 def _read_list(text: str, words: Vocabulary) -> list[Term]:
     """In `x, y > 0` and `0 < x, y < 1` the relations hold of each name in the list."""
-    terms = clauses.with_intervals(text, words, read_terms) or read_terms(text, words)
-    return shared_relations(terms)
+    short = len(text) <= limits.SHORTHAND_CHARACTERS
+    terms = clauses.with_intervals(text, words, read_terms) if short else None
+    return shared_relations(terms or read_terms(text, words))
 
 
 def read_statements(text: str, words: Vocabulary) -> list[Term]:

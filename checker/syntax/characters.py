@@ -29,8 +29,8 @@ _STYLED = re.compile(
     r"MATHEMATICAL (ITALIC|SANS-SERIF (ITALIC|CAP|SMALL|DIGIT)|MONOSPACE)|FULLWIDTH|PLANCK|OHM"
     r"|LATIN SMALL LIGATURE F|GREEK (LUNATE EPSILON|RHO|KAPPA|PHI) SYMBOL"
 )
-_LOWERED = re.compile("[₀-₉₊₋]*[ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ][₀-₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ]*")
-_RAISED = re.compile("[⁰¹²³⁴-⁹⁺⁻]*[ⁿⁱʲᵏᵐᵖᵗˣʸ][⁰¹²³⁴-⁹⁺⁻ⁿⁱʲᵏᵐᵖᵗˣʸ]*")
+_LOWERED = re.compile("(?<![₀-₉₊₋])[₀-₉₊₋]*[ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ][₀-₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ]*")
+_RAISED = re.compile("(?<![⁰¹²³⁴-⁹⁺⁻])[⁰¹²³⁴-⁹⁺⁻]*[ⁿⁱʲᵏᵐᵖᵗˣʸ][⁰¹²³⁴-⁹⁺⁻ⁿⁱʲᵏᵐᵖᵗˣʸ]*")
 _FRACTION = re.compile(r"(?<![\d ])( *)([¼½¾⅐-⅞])")
 _HATTED_RISK = re.compile(r"Rˆ(?![\d-])|(?<![\w)])[ˆ\u0302] ?R")
 

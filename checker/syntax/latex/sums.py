@@ -77,9 +77,7 @@ def _without_what_follows(
         if any(part.op in BINDERS for part in subterms(last)):
             return first, lambda whole: apply(body.op, whole, last)
         if head.text == "\\prod":
+            cause = f"{show(last)[:60]} may be inside the product, or after it"
             remedy = "put what is inside in brackets, and any other factor in front"
             raise Unreadable(cause, remedy, head.start)
-            raise Unreadable(
-                cause, "put what is inside in brackets, and any other factor in front", head.start
-            )
     return body, lambda whole: whole
