@@ -28,6 +28,7 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
     names = [x.name for x in variables(*reading.terms)]
     sequences = {f.name for term in reading.terms for f in functions_in(term)}
     constrained = {x.name for p in reading.assumptions for x in p.free}
+    known = {*names, *symbols, *sequences, *FUNCTIONS, "pi"}
     for name in names:
         if name in symbols:
             continue
@@ -37,7 +38,7 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
             yield InputError(f"{name} may be ∞, which is not a number", remedy, 1, 1)
         elif name in ("PI", "Pi") and name not in constrained:
             yield InputError(f"{name} may be π", f"write pi; {rename}", 1, 1)
-        elif factors := factors_of(name, {*names, *symbols, *sequences, *FUNCTIONS, "ln", "pi"}):
+        elif factors := factors_of(name, known):
             cause = f"{name} may be one name, or {' and '.join(factors)} run together"
             remedy = f"write * between factors, and brackets around an argument; {rename}"
             yield InputError(cause, remedy, 1, 1)
@@ -92,8 +93,9 @@ def _index_of_a_recurrence(name: str, goal: Term) -> str | None:
 
 
 def _may_be_a_square(name: str, names: Sequence[str]) -> bool:
-    numbered = any(re.fullmatch(rf"{re.escape(name[:-1])}[013]", other) for other in names)
-    return name.endswith("2") and name[:-1] in names and not numbered
+    if not name.endswith("2") or name[:-1] not in names:
+        return False
+    return not any(name[:-1] + digit in names for digit in "013")
 
 
 def _usual_spelling(name: str) -> str:
