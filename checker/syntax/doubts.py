@@ -59,8 +59,9 @@ def about_names(reading: Reading, symbols: Collection[str] = ()) -> Iterator[Inp
             cause = f"{name} may be a name, or a power that was pasted without its ^"
             yield InputError(cause, f"write {name[:-1]}^2, or {name[:-1]}_2 for a name", 1, 1)
     for first, second in itertools.combinations(names[:200], 2):
-        together = any({first, second} <= {x.name for x in t.free} for t in reading.terms)
-        if _usual_spelling(first) == _usual_spelling(second) and not together:
+        if _usual_spelling(first) != _usual_spelling(second):
+            continue
+        if not any({first, second} <= {x.name for x in t.free} for t in reading.terms):
             cause = f"{first} and {second} may be one symbol, and were read as two"
             yield InputError(cause, "spell them alike, or rename one", 1, 1)
 
