@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from checker.api import coq_job
 from checker.errors import InputError
 from checker.files import check_writable, ledger, note_read, write_atomically
 from checker.papers.text import read_text
@@ -26,7 +27,7 @@ Progress: TypeAlias = Callable[
     [Sequence[Result], int, int], None
 ]  # new results, jobs done, all jobs
 
-CERTIFICATE_SUFFIXES = (".json", ".html", ".md", ".tex")
+CERTIFICATE_SUFFIXES = (".json", ".html", ".md", ".tex", ".v")
 _LONGEST = 10**6  # seconds
 
 
@@ -73,7 +74,7 @@ def run(
                 f"{jobs} is not a number of jobs", "give 1 or more, or 0 for one on each core"
             )
         items = _planned(plan, targets)
-        if solver_free:
+        if solver_free or any(map(_is_coq, targets)):
             items = _with_explicit_proofs(items, targets)
         batches = run_all(
             items, Watch(timeout, bool(targets)), jobs or os.cpu_count() or 1, executor
@@ -91,6 +92,10 @@ def run(
     return results
 
 
+def _is_coq(target: Path) -> bool:
+    return target.suffix.lower() == ".v"
+
+
 def _planned(
     plan: Callable[[], Sequence[Job | Result]], targets: Sequence[Path]
 ) -> Sequence[Job | Result]:
@@ -98,6 +103,8 @@ def _planned(
     with ledger() as files:
         for target in targets:
             check_writable(target, CERTIFICATE_SUFFIXES)
+            if _is_coq(target):
+                coq_job.check_name(target)
         items = plan()
         if files.outputs:
             note_read(*PROOFS.rglob("*"))  # the workers will read the library
@@ -110,7 +117,7 @@ def _with_explicit_proofs(
 ) -> list[Job | Result]:
     from checker.api.solver_free import SolverFree
 
-    if not any(target.suffix.lower() == ".json" for target in targets):
+    if not any(target.suffix.lower() in (".json", ".v") for target in targets):
         raise InputError(
             "--solver-free has no certificate to add to", "add --certificate FILE.json"
         )
@@ -118,15 +125,17 @@ def _with_explicit_proofs(
 
 
 def uncertified(results: Sequence[Result], targets: Sequence[Path]) -> list[str]:
-    """What to say of each JSON certificate that was asked for, if there is nothing to put in it."""
-    if any(result._certificate for result in results):
-        return []
+    """What to say of each JSON or Coq certificate that was asked for and has nothing to hold."""
+    lacking = {}
+    if not any(result._certificate for result in results):
+        lacking[".json"] = "no JSON certificate was written to {}: there is no proof or witness"
+    if not any(map(coq_job.is_proof, results)):
+        lacking[".v"] = "no Coq file was written to {}: Coq is given only proofs, and there is none"
     stale = "; the file that is there is from an earlier run, and says nothing of this one"
     return [
-        f"no JSON certificate was written to {target}: there is no proof or witness"
-        + (stale if os.path.isfile(target) else "")
+        lacking[target.suffix.lower()].format(target) + (stale if os.path.isfile(target) else "")
         for target in targets
-        if target.suffix.lower() == ".json"
+        if target.suffix.lower() in lacking
     ]
 
 
@@ -143,6 +152,10 @@ def run_one(
 
 def _save(results: Sequence[Result], target: Path) -> None:
     suffix = target.suffix.lower()
+    if suffix == ".v":
+        if text := coq_job.coq_text(results):
+            write_atomically(target, text)
+        return
     if suffix != ".json":
         from checker.output.reports import render
 

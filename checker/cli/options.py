@@ -10,7 +10,7 @@ Verbose = Annotated[bool, Option("--verbose", "-v", help="Show each step, and ea
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The limit for each statement or step.")]
 Certificate = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="Write a certificate: .json, .html, .md or .tex. Repeatable."),
+    Option(metavar="FILE", help="Write a certificate: .json, .v, .html, .md or .tex. Repeatable."),
 ]
 SolverFree = Annotated[
     bool, Option("--solver-free", help="Put an explicit proof of each z3 step in the certificate.")

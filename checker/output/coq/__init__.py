@@ -1,0 +1,1 @@
+"""Certificates as Coq files. Coq checks them, so nothing here is trusted."""
