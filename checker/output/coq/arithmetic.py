@@ -1,4 +1,4 @@
-"""An explicit proof in Coq: its facts are lemmas, and its sums and cases are checked by computing."""
+"""An explicit proof in Coq: its facts are lemmas, and its sums and cases are computed."""
 
 from __future__ import annotations
 

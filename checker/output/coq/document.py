@@ -19,7 +19,7 @@ _INTRODUCTION = """\
 (* A boundcheck certificate for Coq. Check it by running coqc on this file.
 
    Read parts 1 and 2, and the last lines. Part 3 is for Coq alone. Coq's functions are total, so
-   each statement comes with a second one, which says that no expression in it leaves its domain. *)"""
+   each statement comes with a second one: that no expression in it leaves its domain. *)"""
 
 
 class Entry(NamedTuple):

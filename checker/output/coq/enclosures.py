@@ -47,7 +47,7 @@ class _Bound(NamedTuple):
 
 
 def _below_exp(halvings: int, grid: int, x: Fraction) -> Fraction:
-    y = 1 + x / 2**halvings
+    y = 1 + x / (1 << halvings)
     for _ in range(halvings):
         y = Fraction(math.floor(y * y * grid), grid) if y >= 0 else Fraction(0)
     return y
@@ -130,7 +130,7 @@ class _Intervals:
         """The halvings and the grid for exp between -reach and reach."""
         halvings = self._bits + 4 + 2 * math.ceil(reach).bit_length()
         return halvings, 2 ** (
-            halvings + self._bits + 8 + 2 * math.ceil(min(reach, 2 * _LARGEST_EXPONENT))
+            halvings + self._bits + 8 + 2 * min(math.ceil(reach), 2 * _LARGEST_EXPONENT)
         )
 
     def _exp(self, x: _Bound) -> _Bound:

@@ -225,7 +225,8 @@ class Translation:
         sides = [scope.function([x], side) for side in (p.args[::-1] if p.op == "ge" else p.args)]
         with scope.binding(x):
             unsaid = "" if scope.sort_condition(x) else " _"
-            pointwise = f"(fun {scope.binders([x])}{unsaid} {self._supposing(guard)} => {self._proof(theorem)})"
+            binders = f"{scope.binders([x])}{unsaid} {self._supposing(guard)}"
+            pointwise = f"(fun {binders} => {self._proof(theorem)})"
         if binder.op == "sum":
             ranges = [member(scope, limit) for limit in binder.args[:2]]
         else:

@@ -64,9 +64,7 @@ def _match(pattern: Term, term: Term, values: dict[Term, Term | None]) -> bool:
 
 def _wrapped(line: str) -> str:
     """Broken at spaces, but not inside `x : T`."""
-    glued = re.sub(
-        r"[\w']+ : [^(),=]*(?=[),]| =>)", lambda found: found[0].replace(" ", "\0"), line
-    )
+    glued = re.sub(r"[\w']+ : [^(),=]*(?=[),]| =>)", lambda m: m[0].replace(" ", "\0"), line)
     wrapper = textwrap.TextWrapper(
         100, "  ", "      ", break_long_words=False, break_on_hyphens=False
     )
@@ -179,4 +177,4 @@ class Readable(Printer):
 
 
 def _defined(head: Term) -> Symbol:
-    return head.data if head.op == "app" else head  # type: ignore[no-any-return]
+    return head.data if head.op == "app" else head
