@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from checker.errors import InputError
 from checker.language.scope import Scope
+from checker.prover.averages.coordinates import size_facts
+from checker.prover.averages.ground_goals import Moves
 from checker.prover.averages.instances import Pattern, partly_specialised
-from checker.prover.averages.quantified_goals import Moves
 from checker.prover.tactics import fresh, instance, over_set
 from checker.syntax.plain import Node, elaborate, located
 from checker.syntax.vocabulary import spelled
@@ -18,6 +19,7 @@ from checker.trusted.kernel import Theorem
 from checker.trusted.kernel.axioms import AXIOMS
 from checker.trusted.terms import (
     BOOL,
+    DEFINED,
     INTEGER,
     Function,
     Lambda,
@@ -26,6 +28,7 @@ from checker.trusted.terms import (
     call,
     functions_in,
     retype_function,
+    size,
     variable,
     variables,
 )
@@ -69,10 +72,25 @@ def read_reasons(
                 kernel.axiom(str(name)) if name in AXIOMS else None
             ):
                 found.theorems.append((str(name), _instantiated(name, theorem, arguments, scope)))
+            elif name in ("unfold", "witness"):  # a theorem of either name comes first
+                terms = [scope.unfolded(elaborate(a, scope.words)) for a in arguments]
+                _add_terms(found, name, terms)
             else:
                 remedy = "name a labelled assumption, an earlier step or an earlier theorem"
                 raise InputError(f"{name} is not known here", remedy)
     return found
+
+
+def _add_terms(found: Reasons, name: str, terms: list[Term]) -> None:
+    if name == "witness" and terms:
+        found.moves = found.moves._replace(witness=(*found.moves.witness, *terms))
+    elif name == "unfold" and terms and all(term.op in DEFINED for term in terms):
+        found.facts += map(kernel.unfold, terms)
+        found.facts += size_facts(*(size(term) for term in terms if term.sort.kind == "sample"))
+    elif name == "witness":
+        raise InputError("witness needs a value", "write it as witness(n + 1)")
+    else:
+        raise InputError("unfold needs a defined operation", "write it as unfold(inner(u, v))")
 
 
 def _add_move(found: Reasons, name: str, arguments: list[Term]) -> None:

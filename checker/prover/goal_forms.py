@@ -9,6 +9,7 @@ from checker.trusted.kernel import Theorem
 from checker.trusted.terms import (
     BINDERS,
     COMPARISONS,
+    INTEGER,
     ORDERINGS,
     ZERO,
     Term,
@@ -109,3 +110,13 @@ def relevant(facts: Facts, goal: Term) -> list[Theorem]:
             if not symbols.isdisjoint(fact.conclusion.free):
                 symbols |= fact.conclusion.free
     return [f for f in ground if not f.conclusion.free or not symbols.isdisjoint(f.conclusion.free)]
+
+
+def about_integers(facts: Facts) -> list[Theorem]:
+    """The facts that say where an index lies, or what size a sample has."""
+    comparisons = ((fact, without_not(fact.conclusion)) for fact in facts)
+    return [
+        fact
+        for fact, p in comparisons
+        if is_numeric_comparison(p) and p.args[0].sort == p.args[1].sort == INTEGER
+    ]

@@ -90,7 +90,7 @@ def _finite(data: Any) -> Any:
         return FiniteLaw(tuple((_finite(z), decode_fraction(p)) for z, p in data["law"]))
     if isinstance(data, dict):
         return FiniteSample(data["size"], tuple(map(_finite, data["points"])))
-    return data if type(data) is int else decode_fraction(data)
+    return data if type(data) in (int, bool) else decode_fraction(data)
 
 
 class _Reader:

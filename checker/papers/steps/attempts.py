@@ -10,7 +10,8 @@ from checker.papers.meaning import setting
 from checker.papers.steps.lines import Problem
 from checker.prover import library_lemmas, schedule
 from checker.prover.averages import quantified_goals
-from checker.prover.averages.quantified_goals import Moves, Opened
+from checker.prover.averages.ground_goals import Moves
+from checker.prover.averages.quantified_goals import Opened
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.methods import Depth
 from checker.prover.tactics import Facts, Stuck, detach, instance, over_set, together

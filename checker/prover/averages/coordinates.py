@@ -2,22 +2,57 @@
 
 from __future__ import annotations
 
-from checker.prover.goal_forms import conclusions, is_numeric_comparison, outer_terms, without_not
-from checker.prover.tactics import Facts, Prove, ask, detach, fresh, instance, over_set, routine
+from checker.prover.goal_forms import (
+    about_integers,
+    conclusions,
+    outer_terms,
+)
+from checker.prover.tactics import (
+    Facts,
+    Prove,
+    ask,
+    detach,
+    fresh,
+    instance,
+    over_set,
+    rewrite_all,
+    routine,
+    transitive,
+    truth,
+)
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
 from checker.trusted.terms import (
+    DEFINED,
     INTEGER,
+    Function,
     Lambda,
     Sort,
     Term,
     abstract_set,
     apply,
+    bind,
     body_at,
+    call,
     equal,
+    has_size,
     make,
+    meaning,
+    size,
     unequal,
+    variable,
 )
+
+_OF_VECTORS = (
+    "norm",
+    "inner",
+    "vector_add",
+    "vector_sub",
+    "vector_neg",
+    "vector_mul",
+    "vector_div",
+)
+_ROUNDS = 8
 
 
 def sample_axiom(name: str, element: Sort, **meanings: Term | Lambda) -> Theorem:
@@ -27,16 +62,6 @@ def sample_axiom(name: str, element: Sort, **meanings: Term | Lambda) -> Theorem
 def as_function(binder: Term) -> Lambda:
     x = fresh("x", binder.data)
     return Lambda((x,), body_at(binder, x))
-
-
-def about_integers(facts: Facts) -> list[Theorem]:
-    """The facts that say where an index lies, or what size a sample has."""
-    comparisons = ((fact, without_not(fact.conclusion)) for fact in facts)
-    return [
-        fact
-        for fact, p in comparisons
-        if is_numeric_comparison(p) and p.args[0].sort == p.args[1].sort == INTEGER
-    ]
 
 
 class Coordinates:
@@ -62,10 +87,10 @@ class Coordinates:
         return self._apart[i, j]
 
     def _visit(self, term: Term) -> Term:
-        if term.op not in ("app", "index", "update"):
+        if term.op not in ("app", "index", "update", *_OF_VECTORS):
             return term
         term = make(term.op, tuple(map(self._visit, term.args)), term.data)
-        if term.op == "app":
+        if term.op not in ("index", "update"):
             return term
         sample, j, *point = term.args
         if point == [apply("index", sample, j)]:
@@ -84,17 +109,49 @@ class Coordinates:
         return term
 
 
+def _size_of_defined(sample: Term) -> Theorem:
+    unfolded = rewrite_all(size(sample), {sample: kernel.unfold(sample)})
+    listed = meaning(sample)
+    if listed.op != "sample":
+        return unfolded
+    space, j, n = abstract_set("Z"), variable("j", INTEGER), variable("n", INTEGER)
+    general = bind("sample", j, n, call(Function("entry", (INTEGER,), space), j))
+    law = over_set(truth(has_size(general, n)), {space: listed.sort.element})
+    return transitive(unfolded, instance(law, n=listed.args[0], entry=as_function(listed)))
+
+
+def size_facts(*terms: Term) -> list[Theorem]:
+    """The size of each sample that a defined operation makes, in terms of those of its parts."""
+    found: dict[Term, Theorem] = {}
+    pending = terms
+    while pending:
+        measured = (t.args[0] for t in outer_terms(*pending) if t.op == "size")
+        new = [t for t in measured if t.op in DEFINED and t not in found]
+        found |= {sample: _size_of_defined(sample) for sample in new}
+        pending = tuple(found[sample].conclusion for sample in new)
+    return list(found.values())
+
+
 def entry_facts(*terms: Term) -> list[Theorem]:
-    """What each sample that is written as a list holds, at each index in sight."""
+    """What each sample that is a list, or is defined as one, holds at each index in sight."""
     found: dict[tuple[Term, Term], Theorem] = {}
-    for _ in range(2):
-        outer = outer_terms(*terms, *conclusions(found.values()))
-        places = dict.fromkeys(t.args[1] for t in outer if t.op == "index")
-        for listed, i in ((t, i) for t in outer if t.op == "sample" for i in places):
+    for turn in range(_ROUNDS):
+        outer, count = outer_terms(*terms, *conclusions(found.values())), len(found)
+        entries = [t for t in outer if t.op == "index"]
+        places = dict.fromkeys(entry.args[1] for entry in entries)
+        pairs = [(t, i) for t in outer if t.op == "sample" for i in places] if turn < 2 else []
+        for entry in (entry for entry in entries if entry.args[0].op in DEFINED):
+            sample, i = entry.args
+            if (sample, i) not in found:
+                found[sample, i] = rewrite_all(entry, {sample: kernel.unfold(sample)})
+                pairs += [(meaning(sample), i)] if meaning(sample).op == "sample" else []
+        for listed, i in pairs:
             if (listed, i) not in found:
                 meanings = {"i": i, "n": listed.args[0], "entry": as_function(listed)}
                 found[listed, i] = sample_axiom("comprehension", listed.sort.element, **meanings)  # type: ignore[arg-type]
-    return list(found.values())
+        if len(found) == count:
+            break
+    return [*found.values(), *size_facts(*terms, *conclusions(found.values()))]
 
 
 def by_coordinates(facts: Facts, goal: Term, solve: Prove) -> Theorem:

@@ -6,21 +6,32 @@ import itertools
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from checker.prover.averages.coordinates import about_integers
+from checker.prover import library_lemmas, triggers
+from checker.prover.averages.coordinates import size_facts
 from checker.prover.averages.normal_form import RANGES, guards_of, is_average, typical
-from checker.prover.goal_forms import outer_terms
-from checker.prover.tactics import Facts, ask, fresh, parts_of, together
+from checker.prover.goal_forms import (
+    about_integers,
+    conclusions,
+    is_numeric_comparison,
+    outer_terms,
+)
+from checker.prover.tactics import Facts, ask, fresh, instance, over_set, parts_of, together
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
-from checker.trusted.terms import BINDERS, Term, body_at, subterms
+from checker.trusted.terms import BINDERS, BOOL, INTEGER, Term, body_at, conjunction, subterms
 
 Match: TypeAlias = dict[Term, Term]
 _MAX_INSTANCES = 40
-_TRIGGERS = ("app", "sample", "exp", "log", "sqrt", "sum", "index")
+_TRIGGERS = ("app", "sample", "exp", "log", "sqrt", "sum", "index", "norm", "inner", "prod")
 
 
 def is_quantified(p: Term) -> bool:
     return p.op == "all" or (p.op == "implies" and is_quantified(p.args[1]))
+
+
+def is_made_up(value: Term) -> bool:
+    """Where nothing matches, a pattern makes up a variable."""
+    return value.op == "var" and value.name.startswith("any#")
 
 
 def in_sight(*terms: Term) -> list[Term]:
@@ -59,21 +70,30 @@ class Pattern(NamedTuple):
 
     @classmethod
     def of(cls, p: Term) -> Pattern:
-        holes = []
+        holes, premises = [], []
         while is_quantified(p):
             if p.op == "all":
                 holes.append(fresh("hole", p.data))
-            p = body_at(p, holes[-1]) if p.op == "all" else p.args[1]
-        return cls(holes, p)
+                p = body_at(p, holes[-1])
+            else:
+                premise, p = p.args
+                premises.append(premise)
+        # A variable that only a premise mentions has to be found there.
+        missing = {hole for hole in holes if hole not in p.free}
+        telling = [
+            q for q in premises if any(t.op == "app" and t.free & missing for t in subterms(q))
+        ]
+        return cls(holes, conjunction([*telling, p]))
 
     def matches(self, targets: list[Term], spares: list[Term]) -> list[tuple[Term, ...]]:
         """Values for the holes. One that no term in sight settles takes each spare in turn."""
         candidates = [t for t in subterms(self.body) if not t.free.isdisjoint(self.holes)]
-        triggers = [t for t in candidates if t.op in _TRIGGERS[:2]]
-        triggers = triggers or [t for t in candidates if t.op in _TRIGGERS]
+        keys = [t for t in candidates if t.op in _TRIGGERS[:2]]
+        if all(key.sort == BOOL for key in keys):  # a predicate is seldom in sight
+            keys = [t for t in candidates if t.op in _TRIGGERS]
         needed = [hole for hole in self.holes if hole in self.body.free]
         partial: dict[tuple[tuple[Term, Term], ...], Match] = {}
-        for trigger, target in itertools.product(triggers, targets):
+        for trigger, target in itertools.product(keys, targets):
             match: Match = {}
             if trigger.op == target.op and _match(trigger, target, match, self.holes):
                 partial[tuple(match.items())] = match
@@ -105,12 +125,29 @@ class Pattern(NamedTuple):
         return itertools.product(*options)
 
 
+def is_about_ranges(p: Term) -> bool:
+    """Whether it only says where values lie: an integer's limits, a sample's size, or a subset."""
+    if p.op in ("all", "implies"):
+        return is_about_ranges(p.args[-1])
+    if p.op == "and":
+        return all(map(is_about_ranges, p.args))
+    return p.op == "app" or (
+        is_numeric_comparison(p) and p.args[0].sort == p.args[1].sort == INTEGER
+    )
+
+
 class Instantiator:
     """Specialises facts, and settles the guards that it meets on the way."""
 
     def __init__(self, facts: Facts) -> None:
         self._known: dict[Term, Theorem | None] = {fact.conclusion: fact for fact in facts}
-        self._integers = about_integers(facts)
+        self._integers = [*about_integers(facts), *(f for f in facts if f.conclusion.op == "app")]
+        self._ranges = [
+            (fact, Pattern.of(fact.conclusion))
+            for fact in facts
+            if is_quantified(fact.conclusion) and is_about_ranges(fact.conclusion)
+        ]
+        self._facts = facts
 
     def guard(self, p: Term) -> Theorem | None:
         if p not in self._known:
@@ -124,11 +161,72 @@ class Instantiator:
             elif all(parts):
                 self._known[p] = together(part for part in parts if part)
             else:
-                try:
-                    self._known[p] = ask([*self._integers, *typical_guards], p, "smt")
-                except NotDecided:
-                    self._known[p] = None
+                self._known[p] = None  # so that no guard waits for itself
+                self._known[p] = self._settled(p, typical_guards)
         return self._known[p]
+
+    def _settled(self, p: Term, typical_guards: Facts) -> Theorem | None:
+        if p.op == "all":
+            return self._everywhere(p) if is_about_ranges(p) else None
+        supports = [part for guard in typical_guards for part in parts_of(guard)]
+        known = [*self._integers, *typical_guards, *self._ranges_of(p, supports)]
+        by_term = {fact.conclusion: fact for fact in known}
+        if p in by_term:
+            return by_term[p]
+        try:
+            return ask(known, p, "smt")
+        except NotDecided:
+            return None
+
+    def _everywhere(self, p: Term) -> Theorem | None:
+        x = fresh("x", p.data)
+        body = body_at(p, x)
+        if body.op != "implies":
+            found = self.guard(body)
+            return found and kernel.generalise(found, x)
+        within = Instantiator([*self._facts, *parts_of(kernel.assume(body.args[0]))])
+        found = within.guard(body.args[1])
+        return found and kernel.generalise(kernel.discharge(found, body.args[0]), x)
+
+    def _ranges_of(self, p: Term, supports: Facts) -> list[Theorem]:
+        """What the facts say of the sizes and the ranges of the values that p speaks of."""
+        if not is_about_ranges(p):
+            return []
+        found = [*size_facts(p)]
+        terms = outer_terms(p, *conclusions(found))
+        found += [fact for term in terms if (fact := self._size_of_average(term, p))]
+        ranges = [*self._ranges]
+        ranges += [(f, Pattern.of(f.conclusion)) for f in supports if is_quantified(f.conclusion)]
+        # The arguments of a function are the business of the guards that its own range has.
+        wanted = [t for t in terms if t.op in ("app", "index")]
+        for _ in range(2):
+            start = len(found)
+            for fact, pattern in ranges:
+                for values in pattern.matches(wanted, []):
+                    if not any(map(is_made_up, values)):
+                        found += parts_of(self.at(fact, values))
+            wanted = [q for q in conclusions(found[start:]) if q.op == "app"]
+            if not wanted:
+                break
+        for fact in self._integers:  # a member of a subset has the size of all its members
+            member, *others = fact.conclusion.args
+            if fact.conclusion.op == "app" and not others and member in terms:
+                found += [self.at(f, (member,)) for f, _ in ranges if _is_about(f, fact)]
+        return found
+
+    def _size_of_average(self, term: Term, p: Term) -> Theorem | None:
+        """A sum or a mean has the size that the goal asks for, if all its vectors have."""
+        if (
+            term.op != "size"
+            or term.args[0].op not in ("vector_sum", "vector_mean")
+            or p.op != "eq"
+        ):
+            return None
+        for lemma in library_lemmas.all_in_role("size_of_an_average"):
+            pattern = lemma.conclusion.args[1].args[0]
+            if match := triggers.matched(pattern, term, triggers.Match()):
+                return self.at(instance(over_set(lemma, match.sets), d=p.args[1], **match.meanings))
+        return None
 
     def at(self, fact: Theorem, values: tuple[Term, ...] = ()) -> Theorem:
         """The instance. A guard that cannot be settled stays in front of it."""
@@ -146,6 +244,13 @@ class Instantiator:
         for guard in reversed(open_guards):
             fact = kernel.discharge(fact, guard)
         return fact
+
+
+def _is_about(fact: Theorem, membership: Theorem) -> bool:
+    """Whether the fact is `for all x: W(x) implies ...` for the W of this membership."""
+    body = fact.conclusion.args[-1]
+    is_guarded = fact.conclusion.op == "all" and body.op == "implies"
+    return is_guarded and body.args[0].data == membership.conclusion.data
 
 
 def partly_specialised(fact: Theorem, values: Mapping[int, Term]) -> Theorem:

@@ -9,7 +9,9 @@ from __future__ import annotations
 from contextlib import suppress
 
 from checker.prover import polynomials
+from checker.prover.averages import laws
 from checker.prover.averages.coordinates import Coordinates
+from checker.prover.equation_chains import chain, right_side
 from checker.prover.goal_forms import outer_terms
 from checker.prover.polynomials import Monomial, Polynomial
 from checker.prover.tactics import (
@@ -77,20 +79,9 @@ def _order(term: Term, x: Term | None = None) -> tuple[int, int]:
     return replace(term, masks).key, term.key
 
 
-def _chain(*equations: Theorem | None) -> Theorem | None:
-    links = [e for e in equations if e and e.conclusion.args[0] is not e.conclusion.args[1]]
-    while len(links) > 1:
-        links[:2] = [transitive(links[0], links[1])]
-    return links[0] if links else None
-
-
-def _right(equation: Theorem | None, otherwise: Term) -> Term:
-    return equation.conclusion.args[1] if equation else otherwise
-
-
 class Normaliser:
     def __init__(self, facts: Facts) -> None:
-        self._coordinates = Coordinates(facts)
+        self._facts, self._coordinates = facts, Coordinates(facts)
         self._known: dict[Term, Theorem | None] = {}
 
     def equations(self, *terms: Term) -> dict[Term, Theorem | None]:
@@ -99,16 +90,21 @@ class Normaliser:
         return {atom: self.equation(atom) for atom in atoms if atom.sort.is_number}
 
     def polynomial(self, term: Term) -> Polynomial:
-        forms = {atom: _right(equation, atom) for atom, equation in self.equations(term).items()}
+        forms = {
+            atom: right_side(equation, atom) for atom, equation in self.equations(term).items()
+        }
         return polynomials.expand(replace(term, forms), cancel=False)
 
     def equation(self, atom: Term) -> Theorem | None:
-        plain = not any(term.op == "update" for term in subterms(atom))
+        plain = not any(t.op == "update" or laws.is_weighted(t) for t in subterms(atom))
         known = _SETTLED if plain else self._known
         if atom not in known:
             known[atom] = None
             with suppress(Stuck):
-                if is_average(atom):
+                if written_out := laws.mean_as_sum(atom, self._facts, guards_of):
+                    total = written_out.conclusion.args[1]
+                    known[atom] = chain(written_out, rewrite_all(total, self.equations(total)))
+                elif is_average(atom):
                     known[atom] = self._normalise(atom, reorder=True)
                 elif not plain:
                     known[atom] = self._coordinates.simplified(atom, guards_of(atom))
@@ -118,7 +114,7 @@ class Normaliser:
         x = typical(binder)
         body = body_at(binder, x)
         inner = rewrite_all(body, self.equations(body))
-        flat = _right(inner, body)
+        flat = right_side(inner, body)
         groups: dict[Monomial, Polynomial] = {}
         for monomial, c in polynomials.in_order(polynomials.expand(flat, cancel=False)):
             varying = sorted((f for f in monomial if x in f[0].free), key=lambda f: _order(f[0], x))
@@ -131,16 +127,16 @@ class Normaliser:
             parts.append(scale if not factors else product if scale is ONE else scale * product)
         wanted = polynomials.total(parts)
         regrouped = None if wanted is flat else routine([], equal(flat, wanted), ("ring",))
-        pointwise = _chain(inner, regrouped)
+        pointwise = chain(inner, regrouped)
         lifted = pointwise and kernel.lift(pointwise, x, binder)
-        spread = kernel.linearity(_right(lifted, binder))
+        spread = kernel.linearity(right_side(lifted, binder))
         moves: dict[Term, Theorem | None] = {
-            t: None for t in outer_terms(_right(spread, binder)) if is_average(t)
+            t: None for t in outer_terms(right_side(spread, binder)) if is_average(t)
         }
         for factors in filter(None, groups) if reorder else ():
             simple = bind(binder.op, x, *binder.args[:-1], polynomials.monomial_term(factors))
             moves[simple] = self._reordered(simple, x, factors)
-        return _chain(lifted, spread, rewrite_all(_right(spread, binder), moves))
+        return chain(lifted, spread, rewrite_all(right_side(spread, binder), moves))
 
     def _reordered(self, simple: Term, x: Term, factors: Monomial) -> Theorem | None:
         """Exchange the binder with one in its body, if that one belongs outside."""
@@ -159,9 +155,9 @@ class Normaliser:
             absorbed = kernel.lift(
                 transitive(moved, symmetric(kernel.linearity(joined))), x, simple
             )
-        turned = kernel.exchange(_right(absorbed, simple))
-        other = _right(turned, simple)
+        turned = kernel.exchange(right_side(absorbed, simple))
+        other = right_side(turned, simple)
         if rank(inner) < rank(simple):
-            return _chain(absorbed, turned, self.equation(other))
-        result = _chain(absorbed, turned, self._normalise(other, reorder=False))
-        return result if _order(_right(result, simple)) < _order(simple) else None
+            return chain(absorbed, turned, self.equation(other))
+        result = chain(absorbed, turned, self._normalise(other, reorder=False))
+        return result if _order(right_side(result, simple)) < _order(simple) else None

@@ -84,7 +84,7 @@ def _averages(*sums: Polynomial) -> list[Term]:
     return list(dict.fromkeys(filter(is_average, atoms)))
 
 
-def _opened(polynomial: Polynomial, binder: Term, x: Term) -> tuple[Term, Term]:
+def opened(polynomial: Polynomial, binder: Term, x: Term) -> tuple[Term, Term]:
     """The polynomial as the average of a term in x, plus a rest."""
     inside, rest = [], []
     for monomial, c in polynomials.in_order(polynomial):
@@ -113,7 +113,7 @@ class GoalLifter:
         ranges = {domain(t): t for t in sorted(_averages(polynomial), key=rank)}
         for binder in list(ranges.values())[:2]:
             x = fresh("Szj"[rank(binder)], binder.data)
-            inside, rest = _opened(polynomial, binder, x)
+            inside, rest = opened(polynomial, binder, x)
             if inside is ZERO:
                 continue
             for i in self._apart if binder.op == "sum" else ():

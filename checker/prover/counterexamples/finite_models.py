@@ -7,42 +7,36 @@ z3 fills in the tables of the real functions.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from checker.prover import polynomials, schedule
+from checker.prover import schedule
 from checker.prover.counterexamples import point_witnesses
-from checker.prover.goal_forms import is_evaluable, one_sided
+from checker.prover.counterexamples.grounding import Grounding
+from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars import methods
 from checker.prover.scalars.trial_points import Sampler
 from checker.prover.tactics import Stuck, ask, assumed
 from checker.trusted import kernel
 from checker.trusted.evaluation import Evaluator, Undefined
-from checker.trusted.intervals.arithmetic import Imprecise, lower
 from checker.trusted.kernel import NotDecided
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Statement, Unconfirmed
 from checker.trusted.terms import (
     BINDERS,
-    BOOL,
     FALSE,
     INTEGER,
-    ORDERINGS,
     REAL,
-    TRUE,
+    VECTOR,
     Function,
     Sort,
     Term,
-    body_at,
-    conjunction,
     functions_in,
     make,
     number,
     subterms,
-    unused_variable,
-    variable,
     variables,
 )
 from checker.trusted.witnesses.models import (
@@ -53,60 +47,11 @@ from checker.trusted.witnesses.models import (
     ModelWitness,
 )
 from checker.trusted.witnesses.points import PointWitness
-from checker.workers import clock
 
 # Two equally likely points hide too much, so the weights are skewed.
 _WEIGHTS = [(1, 1), (3, 1), (1, 1, 1), (1, 2, 7)]
-
-
-class _Grounding:
-    """Writes a term out over a model whose real functions and some real variables are open."""
-
-    def __init__(self, model: Model, open_variables: list[Term]) -> None:
-        self.model, self.open = model, frozenset(open_variables)
-        self.cells: dict[tuple[Function, tuple[Any, ...]], Term] = {}
-
-    def term(self, term: Term, at: ModelEvaluator) -> Term:
-        clock.remaining()
-        if not any(
-            x in self.open or (isinstance(x, Function) and x.result == REAL) for x in term.free
-        ):
-            value = at.value(term)
-            return (TRUE if value else FALSE) if term.sort == BOOL else number(lower(value))
-        if term.op == "var":
-            return term
-        if term.op == "app":
-            key = term.data, tuple(map(at.value, term.args))
-            return self.cells.setdefault(key, variable(f"cell#{len(self.cells)}"))
-        if term.op in BINDERS:
-            return self._binder(term, at)
-        if term.op in ("implies", "if") and (test := self.term(term.args[0], at)) in (TRUE, FALSE):
-            return (
-                self.term(term.args[1 if test is TRUE else 2], at)
-                if test is TRUE or term.op == "if"
-                else TRUE
-            )
-        written = make(term.op, tuple(self.term(arg, at) for arg in term.args), term.data)
-        # Without abs, the assumptions are a linear program, which z3 solves at once.
-        return conjunction(one_sided(written)) if term.op in ORDERINGS else written
-
-    def _binder(self, term: Term, at: ModelEvaluator) -> Term:
-        x = unused_variable(term.data, term, *at.point)
-        body = body_at(term, x)
-        if term.op == "all":
-            return conjunction(
-                dict.fromkeys(self.term(body, at.at(x, v)) for v in at.range_of(x, body))
-            )
-        if term.op == "E":
-            return polynomials.total(
-                p * self.term(body, at.at(x, z)) for z, p in at.value(term.args[0]).outcomes
-            )
-        if term.op != "sum":
-            raise Imprecise("only sums, expectations and quantifiers are written out")
-        indices = range(at.integer(term.args[0]), at.integer(term.args[1]) + 1)
-        if len(indices) > 50:
-            raise Imprecise("a sum is too long to write out")
-        return polynomials.total(self.term(body, at.at(x, Fraction(i))) for i in indices)
+# z3 is not asked for a variable under one of these operations: it gets its value beforehand.
+_NEED_VALUES = ("exp", "log", "log2", "sqrt", "app", "cosh", "sinh", "tanh", "kl", "coin", "signs")
 
 
 def _sets_of(sort: Sort) -> Iterator[Sort]:
@@ -130,16 +75,37 @@ def _small_values(sort: Sort, points: int) -> list[Any]:
 def _table_of_laws(function: Function, weights: tuple[int, ...]) -> dict[tuple[Any, ...], Any]:
     """Neighbouring arguments get different laws."""
     keys = itertools.product(*(_small_values(sort, len(weights)) for sort in function.domain))
-    return {key: _law(weights, turn) for turn, key in enumerate(itertools.islice(keys, 64), 1)}
+    numbered = enumerate(itertools.islice(keys, 64), 1)
+    return {key: _fixed_value(function.result, weights, turn, 1) for turn, key in numbered}
 
 
-def _size_for(sample: Term, statement: Statement, integers: dict[Term, Fraction]) -> int:
-    """The size that the assumptions give the sample, or else a small one."""
-    for p in statement.facts:
-        if p.op == "eq" and p.args[0].op == "size" and p.args[0].args[0] is sample:
+def _size_for(symbol: Term | Function, statement: Statement, values: Mapping[Term, Any]) -> int:
+    """The size that the assumptions give a sample or a function's values, or else a small one."""
+    integers = {x: value for x, value in values.items() if x.sort == INTEGER}
+    for p in subterms(*statement.facts):
+        sample = p.args[0].args[0] if p.op == "eq" and p.args[0].op == "size" else None
+        if sample is not None and symbol in (sample, sample.data) and not p.args[1].loose:
             with suppress(ArithmeticError):
-                return min(Evaluator(integers, 64).integer(p.args[1]), 50)
-    return int(next(iter(integers.values()), 1))
+                return max(0, min(Evaluator(integers, 64).integer(p.args[1]), 50))
+    sort = symbol.result if isinstance(symbol, Function) else symbol.sort
+    return 2 if sort == VECTOR else max(0, int(next(iter(integers.values()), 1)))
+
+
+def _fixed_value(sort: Sort, weights: tuple[int, ...], turn: int, size: int) -> Any:
+    """Each variable has its own turn, so that they differ."""
+    if sort.kind == "set":
+        return turn % 2
+    if sort.kind == "sample":
+        turns = [0] * size if sort.element.kind == "set" else range(turn, turn + size)
+        return FiniteSample(
+            size, tuple(_fixed_value(sort.element, weights, k, size) for k in turns)
+        )
+    if sort.kind != "law":
+        return Fraction(1 + turn % 3) if sort.is_number else False
+    outcomes = _law(weights, turn).outcomes
+    if sort.element.kind == "set":
+        return FiniteLaw(outcomes)
+    return FiniteLaw(tuple((_fixed_value(sort.element, weights, z, size), p) for z, p in outcomes))
 
 
 def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
@@ -147,7 +113,10 @@ def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
     nodes, unknowns = list(subterms(statement.term)), variables(statement.term)
     sets = {s for t in nodes for s in _sets_of(t.data if t.op in BINDERS else t.sort)}
     integers = [x for x in unknowns if x.sort == INTEGER]
-    curved = {x for t in nodes if t.op in ("exp", "log", "log2", "sqrt") for x in t.free}
+    curved = {x for t in nodes if t.op in _NEED_VALUES for x in t.free}
+    fixed_things = [
+        x for x in unknowns if not x.sort.is_number and (x.sort != VECTOR or x in curved)
+    ]
     reals = [x for x in unknowns if x.sort == REAL]
     scalar = [p for p in statement.assumptions if is_evaluable(p)]
     choices = sorted(
@@ -159,26 +128,22 @@ def _skeletons(statement: Statement) -> Iterator[tuple[Model, list[Term]]]:
         fixed = [make("eq", (x, number(v))) for x, v in whole.items()]
         points = Sampler([*scalar, *fixed], [*integers, *reals]).draws(12)
         for point in itertools.islice(points, 3 if curved.intersection(reals) else 1):
-            for weights in _WEIGHTS if sets else _WEIGHTS[:1]:
+            for weights in _WEIGHTS if sets or fixed_things else _WEIGHTS[:1]:
                 values: dict[Term, Any] = {
                     x: v for x, v in point.items() if x in curved or x in whole
                 }
-                for turn, x in enumerate(x for x in unknowns if not x.sort.is_number):
+                for turn, x in enumerate(fixed_things):
                     size = _size_for(x, statement, whole)
-                    if x.sort.kind == "law":
-                        values[x] = _law(weights, turn)
-                    else:
-                        values[x] = (
-                            turn % 2 if x.sort.kind == "set" else FiniteSample(size, (0,) * size)
-                        )
+                    values[x] = _fixed_value(x.sort, weights, turn, size)
                 laws = [f for f in functions_in(statement.term) if f.result.kind == "law"]
                 tables = {f: _table_of_laws(f, weights) for f in laws}
                 model = Model(dict.fromkeys(sorted(sets), len(weights)), values, dict(tables))
-                yield model, [x for x in reals if x not in values]
+                yield model, [x for x in unknowns if x not in values]
 
 
 def _filled_in(statement: Statement, verdict: str, model: Model, open_: list[Term]) -> Model | None:
-    grounding, at = _Grounding(model, open_), ModelEvaluator(model, model.values, 64)
+    grounding = Grounding(model, open_, lambda symbol: _size_for(symbol, statement, model.values))
+    at = ModelEvaluator(model, model.values, 64)
     premises = [kernel.assume(grounding.term(p, at)) for p in statement.assumptions]
     try:
         goal = grounding.term(statement.goal, at)
@@ -191,12 +156,7 @@ def _filled_in(statement: Statement, verdict: str, model: Model, open_: list[Ter
     except NotDecided as failure:
         if failure.answer.status != "sat":
             return None
-        found = {x: hint.near for x, hint in failure.answer.hints.items()}
-        tables: dict[Function, dict[tuple[Any, ...], Any]] = {}
-        for (function, key), cell in grounding.cells.items():
-            tables.setdefault(function, {})[key] = found.get(cell, Fraction(0))
-        values = {**model.values, **{x: found.get(x, Fraction(0)) for x in open_}}
-        return Model(model.sizes, values, {**model.tables, **tables})
+        return grounding.filled_in({x: hint.near for x, hint in failure.answer.hints.items()})
     return None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas, polynomials, schedule
+from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import conclusions, outer_terms
 from checker.prover.scalars.standard_facts import enclosure_of
 from checker.prover.tactics import (
@@ -17,7 +18,6 @@ from checker.prover.tactics import (
     instance,
     reflexive,
     rewrite_all,
-    right_side,
     transitive,
     truth,
 )

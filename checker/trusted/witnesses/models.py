@@ -52,6 +52,8 @@ class Model(NamedTuple):
     def has(self, value: Any, sort: Sort) -> bool:
         if sort.is_number:
             return type(value) is Fraction and (sort.kind == "real" or value.denominator == 1)
+        if sort.kind == "bool":
+            return type(value) is bool
         if sort.kind == "set":
             return type(value) is int and 0 <= value < self.sizes.get(sort, 0)
         if sort.kind == "sample" and isinstance(value, FiniteSample):

@@ -1,0 +1,1 @@
+"""Inner products and norms, reduced to statements about numbers."""
