@@ -17,7 +17,7 @@ def chain(*equations: Theorem | None) -> Theorem | None:
     return links[0] if links else None
 
 
-def right_side(equation: Theorem | None, otherwise: Term) -> Term:
+def reached_by(equation: Theorem | None, otherwise: Term) -> Term:
     return equation.conclusion.args[1] if equation else otherwise
 
 

@@ -13,7 +13,7 @@ from checker.prover import library_lemmas
 from checker.prover.averages import coordinates
 from checker.prover.averages.instances import Instantiator
 from checker.prover.averages.normal_form import Normaliser, is_average, typical
-from checker.prover.equation_chains import chain, right_side
+from checker.prover.equation_chains import chain, reached_by
 from checker.prover.goal_forms import outer_terms
 from checker.prover.tactics import (
     Stuck,
@@ -77,7 +77,7 @@ class Independence:
             return None
         theorem, changed = self._normaliser.equation(average), False
         for _ in range(_ROUNDS):
-            simpler = self._in_parts(right_side(theorem, average))
+            simpler = self._in_parts(reached_by(theorem, average))
             if simpler is None:
                 break
             reached = simpler.conclusion.args[1]
@@ -131,7 +131,7 @@ class Independence:
 
     def _is_progress(self, equation: Theorem) -> bool:
         before, after = equation.conclusion.args
-        normal = right_side(self._normaliser.equation(after) if is_average(after) else None, after)
+        normal = reached_by(self._normaliser.equation(after) if is_average(after) else None, after)
         return normal is not before and len(_updates(normal)) < max(len(_updates(before)), 1)
 
     def _laws(self, mean: Term) -> Iterator[Theorem]:
@@ -167,5 +167,5 @@ def _sum_outside(mean: Term) -> Theorem | None:
     elif body.op != "sum":
         return None
     with suppress(RuleError):
-        return chain(inside, kernel.exchange(right_side(inside, mean)))
+        return chain(inside, kernel.exchange(reached_by(inside, mean)))
     return None

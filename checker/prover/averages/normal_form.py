@@ -11,7 +11,7 @@ from contextlib import suppress
 from checker.prover import polynomials
 from checker.prover.averages import laws
 from checker.prover.averages.coordinates import Coordinates
-from checker.prover.equation_chains import chain, right_side
+from checker.prover.equation_chains import chain, reached_by
 from checker.prover.goal_forms import outer_terms
 from checker.prover.polynomials import Monomial, Polynomial
 from checker.prover.tactics import (
@@ -91,7 +91,7 @@ class Normaliser:
 
     def polynomial(self, term: Term) -> Polynomial:
         forms = {
-            atom: right_side(equation, atom) for atom, equation in self.equations(term).items()
+            atom: reached_by(equation, atom) for atom, equation in self.equations(term).items()
         }
         return polynomials.expand(replace(term, forms), cancel=False)
 
@@ -114,7 +114,7 @@ class Normaliser:
         x = typical(binder)
         body = body_at(binder, x)
         inner = rewrite_all(body, self.equations(body))
-        flat = right_side(inner, body)
+        flat = reached_by(inner, body)
         groups: dict[Monomial, Polynomial] = {}
         for monomial, c in polynomials.in_order(polynomials.expand(flat, cancel=False)):
             varying = sorted((f for f in monomial if x in f[0].free), key=lambda f: _order(f[0], x))
@@ -129,14 +129,14 @@ class Normaliser:
         regrouped = None if wanted is flat else routine([], equal(flat, wanted), ("ring",))
         pointwise = chain(inner, regrouped)
         lifted = pointwise and kernel.lift(pointwise, x, binder)
-        spread = kernel.linearity(right_side(lifted, binder))
+        spread = kernel.linearity(reached_by(lifted, binder))
         moves: dict[Term, Theorem | None] = {
-            t: None for t in outer_terms(right_side(spread, binder)) if is_average(t)
+            t: None for t in outer_terms(reached_by(spread, binder)) if is_average(t)
         }
         for factors in filter(None, groups) if reorder else ():
             simple = bind(binder.op, x, *binder.args[:-1], polynomials.monomial_term(factors))
             moves[simple] = self._reordered(simple, x, factors)
-        return chain(lifted, spread, rewrite_all(right_side(spread, binder), moves))
+        return chain(lifted, spread, rewrite_all(reached_by(spread, binder), moves))
 
     def _reordered(self, simple: Term, x: Term, factors: Monomial) -> Theorem | None:
         """Exchange the binder with one in its body, if that one belongs outside."""
@@ -155,9 +155,9 @@ class Normaliser:
             absorbed = kernel.lift(
                 transitive(moved, symmetric(kernel.linearity(joined))), x, simple
             )
-        turned = kernel.exchange(right_side(absorbed, simple))
-        other = right_side(turned, simple)
+        turned = kernel.exchange(reached_by(absorbed, simple))
+        other = reached_by(turned, simple)
         if rank(inner) < rank(simple):
             return chain(absorbed, turned, self.equation(other))
         result = chain(absorbed, turned, self._normalise(other, reorder=False))
-        return result if _order(right_side(result, simple)) < _order(simple) else None
+        return result if _order(reached_by(result, simple)) < _order(simple) else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import conclusions, is_transcendental, outer_terms
 from checker.prover.tactics import (
     Facts,
@@ -14,6 +13,7 @@ from checker.prover.tactics import (
     rewrite_all,
     rewritten,
     rewritten_from,
+    right_side,
     routine,
     transitive,
 )

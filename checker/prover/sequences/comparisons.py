@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import conclusions, is_evaluable, is_numeric_comparison, outer_terms
 from checker.prover.polynomials import monomial_term
 from checker.prover.scalars.analytic.rational_functions import factored
@@ -26,6 +25,7 @@ from checker.prover.tactics import (
     rewrite_all,
     rewritten,
     rewritten_from,
+    right_side,
     transitive,
     truth,
 )

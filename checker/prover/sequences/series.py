@@ -12,7 +12,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.prover import library_lemmas
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import outer_terms
 from checker.prover.scalars import standard_facts
 from checker.prover.scalars.analytic.floats import Table
@@ -31,6 +30,7 @@ from checker.prover.tactics import (
     linearly,
     rewritten,
     rewritten_from,
+    right_side,
 )
 from checker.trusted import kernel
 from checker.trusted.evaluation import Evaluator

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas, polynomials, schedule
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import conclusions, outer_terms
 from checker.prover.scalars.standard_facts import enclosure_of
 from checker.prover.tactics import (
@@ -18,6 +17,7 @@ from checker.prover.tactics import (
     instance,
     reflexive,
     rewrite_all,
+    right_side,
     transitive,
     truth,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from checker.prover import library_lemmas, triggers
-from checker.prover.equation_chains import chain, right_side
+from checker.prover.equation_chains import chain, reached_by
 from checker.prover.goal_forms import outer_terms
 from checker.prover.tactics import (
     Stuck,
@@ -91,7 +91,7 @@ class Bilinearity:
         product, expansion = inner(vector, PROBE), self.expansion(vector)
         parts = [part for part in inner_products(wanted) if part.args[1] is PROBE]
         other = rewrite_all(wanted, {t: self.expansion(t.args[0]) for t in parts})
-        left, right = right_side(expansion, product), other.conclusion.args[1]
+        left, right = reached_by(expansion, product), other.conclusion.args[1]
         same = None if left is right else routine([], equal(left, right), ("ring", "nlsat"))
         return chain(expansion, same, symmetric(other)) or reflexive(product)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from checker.prover import polynomials
-from checker.prover.equation_chains import chain, right_side
+from checker.prover.equation_chains import chain, reached_by
 from checker.prover.polynomials import Polynomial
 from checker.prover.tactics import rewrite_all, rewritten
 from checker.prover.vectors.bilinearity import PROBE, Bilinearity, inner, lemma
@@ -70,7 +70,7 @@ class Gram:
 
     def completed_squares(self, surplus: Term, products: Sequence[Term]) -> Iterator[Theorem]:
         """The squares that add up to the surplus, if it is a form that is never negative."""
-        flat = replace(surplus, {t: right_side(self.equation(t), t) for t in products})
+        flat = replace(surplus, {t: reached_by(self.equation(t), t) for t in products})
         matrix = self._matrix(polynomials.expand(flat, cancel=False))
         left = list(range(len(self.basis)))
         while pivots := [k for k in left if matrix[k, k]]:

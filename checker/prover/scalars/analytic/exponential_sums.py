@@ -9,7 +9,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.prover import library_lemmas, polynomials
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import ascending, excess_of, is_transcendental, outer_terms
 from checker.prover.polynomials import Monomial, Polynomial, linear_in
 from checker.prover.scalars.analytic.normal_forms import NormalForms, exponent_in
@@ -25,6 +24,7 @@ from checker.prover.tactics import (
     linearly,
     rewrite_all,
     rewritten_from,
+    right_side,
 )
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem

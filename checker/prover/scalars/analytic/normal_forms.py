@@ -11,7 +11,6 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.prover import library_lemmas, polynomials
-from checker.prover.equation_chains import right_side
 from checker.prover.scalars.analytic.rational_functions import (
     Factored,
     atoms_of,
@@ -25,6 +24,7 @@ from checker.prover.tactics import (
     instance,
     reflexive,
     rewrite_all,
+    right_side,
     symmetric,
     transitive,
 )

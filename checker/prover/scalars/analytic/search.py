@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from checker.prover.equation_chains import right_side
 from checker.prover.goal_forms import (
     ascending,
     conclusions,
@@ -35,6 +34,7 @@ from checker.prover.tactics import (
     memory,
     parts_of,
     rewritten_from,
+    right_side,
     together,
 )
 from checker.trusted import kernel
