@@ -48,15 +48,15 @@ class ProofChecker:
         if claim is not None and not line.in_proof:
             return self._of_claim(line, claim)
         broken = self._broken(line.statement, _SCREEN)
-        if broken is None and (proved := self._prover.proved(line)):
+        if broken is None and (proved := self._prover.proved(line)) is not None:
             return proved
-        if conditional := self._conditional(line):
+        if (conditional := self._conditional(line)) is not None:
             return conditional
         reservation = alarms.reservation(line)
         if broken is None and reservation is None:
             broken = self._broken(line.statement, _SEARCH)
         if broken is None:
-            return self._of_claim(line, claim) if claim else _unsettled(line, "no proof was found")
+            return self._of_claim(line, claim) if claim is not None else _unsettled(line, "no proof was found")
         return self._failure(line, broken, reservation)
 
     def _of_claim(self, line: Line, claim: Any) -> Result:
@@ -69,7 +69,7 @@ class ProofChecker:
         if result is not None and result.proved:
             return result
         if result is None or result.verdict != Verdict.REFUTED:  # noqa: SIM102
-            if not line.in_proof and (proved := self._prover.proved(line)):
+            if not line.in_proof and (proved := self._prover.proved(line)) is not None:
                 return proved
         if result is None or (reservation and not line.pinned):
             return _unsettled(
@@ -119,7 +119,7 @@ class ProofChecker:
         repair = None
         if reservation is None:
             unchecked = [e.line.goal for e in self._before(line) if not e.is_false]
-            if unchecked and not self._broken(_with(line.statement, unchecked), _SEARCH):
+            if unchecked and self._broken(_with(line.statement, unchecked), _SEARCH) is None:
                 return _unsettled(line, "it may rest on an earlier line that was not checked")
             repair = self._repair(line)
         verdict, reason = alarms.verdict(line, has_slip=repair is not None and repair.is_slip)
