@@ -63,11 +63,12 @@ ABSURD_ASSUMPTIONS = Budget(seconds=0.5, share=0.5)  # where no such model was f
 THEOREM_COUNTERMODEL = Budget(seconds=2.5, share=0.25)
 
 # A line of a paper. There may be hundreds, so one that nobody pinned gets a part of the limit.
-LINE = Budget(seconds=3, share=0.4)
+LINE = Budget(seconds=2.5, share=0.4)
 PINNED_LINE = Budget(seconds=math.inf, share=0.7)
-LINE_METHOD = Budget(seconds=4, share=0.6)  # one way to prove it
-LINE_WITNESS = Budget(seconds=1.5, share=0.3)
-CONDITIONAL_LINE = Budget(seconds=1, share=0.2)
+LINE_METHOD = Budget(seconds=4, share=0.7)  # one way to prove it
+LINE_WITNESS = Budget(seconds=1, share=0.3)
+CONDITIONAL_LINE = Budget(seconds=0.6, share=0.2)
 LINE_REPAIR = Budget(seconds=3, share=0.5)
+LINE_ADVICE = Budget(seconds=0.15, share=0.05)
 LINE_CLAIM = Budget(seconds=math.inf, share=0.95)  # a bound on the gap
 DOUBTFUL_CLAIM = Budget(seconds=2.5, share=0.25)  # one that can only be proved or skipped

@@ -75,6 +75,7 @@ def line_of(
         usual=tuple(premises.usual),
         pinned=pinned,
         states_theorem=here.scopes.kind == BlockKind.THEOREM,
+        opaque=bool(reader.opaque),
         in_proof=here.scopes.kind == BlockKind.PROOF,
         names_gap=_names_gap(here, node, claim),
     )

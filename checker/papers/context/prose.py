@@ -137,6 +137,8 @@ def _stability(here: Passage, mention: Mention) -> None:
         if known and known.constant is variable(name):
             context.cast(Role.STABILITY, None, here.scopes.of_notation(mention))
         return
+    if node.kind == "times" and node.args[0].letter == context.value(Role.ALGORITHM, "A"):
+        node = node.args[-1]  # "call $A$ $\\beta$-stable" is set as one formula
     if not mention.says("stability") or not mention.formula or node.letter in ("A", "S"):
         return
     if mention.links and (mention.formula.display or not node.is_letter):

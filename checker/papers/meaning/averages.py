@@ -20,9 +20,11 @@ from checker.trusted.terms import (
     apply,
     between,
     bind,
+    call,
     expectation,
     indicator,
     substitute,
+    subterms,
     unequal,
     variable,
     variables,
@@ -162,6 +164,13 @@ def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
     x = _whole(x)
     if x.sort == SAMPLE and x is not main and identical:
         body, x = setting.with_ghost_point(body, x, "w#8")
+    if x is main and reader.main_sample.of_numbers:  # E[X_i] is a mean under the law of X_i
+        used = [t for t in subterms(body) if t.op == "index" and t.args[0] is main]
+        simpler, point = setting.with_ghost_point(body, x, "w#8")
+        if point is not x:
+            return expectation(
+                point, LAW if identical else call(setting.LAWS, used[0].args[1]), simpler
+            )
     if x.sort == POINT and not identical:
         raise Unreadable("the points are not said to have one distribution")
     return expectation(

@@ -21,6 +21,7 @@ from checker.trusted.terms import (
     for_all,
     has_size,
     iid,
+    is_indicator,
     law_on,
     replace,
     sample_of,
@@ -135,3 +136,11 @@ def everywhere(p: Term, size: Term) -> Term:
     ranges = {ANY_SAMPLE: has_size(ANY_SAMPLE, size), ANY_INDEX: between(1, ANY_INDEX, size)}
     ranges |= {NEW_POINT: TRUE, ANY_POINT: TRUE}
     return closed(p, ((x, guard) for x, guard in ranges.items() if x in p.free))
+
+
+def is_over_sample(term: Term) -> bool:
+    return term.op == "E" and term.args[0].op == "product"
+
+
+def is_probability(term: Term) -> bool:
+    return is_over_sample(term) and is_indicator(term.args[-1])

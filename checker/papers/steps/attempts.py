@@ -11,12 +11,23 @@ from checker.papers.steps.lines import Problem
 from checker.prover import library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.ground_goals import Moves
+from checker.prover.averages.instances import Instantiator, Pattern
+from checker.prover.averages.normal_form import Normaliser
 from checker.prover.averages.quantified_goals import Opened
-from checker.prover.goal_forms import is_evaluable
+from checker.prover.goal_forms import conclusions, is_evaluable, outer_terms
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Facts, Stuck, detach, instance, over_set, together
+from checker.prover.tactics import (
+    Facts,
+    Stuck,
+    detach,
+    instance,
+    over_set,
+    parts_of,
+    routine,
+    together,
+)
 from checker.trusted.kernel import Theorem
-from checker.trusted.terms import Lambda, Sort, Term, abstract_set
+from checker.trusted.terms import Lambda, Sort, Term, abstract_set, variables
 from checker.workers import clock
 
 
@@ -61,6 +72,17 @@ class Attempt:
             facts, goal, depth, Moves(split=tuple(setting.positions_in(goal)))
         )
 
+    def linearly(self, more: Facts, goal: Term) -> Theorem:
+        """From these facts and the hypotheses at the points in sight, with no search in averages."""  # noqa: E501
+        facts = [*self.unquantified, *more]
+        for fact in (fact for fact in self.facts if fact.conclusion.op == "all"):
+            targets, instantiator = outer_terms(goal, *conclusions(more)), Instantiator(facts)
+            for values in Pattern.of(fact.conclusion).matches(targets, []):
+                if not any("any#" in x.name for x in variables(*values)):
+                    facts += parts_of(instantiator.at(fact, values))
+        forms = Normaliser(facts).equations(goal, *conclusions(facts))
+        return routine([*facts, *filter(None, forms.values())], goal, ("smt-inverses", "products"))
+
     def using(self, law: Theorem, *facts: Theorem) -> Theorem:
         """The conclusion of a lemma, once its assumptions have been shown."""
         if law.conclusion.op != "implies":
@@ -70,7 +92,7 @@ class Attempt:
         def shown(p: Term) -> Theorem:
             if p.op == "and" and p not in known:
                 return together(map(shown, p.args))
-            given = self.numbers if is_evaluable(p) else self.facts
+            given = self.unquantified if is_evaluable(p) else self.facts
             return known.get(p) or self.solve([*given, *facts], p, Depth.FAIR)
 
         return detach(law, shown(law.conclusion.args[0]))

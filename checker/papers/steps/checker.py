@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from checker.papers.steps import alarms, gap_bounds, instances, methods, repairs
+from checker.papers.steps import advice, alarms, gap_bounds, instances, methods, repairs
 from checker.papers.steps.lines import Line
 from checker.papers.steps.proofs import LineProver
 from checker.prover import inequality, schedule
@@ -15,7 +15,8 @@ from checker.prover.counterexamples import point_witnesses
 from checker.prover.goal_forms import is_evaluable
 from checker.results import Result, Verdict
 from checker.trusted.statements.statement import Statement
-from checker.trusted.terms import Term
+from checker.trusted.statements.symbols import MEAN, PROBABILITY
+from checker.trusted.terms import COMPARISONS, Term, show, subterms
 from checker.workers import clock
 
 _SCREEN, _SEARCH = 16, 600  # instances, before and after the search for a proof
@@ -46,6 +47,10 @@ class ProofChecker:
     def _verdict(self, line: Line) -> Result:
         claim = gap_bounds.claim_in(line)
         if claim is not None and not line.in_proof:
+            is_step = any(t.op == "sum" or t.data == MEAN for t in subterms(claim.formula))
+            is_step = is_step and PROBABILITY in claim.formula.free
+            if is_step and (proved := self._prover.proved(line)) is not None:
+                return proved
             return self._of_claim(line, claim)
         broken = self._broken(line.statement, _SCREEN)
         if broken is None and (proved := self._prover.proved(line)) is not None:
@@ -56,13 +61,17 @@ class ProofChecker:
         if broken is None and reservation is None:
             broken = self._broken(line.statement, _SEARCH)
         if broken is None:
-            return self._of_claim(line, claim) if claim is not None else _unsettled(line, "no proof was found")
+            return (
+                self._of_claim(line, claim)
+                if claim is not None
+                else _unsettled(line, "no proof was found")
+            )
         return self._failure(line, broken, reservation)
 
     def _of_claim(self, line: Line, claim: Any) -> Result:
         reservation = next((doubt.text for doubt in line.doubts), None)
         reservation = reservation or (None if line.pinned else alarms.lower_bound(line))
-        budget = schedule.DOUBTFUL_CLAIM if reservation else schedule.LINE_CLAIM
+        budget = schedule.DOUBTFUL_CLAIM if reservation or line.in_proof else schedule.LINE_CLAIM
         result = None
         with suppress(clock.OutOfTime), budget.limit():
             result = gap_bounds.decided(claim, self._certify, advise=not reservation)
@@ -78,6 +87,8 @@ class ProofChecker:
             )
         if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY) and not line.pinned:
             return _unsettled(line, f"as read, {result.reason}")
+        if line.in_proof and result.verdict == Verdict.UNDECIDED:
+            return _unsettled(line, "no proof was found")
         return result
 
     def _broken(self, statement: Statement, tries: int) -> Result | None:
@@ -124,13 +135,27 @@ class ProofChecker:
             repair = self._repair(line)
         verdict, reason = alarms.verdict(line, has_slip=repair is not None and repair.is_slip)
         if reason is not None:
-            return _unsettled(line, f"it fails for some values, but {reason}{_advice(line)}")
+            return _unsettled(line, f"it fails for some values, but {reason}{self._advice(line)}")
         if repair is not None:
             broken = replace(broken, repairs=(repair.against(line.goal),), _repairs=(repair.goal,))
         if verdict == Verdict.REFUTED:
             return broken
         reason = f"as read it is false: {broken.reason}; but {line.doubts[0].text}"
         return replace(broken, verdict=verdict, reason=reason, _certificate=None, _judgement=None)
+
+    def _advice(self, line: Line) -> str:
+        """Assumptions under which the line is proved, in the form of a pin."""
+        with suppress(clock.OutOfTime), schedule.LINE_ADVICE.limit():
+            simple = (
+                is_evaluable(line.statement.term)
+                and line.goal.op in COMPARISONS
+                and not line.opaque
+            )
+            for extra in advice.further_assumptions(line.statement) if simple else ():
+                narrower = replace(line, statement=_with(line.statement, extra))
+                if _is_plausible(line.statement, extra) and self._prover.follows(narrower):
+                    return f"; it is proved with `boundcheck: assume {', '.join(map(show, extra))}`"
+        return "; say what it rests on with `boundcheck: assume ...`"
 
     def _repair(self, line: Line) -> repairs.Repair | None:
         facts = line.statement.assumptions
@@ -168,10 +193,6 @@ def _is_plausible(statement: Statement, more: Sequence[Term]) -> bool:
         instances.holds(instance, statement.goal) for instance in instances.draws(statement, 40)
     }
     return False not in truths and bool(truths)
-
-
-def _advice(line: Line) -> str:
-    return ""
 
 
 def _unsettled(line: Line, reason: str) -> Result:

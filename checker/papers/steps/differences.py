@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from dataclasses import replace
+
 from checker.papers.meaning import setting
-from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, POINT, WITHOUT
+from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, WITHOUT
+from checker.papers.steps import suprema
 from checker.papers.steps.attempts import Attempt
 from checker.prover.averages.quantified_goals import Opened
-from checker.prover.goal_forms import outer_terms
+from checker.prover.goal_forms import ascending, is_evaluable, outer_terms
 from checker.prover.tactics import Facts, Stuck, detach, routine
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
@@ -114,7 +118,9 @@ def _part_bound(attempt: Attempt, part: Term, sample: Term) -> Theorem:
     usable = {p for fact in attempt.facts for p in fact.hypotheses}
     if known is None or not known.hypotheses <= usable:
         opened = Opened.of(goal)
-        known = opened.close(attempt.solve([*attempt.facts, *opened.facts], opened.goal))
+        inner = replace(attempt.given(*opened.facts), goal=opened.goal)
+        by_rule = suprema.by_each_rule(inner) if part.op == "sup" else None
+        known = opened.close(by_rule or inner.solve(inner.facts, opened.goal))
         attempt.memory[goal] = known
     return known
 
@@ -133,27 +139,27 @@ def bounded_differences(attempt: Attempt, function: Lambda) -> tuple[Term, Theor
     )
 
 
-def by_differences(attempt: Attempt) -> Theorem | None:
-    """A line that compares a quantity on a sample with the same on its neighbour."""
+def paired_bounds(attempt: Attempt) -> list[Theorem]:
+    """For each part of the goal that also occurs on the neighbouring sample: how far it moves."""
     goal = attempt.goal
-    changes = [
-        t for t in subterms(goal) if t.op == "update" and not t.loose and t.args[0].op == "var"
-    ]
-    if len(changes) != 1 or goal.op == "eq" or changes[0].args[2].sort != POINT:
-        return None
+    changes = [t for t in subterms(goal) if t.op == "update" and not t.loose]
+    if len(changes) != 1 or changes[0].args[0].op != "var" or goal.op == "eq":
+        return []
     (sample, i, w), present = changes[0].args, set(outer_terms(goal))
-    paired = [
-        part
-        for part in _parts(goal, sample)
-        if changes[0] not in subterms(part)
-        and i not in part.free
-        and part.op != "app"
-        and substitute(part, {sample: changes[0]}) in present
-    ]
-    if not paired:
+    found = []
+    for part in (part for part in _parts(goal, sample) if part.op != "app" and i not in part.free):
+        with suppress(Stuck):
+            if substitute(part, {sample: changes[0]}) in present:
+                found.append(
+                    _at(_part_bound(attempt, part, sample), attempt.unquantified, sample, i, w)
+                )
+    return found
+
+
+def by_differences(attempt: Attempt) -> Theorem | None:
+    """A line that bounds the change of a quantity by a number."""
+    sides = ascending(attempt.goal)
+    bounds = paired_bounds(attempt) if sides and is_evaluable(sides[1]) else []
+    if not bounds:
         return None
-    bounds = [
-        _at(_part_bound(attempt, part, sample), attempt.unquantified, sample, i, w)
-        for part in paired
-    ]
-    return routine([*attempt.numbers, *bounds], goal, ("smt-inverses", "products"))
+    return routine([*attempt.numbers, *bounds], attempt.goal, ("smt-inverses", "products"))

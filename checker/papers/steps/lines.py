@@ -45,6 +45,7 @@ class Line:
     pinned: bool = False
     names_gap: bool = False  # the text has one symbol for the difference of the two risks
     states_theorem: bool = False
+    opaque: bool = False  # a part of it was read only as some number
     in_proof: bool = False
     cites: tuple[Span, ...] = ()  # the lines that a pin gives as its reasons
     theorems: tuple[str, ...] = ()  # and the theorems of the library

@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from checker.papers.steps import differences, instances, symmetry, tails
+from checker.papers.steps import (
+    differences,
+    instances,
+    moments,
+    suprema,
+    symmetry,
+    tails,
+    triangles,
+)
 from checker.papers.steps.attempts import Attempt
 from checker.prover.scalars.methods import Depth
 from checker.trusted.kernel import Theorem
@@ -17,17 +25,33 @@ def from_hypotheses(attempt: Attempt) -> Theorem | None:
 
 
 def from_earlier_lines(attempt: Attempt) -> Theorem | None:
-    return attempt.solve([*attempt.facts, *attempt.earlier], attempt.goal, Depth.FAIR)
+    """It looks into no average, so it is quick."""
+    ground = [fact for fact in attempt.earlier if fact.conclusion.op != "all"]
+    general = [fact for fact in attempt.earlier if fact.conclusion.op == "all"]
+    return attempt.given(*general).linearly(ground, attempt.goal) if attempt.earlier else None
+
+
+def from_everything(attempt: Attempt) -> Theorem | None:
+    facts = [*attempt.facts, *attempt.earlier]
+    return attempt.solve(facts, attempt.goal, Depth.FAIR) if attempt.earlier else None
 
 
 # A method gives None, or raises `Stuck`, where it does not apply.
 PROOFS: tuple[Callable[[Attempt], Theorem | None], ...] = (
     tails.by_concentration,
+    tails.by_inclusion,
+    moments.by_moments,
     differences.by_differences,
+    suprema.by_each_rule,
+    triangles.by_triangle,
     symmetry.by_symmetry,
-    from_hypotheses,
     from_earlier_lines,
+    from_hypotheses,
+    from_everything,
 )
+
+# Those that show a line to follow from others which were not proved.
+FROM_LINES = (from_earlier_lines, tails.by_concentration, tails.by_inclusion)
 
 # Each is given a statement and how many instances to try, and gives a confirmed witness or None.
 WITNESSES: tuple[Callable[[Statement, int], ModelWitness | None], ...] = (instances.find,)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from checker.certificates import writer
-from checker.papers.steps import differences, methods
+from checker.papers.steps import differences, methods, suprema
 from checker.papers.steps.alarms import survey
 from checker.papers.steps.attempts import Attempt
 from checker.papers.steps.lines import Line
@@ -17,13 +17,13 @@ from checker.prover.averages import quantified_goals
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.methods import Depth
 from checker.prover.step_reports import as_step
-from checker.prover.tactics import Stuck, assumed, detach, together
+from checker.prover.tactics import Stuck, assumed, detach, fresh, together
 from checker.results import Result, Verdict, result_of
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
-from checker.trusted.terms import Term, conjunction, conjuncts, subterms
+from checker.trusted.terms import Term, body_at, conjunction, conjuncts, subterms
 from checker.trusted.verdicts import Written, judge
 from checker.workers import clock
 
@@ -100,7 +100,7 @@ class LineProver:
         usable = [t for t in self._proved[-_EARLIER:] if t.hypotheses <= set(assumptions)]
         if is_evaluable(line.goal):
             return quantified_goals.prove_goal([*facts, *unproved], line.goal, Depth.FAIR)
-        ways = (methods.from_earlier_lines, *methods.PROOFS[:1]) if unproved else methods.PROOFS
+        ways = methods.FROM_LINES if unproved else methods.PROOFS
         attempt = Attempt(
             line.goal, tuple(facts), (*usable, *unproved), problem, ways, self._memory
         )
@@ -112,22 +112,23 @@ class LineProver:
         scalars = [p for p in statement.facts if is_evaluable(p)]
         with suppress(inequality.Settled):
             if inequality.is_satisfiable(scalars):
-                proof = self._proof(statement, theorem)
+                proof = self._proof(line, theorem)
                 self._proved.append(theorem)
                 return self._result(proof)
         return None
 
-    def _proof(self, statement: Statement, theorem: Theorem) -> Proof:
+    def _proof(self, line: Line, theorem: Theorem) -> Proof:
         """The theorem under the statement's one premise, and that all in it has a value."""
+        statement = line.statement
         whole = {fact.conclusion: fact for fact in assumed(statement.assumptions)}
         closed = _under(theorem, whole)
         if statement.assumptions:
             closed = kernel.discharge(closed, conjunction(statement.assumptions))
         wanted = defined(statement.term)
-        parts = [self._defined(p) for p in (wanted.args if wanted.op == "and" else (wanted,))]
+        parts = [self._defined(line, p) for p in (wanted.args if wanted.op == "and" else (wanted,))]
         return Proof(statement, closed, together(parts))
 
-    def _defined(self, condition: Term) -> Theorem:
+    def _defined(self, line: Line, condition: Term) -> Theorem:
         """Its parts come again and again, and most of them follow from the numbers alone."""
         if condition.op != "implies":
             return quantified_goals.solve([], condition)
@@ -139,9 +140,9 @@ class LineProver:
                 return together(map(part, p.args))
             known: Theorem | None = self._memory.get(("defined", p))
             if known is None or not known.hypotheses <= whole.keys():
-                bounded = any(t.op == "sup" for t in subterms(p))
-                given = [kernel.assume(q) for q in whole if bounded or q.op != "all"]
-                known = self._memory["defined", p] = quantified_goals.solve(given, p)
+                given = tuple(map(kernel.assume, whole))
+                attempt = Attempt(p, given, (), line.problem, (), self._memory)
+                known = self._memory["defined", p] = _has_value(attempt, p)
             return known
 
         return kernel.discharge(_under(part(wanted), whole), premise)
@@ -156,6 +157,24 @@ class LineProver:
             _assumptions=statement.assumptions,
             _certificate=writer.certificate(proof) if self._certify else None,
         )
+
+
+def _has_value(attempt: Attempt, p: Term) -> Theorem:
+    """A supremum has a value if its body is bounded. All else follows from ranges of numbers."""
+    if not any(t.op == "sup" for t in subterms(p)):
+        return quantified_goals.solve(attempt.unquantified, p)
+    if p.op == "and":
+        return together(_has_value(attempt, part) for part in p.args)
+    if p.op == "all" and p.args[0].op == "le" and p.args[0].args[1].op == "sup":
+        return suprema.above_each(attempt, p.args[0].args[1])
+    if p.op == "all":
+        x = fresh("x", p.data)
+        return kernel.generalise(_has_value(attempt, body_at(p, x)), x)
+    if p.op == "implies":
+        return kernel.discharge(
+            _has_value(attempt.given(kernel.assume(p.args[0])), p.args[1]), p.args[0]
+        )
+    return quantified_goals.solve(attempt.facts, p)
 
 
 def _under(theorem: Theorem, facts: dict[Term, Theorem]) -> Theorem:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from checker.papers.meaning import setting
+from checker.papers.meaning.setting import is_over_sample
 from checker.papers.steps.attempts import Attempt, lemma
 from checker.prover.averages import coordinates
 from checker.prover.averages.normal_form import Normaliser, is_average
@@ -26,10 +27,6 @@ from checker.trusted.terms import (
 
 # The equations for one expectation at one position, given where that position lies.
 Move = Callable[[Term, Term, Facts], Iterator[Theorem]]
-
-
-def is_over_sample(term: Term) -> bool:
-    return term.op == "E" and term.args[0].op == "product"
 
 
 def by_symmetry(attempt: Attempt) -> Theorem | None:

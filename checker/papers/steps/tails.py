@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.papers.meaning import setting
+from checker.papers.meaning.setting import is_probability
 from checker.papers.steps.attempts import Attempt, lemma
 from checker.papers.steps.differences import bounded_differences
-from checker.papers.steps.symmetry import is_over_sample
 from checker.prover import polynomials, schedule
 from checker.prover.averages import coordinates
 from checker.prover.averages.normal_form import Normaliser, is_average
@@ -27,16 +27,11 @@ from checker.trusted.terms import (
     body_at,
     functions_in,
     indicator,
-    is_indicator,
     negation,
     range_guard,
     replace,
     subterms,
 )
-
-
-def is_probability(term: Term) -> bool:
-    return is_over_sample(term) and is_indicator(term.args[-1])
 
 
 def _has_probability(term: Term) -> bool:
@@ -59,6 +54,35 @@ def by_concentration(attempt: Attempt) -> Theorem | None:
     if chance in (small, large):
         return linearly([fact, numeric], attempt.goal)
     return routine([*attempt.numbers, fact, numeric], attempt.goal, ("products",))
+
+
+def by_inclusion(attempt: Attempt) -> Theorem | None:
+    """One event is part of another, or of the union of several."""
+    sides = ascending(attempt.goal)
+    if sides is None or not is_probability(sides[0]) or not _has_probability(sides[1]):
+        return None
+    small, large, _ = sides
+    x = fresh("x", small.data)
+    counted = body_at(small, x)
+    if large.op == "sum" and counted.args[0].op == "not" and counted.args[0].args[0].op == "all":
+        lifted = kernel.lift(_union(counted.args[0].args[0], counted), x, small)
+        return linearly([lifted, kernel.exchange(lifted.conclusion.args[1])], attempt.goal)
+    if not is_probability(large):
+        return None
+    facts = [*attempt.numbers, *_about_means(attempt)]
+    cost = attempt.problem.replacement_cost
+    for mean in (t for t in outer_terms(body_at(large, x), counted) if setting.is_over_sample(t)):
+        for p in (mean <= cost, -mean <= cost) if cost is not None and x not in mean.free else ():
+            with suppress(Stuck):
+                facts.append(_mean_at_most(attempt, *p.args))
+    return linearly(
+        [kernel.lift(linearly(facts, counted <= body_at(large, x)), x, small)], attempt.goal
+    )
+
+
+def _about_means(attempt: Attempt) -> list[Theorem]:
+    ground = (fact for fact in attempt.earlier if fact.conclusion.op != "all")
+    return [fact for fact in ground if not any(map(is_probability, subterms(fact.conclusion)))]
 
 
 def _averaged(
@@ -191,11 +215,7 @@ def _one_tail(attempt: Attempt, joint: Term, x: Term, excess: Term) -> tuple[The
 
 def _mean_at_most(attempt: Attempt, mean: Term, centre: Term) -> Theorem:
     normaliser = Normaliser(attempt.numbers)
-    known = [
-        fact
-        for fact in attempt.earlier
-        if fact.conclusion.op != "all" and not any(map(is_probability, subterms(fact.conclusion)))
-    ]
+    known = _about_means(attempt)
     forms = normaliser.equations(mean, centre, *(fact.conclusion for fact in known))
     with suppress(NotDecided):
         facts = [*attempt.numbers, *known, *filter(None, forms.values())]

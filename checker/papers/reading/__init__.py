@@ -1,1 +1,0 @@
-"""What that text says: its formulas, the conditions on their symbols, and the setting."""
