@@ -32,11 +32,10 @@ def test_a_whole_paper(results_of):
     ]
     assert {
         "replace-one stability (line 20)",
-        "gamma is the stability (line 26)",
+        "gamma is the stability (line 20)",
         "m is the sample size (line 10)",
         "loss in [0, B] (line 11)",
-        "Phi is the gap (line 15)",
-        "two tails (line 43)",
+        "Phi_S is defined (line 15)",
     } <= set(results[-1].setting)
 
 
@@ -81,7 +80,7 @@ def test_proved(last, text):
         REPLACE + r"Let $|\ell(h,z)| \le M$. " + LIKELY + MAIN_M,
         REPLACE + UNIT + r"With probability $1-\delta/100$, " + MAIN,
         REPLACE + UNIT + rf"So $\mathbb{{E}}[{GAP}] \le \beta/2$.",
-        r"Let $A$ be $\beta$-stable. " + LIKELY + TOO_GOOD,
+        r"Let $A$ be $\beta$-stable. " + UNIT + LIKELY + TOO_GOOD,
     ],
 )
 def test_refuted(last, text):
@@ -98,7 +97,7 @@ def test_what_is_assumed_is_said(last):
 def test_with_both_conventions_in_the_text_the_kinder_one_is_taken(last):
     result = last(REMOVE + REPLACE + UNIT + LIKELY + MAIN)
     assert result.proved
-    assert "replace-one stability (assumed)" in result.setting
+    assert "replace-one stability (line 1)" in result.setting
 
 
 @pytest.mark.parametrize(

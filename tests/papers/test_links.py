@@ -108,7 +108,7 @@ def test_refuted_when_no_context_could_excuse_it(last, text):
         + r"Here $\beta = 1/n$ or so, and in this regime $n\beta^2 + 1/n = \beta + 1/n$ too.",
         SETTING + r"So $2\beta + \frac Mn \le \beta + \frac Mn$ up to constants.",
         SETTING + r"\begin{align} 2\beta + M/n &\le \beta + M/n && \text{by \eqref{b}} \end{align}",
-        SETTING + r"Now $f$ is $\beta$-smooth. So $2\beta + \frac Mn \le \beta + \frac Mn$.",
+        SETTING + r"Now $f$ is $\beta$-smooth. So $n\beta + \frac Mn \le 1 + \frac Mn$.",
     ],
 )
 def test_no_false_alarm(check, text):
@@ -144,7 +144,7 @@ def test_a_skipped_link_names_the_assumption_that_settles_it(check, last):
 
 def test_every_comparison_is_reported_with_a_reason(check):
     results = check(
-        "$\\|x\\| \\le 1$\n$f(x) = 2$\n$x \\approx 1$\n$(a \\le b$\n"
+        "$\\|x\\| \\le 1$\n$f(x) = 2$\n$x \\approx 1$,\n$(a \\le b$\n"
         "\\eqn{a \\le b} and so on\n$\\le 1$"
     )
     assert [(r.line, r.verdict) for r in results] == [(line, "skipped") for line in range(1, 7)]

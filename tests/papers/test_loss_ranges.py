@@ -46,4 +46,4 @@ def test_an_index_is_not_the_loss(tmp_path):
 def test_an_unbounded_loss_is_skipped(tmp_path):
     result = verdict_on("the loss is unbounded", tmp_path)
     assert result.verdict == "skipped"
-    assert "unbounded" in result.reason
+    assert "no range was read" in result.reason

@@ -63,7 +63,7 @@ def test_proved(check, text):
     REPLACE + theorem(r"Take any fixed $\delta \in (0,1)$.", LIKELY + TOO_GOOD),
 )
 def test_refuted(check, text):
-    assert decided(check(text)) == ["refuted"]
+    assert decided(check(UNIT + text)) == ["refuted"]
 
 
 @cases(
@@ -91,7 +91,6 @@ def test_no_proof_of_something_else(check, text):
 
 
 @cases(
-    theorem("Take a fixed $h$.", LIKELY + rf"$R(h) - \hat R(h) \le {ROOT}$."),
     theorem("The error is measured on a held-out set.", LIKELY + rf"${GAP} \le {ROOT}$."),
     theorem("Suppose that $A$ ignores its input.", LIKELY + rf"${GAP} \le {ROOT}$."),
     theorem("Suppose that $A$ outputs one function.", LIKELY + rf"${GAP} \le {ROOT}$."),

@@ -50,7 +50,10 @@ def line_of(
     if not pinned:
         doubts += [*_about_hypotheses(here, statement), *_about_the_sentence(here, mention, link)]
     else:
-        doubts = [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
+        doubts = [doubt for doubt in reader.doubts if reader.opaque and not doubt.grave]
+        doubts += [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
+        if premises.unexplained() and not is_scalar(goal):
+            raise Unreadable(f"{doubts[-1].text}; pin it with `assume`")
     defined = [
         (
             f"{name_of(entry.value.pattern)} is {'defined' if entry.kind == Kind.DEFINITION else 'the ' + entry.value.meaning}",  # noqa: E501

@@ -68,7 +68,7 @@ def _without_own_draws(here: Passage, link: Node) -> Node:
 
     def dropped(node: Node) -> Node:
         rest = tuple(part for part in items(node.sub) if name_of(part) != algorithm)
-        return node._replace(sub=Node("list", rest)) if node.text == "E" and rest else node
+        return node._replace(sub=Node("bracket", rest, "()")) if node.text == "E" and rest else node
 
     return rewritten(link, dropped) if stability and stability.notion == "averaged" else link
 
@@ -126,6 +126,8 @@ def _with_confidence(
         reader.doubt("the probability with which it holds was not read")
     elif stated and not sentence.span.holds(stated.origin.offset):
         reader.doubt("its probability is not stated in its own sentence")
+    if here.context.value(Role.DEPENDENCE):
+        raise Unreadable("the data are not independent")
     if sentence.says("beyond_one_event"):
         raise Unreadable("it is claimed for more than one event")
     ranges = setting.guards(event, reader.size, reader.class_size)

@@ -183,7 +183,7 @@ def _defines(here: Passage, mention: Mention) -> bool:
         return False
     if link.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED):
         return True
-    if mention.mood == Mood.CONDITION and pattern.arguments:
+    if pattern.arguments and (mention.mood in (Mood.CONDITION, Mood.SUPPOSED) or not letters(body)):
         return False
     if definitions.is_defined(reader, pattern) and here.scopes.kind not in _SETTING_BLOCKS:
         return False
@@ -206,7 +206,10 @@ def _define(here: Passage, mention: Mention) -> None:
     mention.defines = True
     if pattern.is_letter and _has_role(here, name_of(pattern)):
         origin = scopes.of_condition(mention) if letters(body) else scopes.of_value(mention)
+        if mention.says("upper_bound"):
+            origin = scopes.of_notation(mention, Grounds.FORMULA)
         add_hypothesis(here, mention.links[0][1], origin)
+
         return
     learning.note_roles_in_definition(here, mention, body)
     is_notation = pattern.arguments or any(
@@ -245,7 +248,8 @@ def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
         return
     ranges = setting.guards(term, reader.size, reader.class_size)
     if ranges and not (here.scopes.kind in _SETTING_BLOCKS or here.sentence.says("every_rule")):
-        here.context.add(Unread(frozenset(), "a condition on one sample or point", origin))
+        for names in (frozenset(), frozenset(x.name for x in variables(term) if x.sort == REAL)):
+            here.context.add(Unread(names, "a condition on one sample or point", origin))
         return
     grave = tuple(doubt for doubt in reader.doubts if doubt.grave)
     for part in (*reader.known, *conjuncts(setting.closed(term, ranges.items()))):

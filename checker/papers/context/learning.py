@@ -20,7 +20,7 @@ from checker.papers.formulas.trees import (
 )
 from checker.papers.layout import Kind as BlockKind
 from checker.papers.meaning import samples, setting
-from checker.trusted.terms import REAL, Term
+from checker.trusted.terms import ONE, REAL, Term
 
 if TYPE_CHECKING:
     from checker.papers.context.passage import Passage
@@ -167,6 +167,8 @@ def read_range(here: Passage, mention: Mention) -> None:
         or any(part.sub for end in ends for part in walk(end))
     ):
         return
+    if numbers[0] is ONE and not left.arguments and is_interval:
+        return  # a layer, or another index
     if len(numbers) == 2:
         here.context.cast(Role.RANGE, Range(numbers[0], numbers[1]), origin)
     else:
@@ -205,8 +207,13 @@ def read_stability(here: Passage, mention: Mention) -> None:
     moved = reader.attempt(left, REAL)
     shape = None if moved is None else _one_point_changed(moved)
     if shape is None or here.sentence.says("confidence_word"):
-        if known and named_here and known.value and known.value.constant is constant and defining:  # noqa: SIM102
-            if here.sentence.says("stability_word") and mention.mood != Mood.ASSERTED:
+        if known and named_here and known.value and known.value.constant is constant and defining:
+            is_settled = known.origin.grounds == Grounds.FORMULA
+            if (
+                here.sentence.says("stability_word")
+                and mention.mood != Mood.ASSERTED
+                and not is_settled
+            ):
                 here.name_stability(Stability(constant, "of another quantity"), origin)
                 mention.taken = True
         return

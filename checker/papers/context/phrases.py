@@ -14,7 +14,7 @@ _PLAIN = frozenset(_TABLES["words"]["plain"].split())
 
 def source(name: str) -> str:
     either = "|".join(f"(?:{pattern})" for pattern in _TABLES["phrases"][name])
-    return re.sub(r"(?<![?P])<(\w+)>", lambda inner: f"(?:{source(inner[1])})", either)
+    return re.sub(r"(?<!\?P)<(\w+)>", lambda inner: f"(?:{source(inner[1])})", either)
 
 
 @functools.cache

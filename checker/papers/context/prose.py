@@ -31,8 +31,19 @@ if TYPE_CHECKING:
 def read_prose(here: Passage) -> None:
     if here.sentence.says("dependent"):
         here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
+    if here.sentence.says("logarithm_base"):
+        here.context.cast(Role.LOGARITHM, True, here.scopes.of_notation(None))
     for mention in here.sentence.mentions:
-        for read in (_names, _class, _changed_sample, _quantity, _stability, _range, _number):
+        for read in (
+            _names,
+            _class,
+            _changed_sample,
+            _quantity,
+            _stability,
+            _range,
+            _number,
+            _other_bound,
+        ):
             read(here, mention)
     _neighbours(here)
     _convention(here)
@@ -44,6 +55,12 @@ def _names(here: Passage, mention: Mention) -> None:
     if node.head.is_letter and mention.says("names_loss") and node.head.letter.isalpha():  # noqa: SIM102
         if len(node.arguments) == 2 or node.text in SPELLINGS["loss"]:
             context.cast(Role.LOSS, name_of(node.head), origin)
+    if (
+        node.kind in ("times", "add")
+        and mention.says("size")
+        and here.scopes.kind == BlockKind.THEOREM
+    ):
+        here.name_size(symbol("size"), origin)  # "2n points": n is not the sample size
     if not node.is_letter:
         return
     if mention.says("size"):
@@ -197,6 +214,15 @@ def _range(here: Passage, mention: Mention) -> None:
         here.bound_loss(hi, origin, signed=mention.says("signed"))
 
 
+def _other_bound(here: Passage, mention: Mention) -> None:
+    """An M of which the text says something else is not taken for the bound on the loss."""
+    node = mention.node
+    if node.is_letter and node.text in SPELLINGS["loss_bound"] and not mention.links:  # noqa: SIM102
+        if here.context.kind(node.text) is None:
+            origin = here.scopes.of_condition(None, is_range=True)
+            here.context.declare(node.text, Kind.NUMBER, origin, False)
+
+
 def _about_the_loss(here: Passage) -> None:
     """If the text says something of the loss that was not understood, no default range is used."""
     sentence, context, origin = here.sentence, here.context, here.scopes.of_notation(None)
@@ -208,10 +234,9 @@ def _about_the_loss(here: Passage) -> None:
     if sentence.says("zero_one") and known is None:
         context.cast(Role.RANGE, Range(ZERO, ONE), origin)
     elif known is None and not sentence.says("derived_loss"):
-        for match in phrases.phrase("says_of_loss").finditer(sentence.words):
-            said = match["said"] or ""
-            if "$" in said or phrases.unknown_words(said or match["kind"] or ""):
-                context.cast(Role.RANGE, None, here.scopes.of_condition(None, is_range=True))
+        said = " ".join(m["said"] for m in phrases.phrase("says_of_loss").finditer(sentence.words))
+        if "$" in said or phrases.unknown_words(said) or sentence.says("kind_of_loss"):
+            context.cast(Role.RANGE, None, here.scopes.of_condition(None, is_range=True))
 
 
 def _number(here: Passage, mention: Mention) -> None:

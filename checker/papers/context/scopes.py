@@ -29,7 +29,8 @@ class Scopes:
         self._paragraph_end = document.paragraph(sentence.span.end - 1).end
 
     def _origin(self, mention: Mention | None, grounds: Grounds, until: float) -> Origin:
-        offset = mention.offset if mention and mention.formula else self._sentence.span.end - 1
+        written = (m.offset for m in (mention, *self._sentence.mentions[:9]) if m and m.formula)
+        offset = next(written, self._sentence.span.end - 1)
         if self.statement and self.kind in (Kind.THEOREM, Kind.PROOF):
             theorem = self.statement.span.start if self.kind == Kind.THEOREM else None
             return Origin(offset, grounds, min(until, self.statement.span.end), theorem)

@@ -77,6 +77,8 @@ def sentences_of(document: Document) -> Iterator[Sentence]:
     position = 0
     while position < len(document.text):
         end = max(document.sentence(position).end, position + 1)
+        if phrases.phrase("explains").match(document.words(end, end + 20)):
+            end = max(end, document.sentence(end).end)
         formulas = document.within(Span(position, end))
         end = max([end, *(formula.end for formula in formulas[-1:])])
         block = document.block(formulas[0].start if formulas else end - 1)
@@ -180,7 +182,10 @@ def _nearest_cue(mention: Mention, previous: Mention | None, all_: list[Mention]
         # After "for all x > 0," comes the claim, unless the list of conditions goes on.
         goes_on = words.strip(" ,") or mention.formula is previous.formula
         is_last = not any(later.links for later in all_[all_.index(mention) + 1 :][:9])
-        in_list = previous.mood != Mood.QUANTIFIED or not (is_last or mention.links[1:])
+        is_condition = mention.node.head.kind in ("symbol", "number")
+        in_list = is_condition and (
+            previous.mood != Mood.QUANTIFIED or not (is_last or mention.links[1:])
+        )
         shown = mention.formula is not None and mention.formula.display
         return previous.mood if goes_on or (in_list and not shown) or not mention.links else None
     return None

@@ -57,6 +57,7 @@ class Role(StrEnum):
     CONVENTION = "the convention"  # replace or remove
     CLASS = "the class"  # a RuleClass
     RULES = "the sort of a rule"  # a Sort
+    LOGARITHM = "the base of the logarithm"  # True, if the text gives it one
     CONFIDENCE = "the confidence"  # a term
     CHANCE = "the chance of failure"  # a name
 

@@ -262,7 +262,8 @@ class Expressions:
         node = factors[0] if len(factors) == 1 else Node("times", tuple(factors))
         if self._next.text == "/" and node.kind in ("number", "times", "abs"):
             self._take()
-            return Node("div", (node, self._factor())), True
+            below = self._factor()  # nobody means log(1)/x, nor log(2)/delta
+            return Node("div", (node, below)), node.text != "1" and below.text != "delta"
         return node, len(factors) > 1 or self._next.kind == "letter" or self._next.text == "/"
 
     def _large(self, name: str) -> Node:

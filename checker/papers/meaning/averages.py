@@ -205,6 +205,8 @@ def _over_integers(reader: Elaborator, node: Node) -> Term:
     script = node.sub.args[-1] if node.sub.kind == "such-that" else node.sub
     parts = items(script)
     index, lo, hi, value = _limits(reader, parts[0], node.sup)
+    if hi.op == "var" and lo.op == "num" and hi.name not in reader.local:
+        reader.known.append(hi >= lo)  # nobody means an empty sum
     name = name_of(index)
     x = variable(name if value is None else "j#7", INTEGER)
     with reader.binding({name: x if value is None else setting.coordinate(value, x)}):

@@ -112,6 +112,8 @@ def _call(reader: Elaborator, node: Node) -> Term:
         if node.text != "log":
             raise Unreadable(f"{node.text} has no subscript")
         return apply("log2", *arguments) if base is number(2) else log(*arguments) / log(base)
+    if node.text == "log" and reader.context.value(Role.LOGARITHM):
+        raise Unreadable("the text gives the logarithm a base")
     if node.text in ("min", "max") and len(arguments) > 1:
         return functools.reduce(lambda a, b: apply(node.text, a, b), arguments)
     return apply(node.text, *arguments)

@@ -108,7 +108,9 @@ class ProofChecker:
         return [
             earlier
             for earlier in self._unproved[-_EARLIER:]
-            if earlier.line.goal.free & symbols and (is_evaluable(earlier.line.goal) or not scalar)
+            if earlier.line.goal is not line.goal
+            and earlier.line.goal.free & symbols
+            and (is_evaluable(earlier.line.goal) or not scalar)
         ]
 
     def _conditional(self, line: Line) -> Result | None:
@@ -196,5 +198,9 @@ def _is_plausible(statement: Statement, more: Sequence[Term]) -> bool:
 
 
 def _unsettled(line: Line, reason: str) -> Result:
+    if line.pinned and line.opaque:
+        cause = f"a pinned formula cannot be read: {line.doubts[0].text}"
+        return line.site.result(Verdict.INVALID, cause)
     verdict = Verdict.UNDECIDED if line.pinned else Verdict.SKIPPED
-    return line.site.result(verdict, reason, str(line.statement) if line.pinned else None)
+    is_short = is_evaluable(line.statement.term) and not line.opaque
+    return line.site.result(verdict, reason, str(line.statement) if is_short else None)
