@@ -6,10 +6,10 @@ import itertools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from checker.papers.context.reader import Found, Reader
 from checker.papers.context.scopes import statement_around
 from checker.papers.layout import Document, Kind, Site, read_documents
 from checker.papers.pins import FilePin, Pins
+from checker.papers.reading.reader import Found, Reader
 from checker.papers.steps.job import PassageJob
 from checker.papers.steps.lines import Line
 from checker.results import Result, Verdict
@@ -52,14 +52,26 @@ def _passage(document: Document, offset: int) -> int:
 
 
 def _jobs(document: Document, placed: list[Found]) -> Iterator[Job | Result]:
+    """Bad input is reported outside any job, so that it is not lost if the job is."""
     for _, entries in itertools.groupby(placed, key=lambda entry: _passage(document, entry[0])):
         items = [item for _, item in entries]
         for start in range(0, len(items), _LONGEST):
             batch = items[start : start + _LONGEST]
-            own = [item for item in batch if isinstance(item, Line | Result)]
-            yield from (
-                [PassageJob(tuple(own))]
-                if any(isinstance(item, Line) for item in own)
-                else (r for r in own if isinstance(r, Result))
+            own = tuple(
+                item
+                for item in batch
+                if isinstance(item, Line | Result) and not _stands_alone(item)
             )
-            yield from (item for item in batch if not isinstance(item, Line | Result))
+            if any(isinstance(item, Line) for item in own):
+                yield from (
+                    item for item in batch if not isinstance(item, Line) and _stands_alone(item)
+                )
+                yield PassageJob(own)
+            else:
+                yield from (item for item in batch if not isinstance(item, Line))
+
+
+def _stands_alone(item: Line | Job | Result) -> bool:
+    if isinstance(item, Result):
+        return item.verdict == Verdict.INVALID
+    return not isinstance(item, Line)

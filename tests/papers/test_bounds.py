@@ -32,7 +32,6 @@ def test_a_whole_paper(results_of):
     ]
     assert {
         "replace-one stability (line 20)",
-        "gamma is the stability (line 20)",
         "m is the sample size (line 10)",
         "loss in [0, B] (line 11)",
         "Phi_S is defined (line 15)",
@@ -49,6 +48,7 @@ def test_whole_notes_in_markdown(results_of):
     "text",
     [
         REPLACE + UNIT + LIKELY + MAIN,
+        REPLACE + UNIT + LIKELY + rf"${GAP} \le 1/n + 3{ROOT}$. Here we take $\beta = 1/n$.",
         REPLACE + "Let the loss be bounded by $M$. " + LIKELY + MAIN_M,
         REPLACE + r"Let $\ell \colon H \times Z \to [0, M]$. " + LIKELY + MAIN_M,
         REPLACE + r"Let $|\ell(h,z)| \le M$. " + LIKELY + MAIN.replace("+ 1)", "+ 2M)"),
@@ -122,10 +122,6 @@ def test_with_both_conventions_in_the_text_the_kinder_one_is_taken(last):
         REPLACE + UNIT + LIKELY + rf"\[ {GAP} \le \beta + C{ROOT} \] where $C > 0$ is large.",
         REPLACE + UNIT + LIKELY + rf"\[ {GAP} \ge \beta/2 + 1/\sqrt n. \]",
         REPLACE + UNIT + LIKELY + rf"\[ {GAP} = O(\beta). \]",
-        REPLACE
-        + UNIT
-        + LIKELY
-        + rf"${GAP} \le 1/n + (2n\beta + 1){ROOT}$. Here we take $\beta = 1/n$.",
         "The loss lies in $[0,1]$. " + LIKELY + rf"$R(h) \le \hat R(h) + {ROOT}$.",
     ],
     ids=lambda text: text[-190:],

@@ -61,11 +61,9 @@ class ProofChecker:
         if broken is None and reservation is None:
             broken = self._broken(line.statement, _SEARCH)
         if broken is None:
-            return (
-                self._of_claim(line, claim)
-                if claim is not None
-                else _unsettled(line, "no proof was found")
-            )
+            if claim is not None:
+                return self._of_claim(line, claim)
+            return _unsettled(line, "; ".join(filter(None, ("no proof was found", reservation))))
         return self._failure(line, broken, reservation)
 
     def _of_claim(self, line: Line, claim: Any) -> Result:

@@ -10,7 +10,7 @@ from checker.papers.meaning.setting import is_over_sample
 from checker.papers.steps.attempts import Attempt, lemma
 from checker.prover.averages import coordinates
 from checker.prover.averages.normal_form import Normaliser, is_average
-from checker.prover.goal_forms import conclusions, outer_terms
+from checker.prover.goal_forms import about_integers, conclusions, outer_terms
 from checker.prover.tactics import Facts, Stuck, detach, fresh, routine, symmetric, transitive
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
@@ -43,7 +43,7 @@ def by_symmetry(attempt: Attempt) -> Theorem | None:
 
 def equations(attempt: Attempt, *terms: Term) -> list[Theorem]:
     """For each simple mean: its form without ghost samples, and that with a point traded."""
-    normaliser, integers = Normaliser(attempt.numbers), coordinates.about_integers(attempt.facts)
+    normaliser, integers = Normaliser(attempt.numbers), about_integers(attempt.facts)
     integers += [fact for fact in attempt.facts if fact.conclusion.op == "and"]
     found: list[Theorem] = []
     seen: set[tuple[Term, Move]] = set()

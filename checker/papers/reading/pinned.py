@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from checker.errors import InputError
-from checker.papers.context.passage import Passage
 from checker.papers.context.table import (
     Definition,
     Grounds,
@@ -20,6 +19,7 @@ from checker.papers.formulas.trees import Node, symbol
 from checker.papers.meaning import setting
 from checker.papers.meaning.elaborator import Unreadable
 from checker.papers.pins import Pinned
+from checker.papers.reading.passage import Passage
 from checker.syntax.latex import signs
 from checker.trusted.terms import ZERO, conjuncts, variable
 

@@ -6,10 +6,7 @@ import re
 from collections.abc import Callable
 
 from checker.papers.context import phrases
-from checker.papers.context.claims import claim_of
-from checker.papers.context.passage import Passage
 from checker.papers.context.phrases import SPELLINGS
-from checker.papers.context.premises import Premises, is_scalar, names_in
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Doubt, Grounds, Kind, Role
 from checker.papers.formulas.trees import Node, name_of, walk
@@ -18,6 +15,9 @@ from checker.papers.layout import Link
 from checker.papers.layout.idioms import DOUBTFUL
 from checker.papers.meaning import setting
 from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integers
+from checker.papers.reading.claims import claim_of
+from checker.papers.reading.passage import Passage
+from checker.papers.reading.premises import Premises, is_scalar, names_in
 from checker.papers.steps.lines import Line
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement

@@ -23,7 +23,7 @@ from checker.papers.meaning import samples, setting
 from checker.trusted.terms import ONE, REAL, Term
 
 if TYPE_CHECKING:
-    from checker.papers.context.passage import Passage
+    from checker.papers.reading.passage import Passage
 
 
 def read_sample(here: Passage, mention: Mention) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from checker.papers.context import phrases
-from checker.papers.context.passage import Passage
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Role
 from checker.papers.formulas.trees import Node, items, name_of, rewritten, unbracketed
@@ -11,6 +10,7 @@ from checker.papers.layout import Kind as BlockKind
 from checker.papers.meaning import samples, setting
 from checker.papers.meaning.elaborator import Elaborator, Unreadable
 from checker.papers.meaning.setting import POINT, SAMPLE
+from checker.papers.reading.passage import Passage
 from checker.trusted.terms import (
     ONE,
     ORDERINGS,
@@ -115,7 +115,7 @@ def _with_confidence(
     here: Passage, reader: Elaborator, mention: Mention, event: Term, pinned: bool
 ) -> Term:
     stated, sentence = here.context.lookup(Role.CONFIDENCE), here.sentence
-    level = reader.role(Role.CONFIDENCE)
+    level: Term | None = reader.role(Role.CONFIDENCE)
     chance = variable(here.context.value(Role.CHANCE, "delta"))
     if event.op == "eq" or (level is None and chance not in event.free and not pinned):
         if event.op != "eq":

@@ -25,7 +25,7 @@ from checker.papers.meaning import definitions, samples
 from checker.trusted.terms import INTEGER, ONE, REAL, ZERO, variable
 
 if TYPE_CHECKING:
-    from checker.papers.context.passage import Passage
+    from checker.papers.reading.passage import Passage
 
 
 def read_prose(here: Passage) -> None:

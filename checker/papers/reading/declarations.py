@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from checker.papers.context import learning, phrases
+from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
@@ -22,10 +22,11 @@ from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, w
 from checker.papers.layout import Kind as BlockKind
 from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.reading import learning
 from checker.trusted.terms import INTEGER, REAL, between, conjuncts, variable, variables
 
 if TYPE_CHECKING:
-    from checker.papers.context.passage import Passage
+    from checker.papers.reading.passage import Passage
 
 _ORDER = ("<", "\\le", ">", "\\ge", "\\ne", "\\in")
 _SETTING_BLOCKS = (BlockKind.DEFINITION, BlockKind.ASSUMPTION)

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from checker.papers.context.passage import Passage
 from checker.papers.context.sentences import Mention
 from checker.papers.formulas.trees import Node
 from checker.papers.layout import Link
 from checker.papers.meaning import averages, definitions, losses, numbers, samples
 from checker.papers.meaning.elaborator import Rule
+from checker.papers.reading.passage import Passage
 from checker.papers.steps.lines import Line
 from checker.results import Result
 from checker.workers.jobs import Job

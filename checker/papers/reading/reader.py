@@ -6,10 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from checker.errors import UNDECODED, undecoded
-from checker.papers import extensions
-from checker.papers.context import assertions, claims, declarations, learning, prose
-from checker.papers.context.passage import Passage
-from checker.papers.context.pinned import apply_pins
 from checker.papers.context.scopes import Scopes, statement_around
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
 from checker.papers.context.table import Context
@@ -19,6 +15,9 @@ from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
 from checker.papers.meaning.elaborator import Unreadable
 from checker.papers.pins import Pinned, Pins, Targets
+from checker.papers.reading import assertions, claims, declarations, extensions, learning, prose
+from checker.papers.reading.passage import Passage
+from checker.papers.reading.pinned import apply_pins
 from checker.papers.steps.lines import Line
 from checker.results import Result, Verdict
 from checker.workers.jobs import Job
