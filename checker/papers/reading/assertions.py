@@ -18,7 +18,7 @@ from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integ
 from checker.papers.reading.claims import claim_of
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import Premises, is_scalar, names_in
-from checker.papers.steps.lines import Line
+from checker.papers.steps.lines import Line, Problem
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import INTEGER, REAL, Term, show, subterms, variables
@@ -69,7 +69,7 @@ def line_of(
         site=here.document.site(link),
         offset=offset,
         statement=statement,
-        problem=premises.problem,
+        problem=_sorted_alike(premises.problem, statement),
         setting=tuple(
             f"{text} ({'assumed' if at is None else where(at, offset)})" for text, at in notes
         ),
@@ -188,3 +188,10 @@ def _names_gap(here: Passage, node: Node, claim: Term) -> bool:
     return any(
         value is not None and value.op == "sub" and value.args[0].op == "E" for value in values
     )
+
+
+def _sorted_alike(problem: Problem, statement: Statement) -> Problem:
+    """The n of a stability c/n is an integer, as it is in the statement."""
+    if problem.stability is None:
+        return problem
+    return problem._replace(stability=with_integers([problem.stability, statement.term])[0])

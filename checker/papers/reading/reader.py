@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from checker.errors import UNDECODED, undecoded
+from checker.errors import UNDECODED
 from checker.papers.context.scopes import Scopes, statement_around
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
 from checker.papers.context.table import Context
@@ -56,7 +56,7 @@ class Reader:
     def _sentence(self, here: Passage) -> Iterator[Found]:
         """All that a sentence declares is read first, since "where" comes after its formula."""
         mentions = here.sentence.mentions
-        yield from self._follow_pins(here)
+        yield from self._follow_pins(here, mentions[:1])
         for mention in mentions:
             learning.read_sample(here, mention)
         prose.read_prose(here)
@@ -71,10 +71,11 @@ class Reader:
             declarations.note_usage(here, mention)
         declarations.note_unread_words(here)
         for mention in mentions:
+            yield from self._follow_pins(here, [mention])
             yield from self._mention(here, mention)
 
-    def _follow_pins(self, here: Passage) -> Iterator[Found]:
-        offsets = [mention.offset for mention in here.sentence.mentions if mention.formula]
+    def _follow_pins(self, here: Passage, mentions: list[Mention]) -> Iterator[Found]:
+        offsets = [mention.offset for mention in mentions if mention.formula]
         if offsets and (pinned := self._pins.at(offsets[-1])) != self._pinned:
             self._pinned = pinned
             for offset, error in apply_pins(here, pinned):
@@ -94,10 +95,7 @@ class Reader:
             return
         pinned = formula in self._targets.formulas
         if UNDECODED in self._document.text[formula.start : formula.end]:
-            if not formula.chains or mention.chain is formula.chains[0]:
-                site = self._document.site(formula.span)
-                yield formula.start, site.result(Verdict.INVALID, str(undecoded()))
-            return
+            return  # the layout has reported it
         if _is_hidden(formula) and (not formula.chains or mention.chain is formula.chains[0]):
             site = self._document.site(formula.span)
             yield formula.start, _unread(site.result, "a bracket in it is never closed", pinned)
