@@ -74,6 +74,10 @@ STEPS = {
     "extensionality": ([], equal(call(LOSS, put(put(S, i, w), i, at(S, i))), call(LOSS, S))),
     "a factor": ([equal(x * y, 0)], disjunction([equal(x, 0), equal(y, 0)])),
     "a root": ([x >= 0, equal(x**2, 2)], x < number(1415) / 1000),
+    "two roots": (
+        [x >= 0, y >= 0, n >= 1, equal(x**2, z / n), equal(y**2, n * z)],
+        (n + 1) * x <= (1 + 1 / n) * y,
+    ),
     "a completed square": ([y > 0], x * z <= 3 * y * x**2 + z**2 / (12 * y)),
     "a short range": ([x >= 0, x <= 1], x**5 - x + number(54) / 100 > 0),
 }

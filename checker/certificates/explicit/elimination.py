@@ -52,6 +52,12 @@ def _with_unknown(constraints: Constraints, x: int) -> list[Constraint]:
     return [c for c in constraints if degree(c.p, x)]
 
 
+def _main_unknown(p: Polynomial) -> int:
+    """Always the same one, or reducing by p = 0 in one unknown could undo that in another."""
+    xs = {x for monomial in p for x in monomial}
+    return min(xs, key=lambda x: (degree(leading(p, x)), degree(p, x), x))
+
+
 def _end(bound: Constraint, x: int) -> Fraction:
     return -bound.p.get((), Fraction(0)) / bound.p[(x,)]
 
@@ -122,7 +128,7 @@ class Elimination:
         if nonzero := [c for c in core if c.relation == "!="]:
             yield lambda: self._both_signs(core, max(nonzero, key=weight))
             return
-        for c in sorted(core, key=weight, reverse=True):
+        for c in sorted(core, key=lambda c: (c.relation == "=", weight(c)), reverse=True):
             if parts := factors(c.p):
                 yield partial(self._factor, core, known, c, *parts)
                 break
@@ -180,6 +186,8 @@ class Elimination:
         options = []
         for g, x in itertools.product((c for c in core if c.relation == "="), unknowns_in(core)):
             k = degree(g.p, x)
+            if k > 1 and (x != _main_unknown(g.p) or factors(g.p)):
+                continue
             if k and any(degree(c.p, x) >= k for c in _without(core, g)):
                 term, a = self._algebra.expand.unknowns[x], leading(g.p, x)
                 inverse = term.op == "div" and len(g.p) == len(a) + 1 and () in g.p

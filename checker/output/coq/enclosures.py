@@ -32,8 +32,8 @@ from checker.trusted.terms.definitions import DEFINITIONS
 
 _PRECISIONS = (20, 40, 80, 160, 320)  # bits
 _MOST_TERMS = 1200  # of all the sums and products in one statement
-_LARGEST_EXPONENT = 2000  # of exp
-_PI = Fraction(314159265358979323846, 10**20)
+_LONGEST = 4000  # bits in a power
+_PI = Fraction(31415926535, 10**10)
 
 
 class _Unsettled(Exception):
@@ -60,6 +60,7 @@ def _magnitude(x: Fraction) -> int:
 class _Intervals:
     def __init__(self, scope: Scope, bits: int) -> None:
         self._scope, self._bits, self._terms = scope, bits, 0
+        self._reach = 4 * bits  # of exp, since Coq is slow with long numbers
 
     def _down(self, x: Fraction) -> Fraction:
         unit = Fraction(2) ** (_magnitude(x) - self._bits)
@@ -118,7 +119,7 @@ class _Intervals:
         return self._neg(self._floor(self._neg(x)))
 
     def _pi(self) -> _Bound:
-        return _Bound(_PI, _PI + Fraction(1, 10**20), "within_pi")
+        return _Bound(_PI, _PI + Fraction(1, 10**10), "within_pi")
 
     def _sqrt(self, x: _Bound) -> _Bound:
         if x.lo < 0:
@@ -130,14 +131,14 @@ class _Intervals:
         """The halvings and the grid for exp between -reach and reach."""
         halvings = self._bits + 4 + 2 * math.ceil(reach).bit_length()
         return halvings, 2 ** (
-            halvings + self._bits + 8 + 2 * min(math.ceil(reach), 2 * _LARGEST_EXPONENT)
+            halvings + self._bits + 8 + 2 * min(math.ceil(reach), self._reach)
         )
 
     def _exp(self, x: _Bound) -> _Bound:
-        if x.hi > _LARGEST_EXPONENT:
+        if x.hi > self._reach:
             raise _Unsettled
-        if x.hi < -_LARGEST_EXPONENT:
-            x = self._step("within_wider", x.lo, Fraction(-_LARGEST_EXPONENT), x)
+        if x.hi < -self._reach:
+            x = self._step("within_wider", x.lo, Fraction(-self._reach), x)
         k, grid = self._effort(max(-x.lo, x.hi))
         lo, hi = _below_exp(k, grid, x.lo), 1 / _below_exp(k, grid, -x.hi)
         return self._step(f"within_exp {k} {grid}", lo, hi, x)
@@ -172,7 +173,7 @@ class _Intervals:
         if k < 0:
             inverse = self._whole_power(f"(1 / {base})", self._div(one, x), -k)
             return self._equal(call("fact_negative_power", base, str(-k)), inverse)
-        if max(abs(_magnitude(x.lo)), abs(_magnitude(x.hi))) > 4 * _LARGEST_EXPONENT:
+        if max(abs(_magnitude(x.lo)), abs(_magnitude(x.hi))) > _LONGEST:
             raise _Unsettled
         y, name = self._scope.local(), self._scope.local()
         named = x._replace(proof=name)

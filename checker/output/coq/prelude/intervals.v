@@ -210,10 +210,9 @@ Lemma prod_of_more (a b : Z) f : (a <=? b)%Z = true ->
   Prod (IZR a) (IZR b) f = Prod (IZR a) (IZR (b - 1)) f * f (IZR b).
 Proof. intros H%Z.leb_le%IZR_le. rewrite minus_IZR. auto using axiom_last_factor, integer_literal. Qed.
 
-Lemma within_pi : within PI (314159265358979323846 # 100000000000000000000)
-                            (314159265358979323847 # 100000000000000000000).
+Lemma within_pi : within PI (31415926535 # 10000000000) (31415926536 # 10000000000).
 Proof.
-  generalize (Machin.PI_2_3_7_ineq 11). cbn [sum_f_R0 Nat.mul Nat.add].
+  generalize (Machin.PI_2_3_7_ineq 5). cbn [sum_f_R0 Nat.mul Nat.add].
   unfold within, Q2R, tg_alt, Machin.PI_2_3_7_tg, Ratan_seq. rewrite !INR_IZR_INZ.
   cbn [Nat.mul Nat.add Z.of_nat Pos.of_succ_nat Pos.succ pow Qnum Qden]. lra.
 Qed.
