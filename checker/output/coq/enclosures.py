@@ -130,9 +130,7 @@ class _Intervals:
     def _effort(self, reach: Fraction) -> tuple[int, int]:
         """The halvings and the grid for exp between -reach and reach."""
         halvings = self._bits + 4 + 2 * math.ceil(reach).bit_length()
-        return halvings, 2 ** (
-            halvings + self._bits + 8 + 2 * min(math.ceil(reach), self._reach)
-        )
+        return halvings, 2 ** (halvings + self._bits + 8 + 2 * min(math.ceil(reach), self._reach))
 
     def _exp(self, x: _Bound) -> _Bound:
         if x.hi > self._reach:
