@@ -36,12 +36,13 @@ def prove(
     integer: Texts = (),
     step: Texts = (),
     sequence: Texts = (),
+    vector: Texts = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
     solver_free: bool = False,
 ) -> Result:
     """Decide an inequality between real expressions. Each `step` is proved first, and then used."""
-    texts = map(as_texts, (assume, integer, step, sequence))
+    texts = map(as_texts, (assume, integer, step, sequence, vector))
     question = questions.Inequality(statement, *texts)
     return session.run_one(lambda: question, timeout, certificate, solver_free)
 

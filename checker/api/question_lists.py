@@ -135,7 +135,8 @@ def _question(record: dict[str, Any], place: dict[str, Any], libraries: tuple[st
     assume, integers = _texts(record, "assume"), _texts(record, "integers")
     if goal is not None and claim is None:
         steps, sequences = _texts(record, "steps"), _texts(record, "sequences")
-        return Inequality(goal, assume, integers, steps, sequences, place=place)
+        vectors = _texts(record, "vectors")
+        return Inequality(goal, assume, integers, steps, sequences, vectors, place=place)
     if goal is not None or claim is None:
         raise InputError(
             'a line needs either "goal" or "claim"', "give exactly one of them", column=1

@@ -89,13 +89,14 @@ class Inequality(_Question):
     integers: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
     sequences: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
         from checker.api import readings
-        from checker.prover.inequality import decide
+        from checker.prover.rates import decide
         from checker.prover.step_reports import undecided
         from checker.syntax import doubts
-        from checker.syntax.wording import Reading, read_together, with_sequences
+        from checker.syntax.wording import Reading, read_together, with_sequences, with_vectors
         from checker.trusted.statements.statement import Statement
 
         def decide_reading(reading: Reading, attempt: str) -> Result:
@@ -107,6 +108,7 @@ class Inequality(_Question):
                 return undecided(str(statement), error, reading.goal)
 
         words = with_sequences(_vocabulary(self.integers), self.sequences)
+        words = replace(with_vectors(words, self.vectors), has_rates=True)
         reading = read_together(self.text, self.assume, self.steps, words)
         result = readings.decide_as_meant(reading, readings.euler(reading), decide_reading)
         found = chain(doubts.about_names(reading), doubts.about_ranges(self.assume, words))

@@ -87,6 +87,9 @@ def prove(
     sequence: Annotated[
         list[str] | None, Option(metavar="NAME", help="Any real sequence, a(t). Repeatable.")
     ] = None,
+    vector: Annotated[
+        list[str] | None, Option(metavar="NAME", help="A vector of any dimension. Repeatable.")
+    ] = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
     solver_free: options.SolverFree = False,
@@ -100,6 +103,7 @@ def prove(
         integer=integer or (),
         step=step or (),
         sequence=sequence or (),
+        vector=vector or (),
         timeout=timeout,
         certificate=certificate or (),
         solver_free=solver_free,

@@ -10,11 +10,24 @@ from checker.certificates import writer
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.quantified_goals import prove_goal
-from checker.prover.counterexamples import descriptions, model_descriptions, point_witnesses
-from checker.prover.goal_forms import is_evaluable
+from checker.prover.counterexamples import (
+    descriptions,
+    model_descriptions,
+    point_witnesses,
+    short_sequences,
+)
+from checker.prover.goal_forms import (
+    ascending,
+    has_sums,
+    is_evaluable,
+    is_transcendental,
+    outer_terms,
+    relevant,
+)
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
 from checker.prover.scalars.numeric_checks import look
+from checker.prover.scalars.refinement import Plan, refine
 from checker.prover.scalars.trial_points import sampler_for
 from checker.prover.step_reports import as_step, left_open, undecided
 from checker.prover.tactics import Facts, Stuck, assumed
@@ -23,13 +36,24 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
-from checker.trusted.terms import FALSE, Function, Lambda, Term, conjunction, conjuncts, show
+from checker.trusted.terms import (
+    FALSE,
+    INTEGER,
+    Function,
+    Lambda,
+    Term,
+    conjunction,
+    conjuncts,
+    number,
+    show,
+)
 from checker.trusted.verdicts import Evidence, Written, judge, judge_step
 from checker.trusted.witnesses.models import ModelWitness
 from checker.trusted.witnesses.points import PointWitness
 from checker.workers import clock
 
 NO_POINT = "no point was found that meets the assumptions, so the statement may be vacuous"
+_ONE_ROUND = Plan(("nlsat",), schedule.GLANCE, rounds=1)
 
 
 class Settled(Exception):
@@ -39,8 +63,21 @@ class Settled(Exception):
         self.evidence = evidence
 
 
+def _short_witness(statement: Statement, verdict: str, tries: int) -> Evidence | None:
+    """Writing a statement out is slow, so it is not done for the first few tries."""
+    if tries < 40 or not short_sequences.applies_to(statement):
+        return None
+    if tries > 500:
+        return short_sequences.find(statement, verdict, thorough=True)
+    with suppress(clock.OutOfTime), schedule.SHORT_SEQUENCES.limit():
+        return short_sequences.find(statement, verdict, thorough=False)
+    return None
+
+
 def _seek(statement: Statement, verdict: str, tries: int, stuck: Stuck | None = None) -> None:
     if not is_evaluable(statement.term):
+        if found := _short_witness(statement, verdict, tries):
+            raise Settled(found)
         return
     witness = (
         point_witnesses.from_hints(statement, verdict, stuck.hints)
@@ -97,9 +134,25 @@ def finished(statement: Statement, theorem: Theorem, goal_defined: Theorem) -> P
     return Proof(statement, theorem, all_defined(statement, goal_defined))
 
 
+def _has_short_instance(region: Statement) -> bool:
+    if _short_witness(region, "refuted", 40):
+        return True
+    facts = assumed(region.assumptions)
+    general = [f for f in facts if f.conclusion.op == "all" and f.conclusion.data == INTEGER]
+    places = (t.args[0] for t in outer_terms(region.term) if t.op == "app")
+    indices = dict.fromkeys([number(1), number(2), *(i for i in places if i.sort == INTEGER)])
+    instances = [kernel.specialise(fact, i) for fact in general for i in indices]
+    with suppress(Stuck, clock.OutOfTime), schedule.CONTRADICTION.limit():
+        absurd = quantified_goals.solve([*facts, *instances], FALSE, Depth.EASY)
+        raise Settled(finished(region, absurd, kernel.conjoin(())))
+    return False
+
+
 def is_satisfiable(assumptions: Sequence[Term]) -> bool:
     """Whether a point was found. Raises `Settled` if there is provably none."""
     region = Statement(tuple(assumptions), FALSE)
+    if not is_evaluable(region.term):
+        return _has_short_instance(region)
     if not assumptions or any(look(region, p) == "refuted" for p in sampler_for(region).draws(24)):
         return True
     try:
@@ -137,9 +190,10 @@ def _prove_or_break(statement: Statement, facts: Facts) -> Theorem:
         return prove_goal(facts, statement.goal, Depth.EASY)
     except Stuck as stuck:
         _seek(statement, "refuted", 120, last := stuck)
-    second_turn = schedule.PROOF.holds_back()
+    budget = schedule.PROOF if is_evaluable(statement.term) else schedule.PROOF_ABOUT_SEQUENCES
+    second_turn = budget.holds_back()
     try:
-        with schedule.PROOF.limit():
+        with budget.limit():
             return prove_goal(facts, statement.goal)
     except Stuck as stuck:
         last = stuck
@@ -170,6 +224,16 @@ def _user_step(name: str, step: Statement, facts: list[Theorem], certify: bool) 
     return report
 
 
+def _at_a_glance(statement: Statement, facts: Facts) -> Theorem | None:
+    """An easy inequality is proved in less time than it takes to sample it."""
+    whole = statement.term
+    algebraic = is_evaluable(whole) and not has_sums(whole) and not is_transcendental(whole)
+    if algebraic and ascending(statement.goal):
+        with suppress(Stuck):
+            return refine(relevant(facts, statement.goal), statement.goal, _ONE_ROUND)
+    return None
+
+
 def establish(
     statement: Statement, add_steps: Callable[[Statement, list[Theorem]], None] | None = None
 ) -> tuple[Proof, bool]:
@@ -177,11 +241,14 @@ def establish(
     statement = in_defined_order(statement)
     facts = assumed(statement.assumptions)
     goal_defined = _goal_is_defined(statement, facts)
-    _seek(statement, "refuted", 15)
+    at_once = None if add_steps else _at_a_glance(statement, facts)
+    if at_once is None:
+        _seek(statement, "refuted", 15)
     satisfiable = is_satisfiable(statement.assumptions)
     if add_steps:
         add_steps(statement, facts)
-    return finished(statement, _prove_or_break(statement, facts), goal_defined), satisfiable
+    theorem = at_once or _prove_or_break(statement, facts)
+    return finished(statement, theorem, goal_defined), satisfiable
 
 
 def settled(evidence: Evidence, certify: bool, asked: Statement | None = None) -> Result:
@@ -210,12 +277,12 @@ def decide(statement: Statement, certify: bool = False, steps: Sequence[Term] = 
     known: list[Theorem] = []
 
     def add_steps(ordered: Statement, facts: list[Theorem]) -> None:
-        for number, step in enumerate(steps, 1):
-            reports.append(_user_step(str(number), ordered._replace(goal=step), facts, certify))
+        for position, step in enumerate(steps, 1):
+            reports.append(_user_step(str(position), ordered._replace(goal=step), facts, certify))
         known.extend(facts)
 
     try:
-        proof, satisfiable = establish(statement, add_steps)
+        proof, satisfiable = establish(statement, add_steps if steps else None)
         uses = tuple(report.name for report in reports if report.verdict == Verdict.PROVED)
         goal_alone = judge(proof, statement, Written(statement.goal))
         last = as_step("qed", proof.theorem, statement.goal, certify, known, goal_alone)

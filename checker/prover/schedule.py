@@ -45,14 +45,18 @@ DEFINEDNESS = Budget(seconds=5, share=0.5)  # before the search for an undefined
 CONTRADICTION = Budget(seconds=3, share=1 / 3)  # among the assumptions
 USER_STEP = Budget(seconds=math.inf, share=0.5)  # the user asked for its verdict
 PROOF = Budget(seconds=9, share=0.9)  # before the long search for a counterexample
+PROOF_ABOUT_SEQUENCES = Budget(seconds=8, share=0.75)  # their counterexamples take longer
 
 # One method, among those that are tried on a goal.
 ANALYSIS = Budget(seconds=5, share=0.6)
 SEQUENCES = Budget(seconds=7, share=0.8)
 SEQUENCE_METHOD = Budget(seconds=4, share=0.6)
+ONE_CONSTANT = Budget(seconds=6, share=0.6)  # for an O(...)
 
 # A point at which a statement seems to fail.
 WITNESS_BY_PROOF = Budget(seconds=7, share=0.7)  # where intervals cannot tell
+SHORT_SEQUENCES = Budget(seconds=1, share=0.15)  # before the search for a proof
+CONSTANT_SEQUENCES = Budget(seconds=2, share=0.6)
 SIMPLER_WITNESS = Budget(seconds=2.5, share=0.25)
 
 # A derivation.

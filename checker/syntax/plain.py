@@ -251,6 +251,8 @@ class _Reader:
         declared = self.words.names.get(name)
         if declared is None and self.words.claim:
             declared = _OF_CLAIMS.get(name)
+        elif declared is None and self.words.has_rates and name == "O":
+            declared = BIG_O
         if isinstance(declared, Function):
             return sequences.entry(declared, list(map(self.term, nodes)), self.words)
         if name in ("sum", "prod", "product", "weighted"):

@@ -200,6 +200,7 @@ class _Writer:
         is_function = (
             name.text in (*FUNCTIONS, *FUNCTION_LETTERS, *self.words.functions)
             or (self.words.claim and name.text in _OF_CLAIMS)
+            or (self.words.has_rates and name.text == "O")
             or name.text not in self.words.mentioned
         )
         return not is_function and "," not in signs and bool(signs & {"+", "-", "−"})

@@ -38,6 +38,7 @@ class Vocabulary:
     integers: frozenset[str] = frozenset()
     open: bool = True
     claim: bool = False  # whether Pr(...), E[...] and O(...) have their meaning in a claim
+    has_rates: bool = False  # whether O(...) has that meaning, though this is no claim
     draws: tuple[tuple[Term, Term], ...] = ()  # a setting's, each with its law
     random: dict[str, tuple[str, ...]] = field(default_factory=dict)  # R stands for R(S)
     has_sequences: bool = False  # whether c_i under a sum over i makes c a sequence, undeclared
@@ -48,6 +49,10 @@ class Vocabulary:
     @property
     def functions(self) -> list[str]:
         return [name for name, entry in self.names.items() if isinstance(entry, Function)]
+
+    @property
+    def reads_rates(self) -> bool:
+        return self.claim or self.has_rates
 
     def extended(self, *entries: Term | Function) -> Vocabulary:
         return replace(self, names=self.names | {entry.name: entry for entry in entries})

@@ -17,9 +17,11 @@ from checker.syntax.grammar import check_exponents
 from checker.syntax.lexemes import names_in
 from checker.syntax.sequences import sequence
 from checker.syntax.vocabulary import Vocabulary
+from checker.trusted.statements.symbols import BIG_O
 from checker.trusted.terms import (
     BINDERS,
     INTEGER,
+    VECTOR,
     Function,
     Term,
     between,
@@ -30,6 +32,7 @@ from checker.trusted.terms import (
     functions_in,
     show,
     subterms,
+    variable,
     variables,
 )
 from checker.trusted.terms.printing import bound_variable
@@ -89,6 +92,15 @@ def with_sequences(words: Vocabulary, texts: Sequence[str]) -> Vocabulary:
     return replace(words, has_sequences=True)
 
 
+def with_vectors(words: Vocabulary, texts: Sequence[str]) -> Vocabulary:
+    names = declared_names("the vectors", texts)
+    if twice := [name for name in names if name in words.names or name in words.integers]:
+        raise InputError(
+            f"{twice[0]} is declared as a vector and as something else", "keep one", 1, 1
+        )
+    return words.extended(*(variable(name, VECTOR) for name in names))
+
+
 def read_together(
     goal: str, assume: Sequence[str], steps: Sequence[str], words: Vocabulary
 ) -> Reading:
@@ -104,7 +116,7 @@ def read_together(
             continue
         if not words.has_sequences:
             return reading
-        found = [f for term in reading.terms for f in functions_in(term)]
+        found = [f for term in reading.terms for f in functions_in(term) if f != BIG_O]
         new = [f for f in found if f.name not in words.names]
         indices = {x.name for x in variables(*reading.terms) if x.sort == INTEGER}
         if not new and indices <= words.integers:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 from checker.prover.goal_forms import has_sums, is_numeric_comparison
 from checker.prover.scalars.trial_points import as_term
@@ -11,7 +12,7 @@ from checker.trusted.evaluation import Evaluator, Undefined
 from checker.trusted.intervals.arithmetic import Value, bits
 from checker.trusted.intervals.rounding import round_down, round_up
 from checker.trusted.terms import Term, conjuncts, show, sqrt
-from checker.trusted.witnesses.points import Point, PointWitness, Root, evaluator_at
+from checker.trusted.witnesses.points import Point, PointWitness, Root, at_point, evaluator_at
 
 
 def show_point(point: Point) -> dict[str, str]:
@@ -25,7 +26,7 @@ def show_point(point: Point) -> dict[str, str]:
         size = sqrt(radicand) if len(middle) == 1 else radicand ** Fraction(1, len(middle) + 1)
         return show(size if value.hi > 0 else -size)
 
-    return {x.name: shown(x, value) for x, value in point.items()}
+    return {show(x): shown(x, value) for x, value in point.items()}
 
 
 def show_value(value: Value, digits: int) -> str:
@@ -65,12 +66,15 @@ def explain(witness: PointWitness) -> str:
     values = ", ".join(f"{name} = {text}" for name, text in show_point(witness.point).items())
     place = f"at {values}, " if values else ""
     statement, refuted = witness.statement, witness.verdict == "refuted"
+    # A sequence is evaluated with its formula written in, and shown by its name.
+    sequences = {a: formula for a, formula in witness.point.items() if a.op == "app"}
+    filled_in = partial(at_point, sequences)
     evaluator = evaluator_at(witness.point, 64 if has_sums(statement.term) else 512)
     parts = conjuncts(statement.goal)
     truths: dict[Term, bool | None] = {}
     for p in parts if refuted else (*statement.assumptions, *parts):
         try:
-            truths[p] = evaluator.value(p)
+            truths[p] = evaluator.value(filled_in(p))
         except Undefined as error:
             return f"{place}{error}"
         except ArithmeticError:
@@ -81,5 +85,9 @@ def explain(witness: PointWitness) -> str:
     if not refuted or not (failing or len(unsettled) == 1):
         return f"{place}the statement {'is false' if refuted else 'has no value'}"
     p = (failing or unsettled)[0]
-    sides = f": {_both_sides(p, evaluator)}" if is_numeric_comparison(p) and p in truths else ""
+    sides = (
+        f": {_both_sides(filled_in(p), evaluator)}"
+        if is_numeric_comparison(p) and p in truths
+        else ""
+    )
     return f"{place}{show(p)} is false{sides}"

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
-from checker.prover.goal_forms import has_sums
+from checker.prover.goal_forms import has_sums, without_not
 from checker.prover.scalars import methods
 from checker.prover.scalars.numeric_checks import look
 from checker.prover.scalars.refinement import point_near
@@ -98,11 +98,13 @@ def _suspect(statement: Statement, point: Sample) -> str:
             for p in statement.assumptions
             if p.op != "eq" or look(Statement((), p), point) != "unclear"
         ]
-        statement = Statement(tuple(kept), statement.goal)
+        differ = without_not(statement.goal).op == "ne"
+        solved = differ and look(Statement((), statement.goal), point) == "unclear"
+        statement = Statement(tuple(kept), FALSE if solved else statement.goal)
     return look(statement, point)
 
 
-def _from_sample(statement: Statement, verdict: str, point: Sample) -> PointWitness | None:
+def from_sample(statement: Statement, verdict: str, point: Sample) -> PointWitness | None:
     simplest = _shrunk(statement, verdict, point, sampler_for(statement))
     for candidate in [simplest] + [point] * (simplest != point):
         if witness := confirm(statement, verdict, {x: as_term(v) for x, v in candidate.items()}):
@@ -130,7 +132,7 @@ def by_sampling(
         sampler.decades = 2000
     for point in sampler.draws(tries):
         if _suspect(statement, point) == verdict and (
-            found := _from_sample(statement, verdict, point)
+            found := from_sample(statement, verdict, point)
         ):
             return found
     return None
@@ -155,7 +157,7 @@ def from_hints(
     near: Sample = {**point_near(hints, unknowns)}
     for point in (near, sampler_for(statement).complete(near)):
         suspicious = point is not None and _suspect(statement, point) == verdict
-        if point is not None and suspicious and (found := _from_sample(statement, verdict, point)):
+        if point is not None and suspicious and (found := from_sample(statement, verdict, point)):
             return found
     exact: dict[Term, Term | Root] = {x: as_term(value) for x, value in near.items()}
     for x in unknowns:

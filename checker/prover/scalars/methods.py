@@ -8,7 +8,14 @@ from enum import IntEnum
 from functools import partial
 
 from checker.prover import induction, schedule
-from checker.prover.goal_forms import conclusions, has_sums, is_evaluable, outer_terms, relevant
+from checker.prover.goal_forms import (
+    conclusions,
+    has_sums,
+    is_evaluable,
+    is_transcendental,
+    outer_terms,
+    relevant,
+)
 from checker.prover.scalars import abbreviations, exp_graph, reductions, square_roots
 from checker.prover.scalars.analytic import search
 from checker.prover.scalars.derivatives import Calculus
@@ -138,7 +145,7 @@ def _attempts(
         yield partial(_with_congruence, facts, goal, "smt", schedule.BRIEF)
     if depth == Depth.EASY:
         return
-    if depth == Depth.FULL and points and not opaque:
+    if depth == Depth.FULL and not opaque and (points or is_transcendental(goal)):
         yield partial(within, schedule.ANALYSIS, analytically, facts, goal)
     if scalar and any(t.op == "sqrt" and t.free for t in outer_terms(goal)):
         yield partial(

@@ -11,11 +11,23 @@ from typing import NamedTuple, TypeAlias
 
 from checker.prover.goal_forms import has_sums, is_numeric_comparison, one_sided, without_not
 from checker.prover.polynomials import solve_for
+from checker.prover.scalars.inverses import isolated
 from checker.prover.scalars.numeric_checks import Estimator, look
 from checker.trusted.intervals.arithmetic import Value, lower, signs, upper
 from checker.trusted.intervals.rounding import round_down, round_up
 from checker.trusted.statements.statement import Statement
-from checker.trusted.terms import INTEGER, TRUE, Term, conjuncts, number, substitute, variables
+from checker.trusted.terms import (
+    INTEGER,
+    ONE,
+    REAL,
+    TRUE,
+    Term,
+    conjuncts,
+    equal,
+    number,
+    substitute,
+    variables,
+)
 from checker.workers import clock
 
 Sample: TypeAlias = dict[Term, Fraction | Term]
@@ -51,6 +63,8 @@ class Sampler:
 
     def _note(self, p: Term, x: Term) -> None:
         line = solve_for(p, x) if is_numeric_comparison(p) else None
+        if line is None and p.op == "eq" and x.sort == REAL and (value := isolated(p, x)):
+            line = ONE, value
         if line is None:
             self._awkward.append((x, p.free - {x}))
         elif x in self.constraints and p.op != "ne":
@@ -162,8 +176,13 @@ def _inward(value: Value, *, up: bool) -> Fraction:
 
 
 def sampler_for(statement: Statement, seed: int = 0) -> Sampler:
+    # A goal that says that two terms differ can fail only where they are equal.
+    goal = without_not(statement.goal)
+    equations = [equal(*goal.args)] if goal.op == "ne" else []
     sampler = Sampler(
-        statement.assumptions, variables(*statement.assumptions, statement.goal), seed
+        [*statement.assumptions, *equations],
+        variables(*statement.assumptions, statement.goal),
+        seed,
     )
     if has_sums(statement.term):
         sampler.decades = 12  # beyond that a sum cannot be estimated

@@ -12,7 +12,7 @@ from checker.prover import library_lemmas, triggers
 from checker.prover.goal_forms import conclusions, outer_terms
 from checker.prover.scalars import methods
 from checker.prover.scalars.analytic.normal_forms import NormalForms
-from checker.prover.scalars.analytic.regions import Provers, Region
+from checker.prover.scalars.analytic.regions import Implausible, Provers, Region
 from checker.prover.sequences.unrolling import (
     SERIES,
     Unroller,
@@ -104,7 +104,7 @@ def combination(series: Term, parts: list[tuple[Term, Lambda]], constant: Term) 
 class Ground:
     """The goal and what bears on it, with related sums unrolled to the shortest."""
 
-    def __init__(self, facts: Facts, goal: Term) -> None:
+    def __init__(self, facts: Facts, goal: Term, *, neighbours: bool = False) -> None:
         clock.remaining()
         self.facts = [part for fact in facts for part in parts_of(fact)]
         self.plain = [f for f in self.facts if not discrete_atoms(f.conclusion)]
@@ -113,8 +113,8 @@ class Ground:
         self._steps: list[tuple[Theorem, Term]] = []
         self.goal, self.known = goal, given
         self._unroll()
-        for _ in range(2):
-            new = list(self._instances())
+        for may_stray in (neighbours, False):
+            new = list(self._instances(may_stray=may_stray))
             if not new:
                 break
             self.known += new
@@ -133,8 +133,8 @@ class Ground:
     def _atoms(self) -> list[Term]:
         return discrete_atoms(self.goal, *conclusions(self.known))
 
-    def _instances(self) -> Iterator[Theorem]:
-        """At the indices in sight. One that would bring in a neighbouring value is left out."""
+    def _instances(self, *, may_stray: bool) -> Iterator[Theorem]:
+        """At the indices in sight. Only if `may_stray` does one bring in a neighbouring value."""
         values = [atom for atom in self._atoms() if atom.op == "app"]
         for fact in self.facts:
             if not is_quantified(fact.conclusion) or fact.conclusion.data != INTEGER:
@@ -153,7 +153,7 @@ class Ground:
                 result: Theorem | None = kernel.specialise(fact, place)
                 while result and result.conclusion.op == "implies":
                     result = self.unroller.met(result)
-                if result and not self._strays(result.conclusion, values):
+                if result and (may_stray or not self._strays(result.conclusion, values)):
                     yield from (p for p in parts_of(result) if not is_quantified(p.conclusion))
 
     def _strays(self, p: Term, values: list[Term]) -> bool:
@@ -250,6 +250,16 @@ def prove(facts: Facts, goal: Term, by: Prove = methods.analytically) -> Theorem
         with suppress(Stuck):
             return methods.prove([], goal, methods.Depth.EASY)
     return Ground(facts, goal).with_standard_facts().proved(by)
+
+
+def with_neighbours(facts: Facts, goal: Term) -> Theorem:
+    """As `prove`, and if that is not enough, with what is known of the values next door."""
+    try:
+        return prove(facts, goal)
+    except Implausible:
+        if all(atom.op != "app" for atom in discrete_atoms(goal)):
+            raise
+    return Ground(facts, goal, neighbours=True).with_standard_facts().proved(methods.analytically)
 
 
 def throughout(facts: Facts, p: Term, by: Prove = methods.analytically) -> Theorem:

@@ -49,7 +49,7 @@ def up_to_end(
     within = [kernel.assume(start <= k), kernel.assume(reached)]
     earlier = detach(kernel.assume(before), linearly(within, k <= end))
     onward = kernel.discharge(step([*facts, *within, earlier], claim(k + 1)), reached)
-    first = ground_goals.prove([*facts, kernel.assume(start <= end)], claim(start))
+    first = ground_goals.with_neighbours([*facts, kernel.assume(start <= end)], claim(start))
     law = induct(Lambda((k,), before), kernel.discharge(first, start <= end), start, onward)
     last = detach(kernel.specialise(law, end), kernel.assume(start <= end))
     return kernel.discharge(detach(last, linearly([], end <= end)), start <= end)
@@ -95,7 +95,9 @@ def _invariants(facts: Facts, goal: Term) -> Iterator[Term]:
 def _at(facts: Facts, goal: Term, n: Term, value: Term) -> Theorem:
     """n = value implies the goal"""
     case = kernel.assume(equal(n, value))
-    there = ground_goals.prove([rewritten(case, fact) for fact in facts], replace(goal, {n: value}))
+    there = ground_goals.with_neighbours(
+        [rewritten(case, fact) for fact in facts], replace(goal, {n: value})
+    )
     return kernel.discharge(rewritten_from(case, goal, there), case.conclusion)
 
 

@@ -9,10 +9,10 @@ from functools import partial
 from checker.prover import library_lemmas, schedule, triggers
 from checker.prover.goal_forms import one_sided
 from checker.prover.sequences import comparisons, ground_goals, inductions, series, tangents
-from checker.prover.sequences.unrolling import discrete_atoms
+from checker.prover.sequences.unrolling import discrete_atoms, index
 from checker.prover.tactics import Facts, Prove, Stuck, instance, linearly, parts_of, within
 from checker.trusted.kernel import RuleError, Theorem
-from checker.trusted.terms import SortError, Term, subterms
+from checker.trusted.terms import SortError, Term, apply, subterms
 
 
 def applies_to(goal: Term) -> bool:
@@ -40,9 +40,9 @@ def _methods(goal: Term, comparisons_left: int) -> Iterator[Prove]:
     again = partial(prove, comparisons_left=comparisons_left)
     yield ground_goals.prove
     yield partial(comparisons.by_reversal, prove=again)
-    yield _by_estimates
     yield tangents.by_tangents
     yield inductions.by_induction
+    yield _by_estimates
     if len(one_sided(goal)) > 1 and goal.op != "eq":
         yield lambda facts, goal: linearly([again(facts, part) for part in one_sided(goal)], goal)
     yield partial(series.by_bounds, prove=again)
@@ -59,9 +59,11 @@ def _by_estimates(facts: Facts, goal: Term) -> Theorem:
     """With the library's estimates, such as Stirling's, for the terms that they are about."""
     ground = ground_goals.Ground(facts, goal)
     atoms, found = discrete_atoms(goal), []
+    for n, k in [atom.args for atom in atoms if atom.op == "binomial"]:
+        atoms += [apply("factorial", index(m)) for m in (n, k, n - k)]
     for lemma in library_lemmas.all_in_role("estimate"):
         pattern = discrete_atoms(lemma.conclusion)[0]
-        for atom in atoms:
+        for atom in dict.fromkeys(atoms):
             if match := triggers.matched(pattern, atom, triggers.Match()):
                 found.append(ground.unroller.met(instance(lemma, **match.meanings)))
     if not any(found):

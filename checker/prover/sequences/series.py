@@ -110,6 +110,8 @@ class Series:
         region = self._region(self.lo < self.x, self.x < self.hi)
         if own := self._own_integral(region):
             yield own
+        elif _has_mixed_denominator(self.term.body, self.x):
+            return  # sympy would search for seconds, and find nothing of use
         elif found := antiderivative(body_at(self.total, self.k), self.k, self.x):
             logs = [t for t in outer_terms(found) if t.op == "log"]
             yield replace(
@@ -214,7 +216,8 @@ class Series:
         """A series of numbers that are not negative is below its head plus a bound on its tail."""
         if self.term.body.free != {self.x} or self.lo.op != "num" or "le" not in self.relations:
             raise Stuck(self.goal)
-        integrals = [Guess(Lambda((self.x,), F), Fraction(0), "le") for F in self._integrals()]
+        own = self._own_integral(self._region(self.lo < self.x))
+        integrals = [Guess(Lambda((self.x,), own), Fraction(0), "le")] if own else []
         region = Ground(self.facts, self.goal).region()
         for kept in _KEPT_BEFORE_A_TAIL:
             start = index(self.lo + kept - 1)
@@ -247,6 +250,11 @@ class Series:
             [kernel.instantiate(below, ((end, apply("max", self.hi, start)),), ())],
             self.total <= limit,
         )
+
+
+def _has_mixed_denominator(f: Term, x: Term) -> bool:
+    divisors = (t.args[1] for t in outer_terms(f) if t.op == "div" and t.args[1].op == "add")
+    return any(t.op in ("sqrt", "log") and x in t.free for t in outer_terms(*divisors))
 
 
 def _rounded_up(closed: Term) -> Term:

@@ -17,7 +17,7 @@ from checker.prover.sequences.ground_goals import Ground, combination, inside, n
 from checker.prover.sequences.unrolling import discrete_atoms, index, terms_of
 from checker.prover.tactics import Facts, Stuck, fresh, linearly, rewritten, right_side
 from checker.trusted import kernel
-from checker.trusted.kernel import RuleError, Theorem
+from checker.trusted.kernel import Theorem
 from checker.trusted.kernel.calculus import derivative
 from checker.trusted.terms import INTEGER, ZERO, Term, apply, body_at, equal, replace
 
@@ -37,7 +37,7 @@ def by_tangents(facts: Facts, goal: Term) -> Theorem:
         ]
         if not others:
             continue
-        with suppress(Stuck, RuleError):
+        with suppress(Stuck):
             for relation, value, plane in _planes(facts, goal, total, others):
                 with suppress(Stuck):
                     bound = _summed(facts, total, relation, value, plane)

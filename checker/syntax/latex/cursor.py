@@ -47,7 +47,7 @@ _ADVICE = {
         "leave out an infinite bound; for a series, bound its partial sums",
     ),
     "\\approx": ("≈ makes no exact claim", "state an inequality"),
-    "\\lesssim": ("≲ hides a constant", "state it, or make this a claim about the gap"),
+    "\\lesssim": ("≲ hides a constant", "state it, or give this to prove or claim"),
     "\\unclosed": ("a brace is never closed", "add the }"),
     "\\Pr": (
         "a probability is not a formula in numbers",

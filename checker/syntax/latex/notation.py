@@ -77,11 +77,11 @@ class Notation:
         declared = self.words.names.get(symbol.name)
         if isinstance(declared, Function):
             return declared
-        if not self.words.claim or symbol.accent or symbol.label or symbol.primes:
+        if not self.words.reads_rates or symbol.accent or symbol.label or symbol.primes:
             return None
         if symbol.letter == "O":
             return BIG_O if bracketed and not symbol.subscript else None
-        if not (bracketed or symbol.font in ("bb", "bf")):
+        if not self.words.claim or not (bracketed or symbol.font in ("bb", "bf")):
             return None
         if symbol.letter in ("P", "Prob", "prob"):
             return PROBABILITY

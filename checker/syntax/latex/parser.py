@@ -85,12 +85,12 @@ class Parser(Cursor):
         if self.take("\\lnot"):
             return apply("not", self._chain())
         left, links = self._sum(), []
-        while self.peek().text in (*signs.RELATIONS, *(_RATES * self.notation.words.claim)):
+        while self.peek().text in (*signs.RELATIONS, *(_RATES * self.notation.words.reads_rates)):
             relation, right = self.next().text, self._sum()
             if relation in _RATES:
                 small, large = (left, right) if relation == "\\lesssim" else (right, left)
                 links.append(small <= call(BIG_O, large))
-            elif relation == "=" and BIG_O in right.free:
+            elif relation == "=" and BIG_O in right.free and self.notation.words.claim:
                 links.append(left <= right)
             else:
                 links.append(apply(signs.RELATIONS[relation], left, right))

@@ -58,33 +58,50 @@ class Answer(NamedTuple):
 
 
 Solver = Callable[[Problem, Method, Effort], Answer]
+_FIRST_LOOK = 3_000  # z3's count of work, in the context that outlasts a job
 
 
-@functools.cache
-def _context() -> Any:
-    import z3
+class _Context:
+    """z3's state. Making one takes longer than an easy query does."""
 
-    return z3.Context()
+    def __init__(self) -> None:
+        import z3
+
+        self._context = z3.Context()
+        self._strategies: dict[Method, Any] = {}
+
+    def solver(self, method: Method) -> Any:
+        import z3
+
+        if method not in self._strategies:
+            tactics = [_tactic(z3, name, method.seed, self._context) for name in method.tactics]
+            whole = z3.Then(*tactics, ctx=self._context) if len(tactics) > 1 else tactics[0]
+            self._strategies[method] = whole
+        return self._strategies[method].solver()
 
 
-@functools.cache
-def _strategy(method: Method) -> Any:
-    import z3
-
-    tactics = [_tactic(z3, name, method.seed, _context()) for name in method.tactics]
-    return z3.Then(*tactics, ctx=_context()) if len(tactics) > 1 else tactics[0]
+_lasting_context = functools.cache(_Context)
+_job_context = functools.cache(_Context)
 
 
 def forget_queries() -> None:
-    """Start z3 afresh, so that its next answers do not depend on the earlier ones."""
-    _strategy.cache_clear()
-    _context.cache_clear()
+    """Start z3 afresh, so that its next models do not depend on the earlier ones."""
+    _job_context.cache_clear()
 
 
 def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
+    """A job gets a context of its own at its first query that is not plainly unsatisfiable."""
+    if not _job_context.cache_info().currsize:
+        first_look = Effort(min(effort.resources or _FIRST_LOOK, _FIRST_LOOK), effort.seconds)
+        answer = _ask(_lasting_context().solver(method), problem, first_look)
+        if answer.status == "unsat":
+            return answer
+    return _ask(_job_context().solver(method), problem, effort)
+
+
+def _ask(solver: Any, problem: Problem, effort: Effort) -> Answer:
     import z3
 
-    solver = _strategy(method).solver()
     solver.set("rlimit", effort.resources)
     solver.from_string(problem.text)
     try:

@@ -15,7 +15,11 @@ from checker.trusted.statements.statement import Statement, Unconfirmed, require
 from checker.trusted.terms import (
     INTEGER,
     REAL,
+    TRUE,
     ZERO,
+    Function,
+    Lambda,
+    SortError,
     Term,
     between,
     conjunction,
@@ -44,13 +48,36 @@ class Root(NamedTuple):
         return sum((c * x**k for k, c in enumerate(self.coefficients)), Fraction(0))
 
 
+# A key is a variable, or a sequence applied to variables: a(t) is given a formula in t.
 Point: TypeAlias = Mapping[Term, Term | Root]
+
+
+def _sequences(point: Point) -> dict[Function, Lambda]:
+    """Each formula is checked to have a value at every index, and to depend on nothing else."""
+    formulas = {}
+    for head, value in point.items():
+        if head.op != "app":
+            continue
+        indices = {arg for arg in head.args if arg.op == "var"}
+        if not isinstance(value, Term) or len(indices) < len(head.args) or head.data in formulas:
+            raise Unconfirmed(f"{show(head)} is not given one formula in its indices")
+        if not value.free <= indices or defined(value) is not TRUE:
+            raise Unconfirmed(f"the formula for {show(head)} may have no value")
+        formulas[head.data] = Lambda(head.args, value)
+    return formulas
+
+
+def _written_in(point: Point, p: Term) -> Term:
+    values = {x: v for x, v in point.items() if x.op == "var" and isinstance(v, Term)}
+    return substitute(p, values, _sequences(point))
 
 
 def evaluator_at(point: Point, precision: int) -> Evaluator:
     """Each value is checked to exist, and to be of its variable's sort."""
     values: dict[Term, Value] = {}
     for x, value in point.items():
+        if x.op == "app":
+            continue  # `closed_at` writes it into the statement
         if x.op != "var" or not x.sort.is_number:
             raise Unconfirmed(f"{show(x)} is not a variable for a number")
         if isinstance(value, Root):
@@ -70,9 +97,8 @@ def evaluator_at(point: Point, precision: int) -> Evaluator:
 
 def closed_at(statement: Statement, point: Point) -> Statement:
     """With the values written in, so that `t = sqrt(2)` is seen to hold where t is sqrt(2)."""
-    values = {x: value for x, value in point.items() if isinstance(value, Term)}
-    assumptions = tuple(substitute(p, values) for p in statement.assumptions)
-    return Statement(assumptions, substitute(statement.goal, values))
+    assumptions = tuple(_written_in(point, p) for p in statement.assumptions)
+    return Statement(assumptions, _written_in(point, statement.goal))
 
 
 def outcome_at(statement: Statement, point: Point, precision: int) -> str:
@@ -88,8 +114,13 @@ def at_point(point: Point, p: Term) -> Term:
         for x, root in roots
         for fact in (equal(root.polynomial(x), 0), between(root.lo, x, root.hi))
     ]
-    closed = {x: value for x, value in point.items() if isinstance(value, Term)}
-    return given(conjunction(facts), substitute(p, closed))
+    return given(conjunction(facts), _written_in(point, p))
+
+
+def quantified_facts(statement: Statement) -> Term:
+    """That the assumptions which begin with `for all` hold. No evaluation can show it."""
+    general = (p for p in statement.facts if p.op == "all")
+    return conjunction(part for p in general for part in (defined(p), p))
 
 
 def failure(statement: Statement, verdict: str) -> Term:
@@ -133,22 +164,31 @@ class PointWitness:
     def __post_init__(self) -> None:
         if self.verdict not in ("refuted", "undefined"):
             raise Unconfirmed(f"a point cannot show that a statement is {self.verdict}")
-        if not self.statement.term.free <= set(self.point):
+        if not self.statement.term.free <= {*self.point, *_sequences(self.point)}:
             missing = [x.name for x in variables(self.statement.term) if x not in self.point]
             raise Unconfirmed(f"no value is given to {', '.join(missing) or 'a function'}")
         try:
-            found = self._by_evaluation() if self.theorem is None else self._by_proof(self.theorem)
-        except Imprecise as error:
+            found = (
+                self._by_evaluation(self.statement)
+                if self.theorem is None
+                else self._by_proof(self.theorem)
+            )
+        except (Imprecise, SortError) as error:
             raise Unconfirmed(str(error)) from None
         if found != self.verdict:
             raise Unconfirmed(f"the statement is not {self.verdict} at this point")
 
-    def _by_evaluation(self) -> str:
-        return refining(lambda bits: outcome_at(self.statement, self.point, bits))
+    def _by_evaluation(self, statement: Statement) -> str:
+        return refining(lambda bits: outcome_at(statement, self.point, bits))
 
     def _by_proof(self, theorem: Theorem) -> str:
         refining(lambda bits: evaluator_at(self.point, bits))  # the point exists
-        require_proved(at_point(self.point, failure(self.statement, self.verdict)), theorem)
+        general = quantified_facts(self.statement)
+        wanted = failure(self.statement, self.verdict) if general is TRUE else general
+        require_proved(at_point(self.point, wanted), theorem)
         if theorem.cited:
             raise Unconfirmed("a witness may not rest on a citation")
-        return self.verdict
+        if general is TRUE:
+            return self.verdict
+        others = tuple(p for p in self.statement.facts if p.op != "all")
+        return self._by_evaluation(Statement(others, self.statement.goal))

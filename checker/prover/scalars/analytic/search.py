@@ -15,12 +15,13 @@ from checker.prover.goal_forms import (
     one_sided,
     outer_terms,
     relevant,
+    without_not,
 )
 from checker.prover.scalars import reductions
-from checker.prover.scalars.analytic import exponential_sums
+from checker.prover.scalars.analytic import eliminations, exponential_sums
+from checker.prover.scalars.analytic.eliminations import relation_of
 from checker.prover.scalars.analytic.normal_forms import NormalForms
-from checker.prover.scalars.analytic.rational_functions import atoms_of
-from checker.prover.scalars.analytic.regions import Bound, Implausible, Provers, Region, tidy
+from checker.prover.scalars.analytic.regions import Implausible, Provers, Region
 from checker.prover.scalars.analytic.tight_points import by_sign_changes
 from checker.prover.scalars.exp_graph import is_opaque_power
 from checker.prover.tactics import (
@@ -29,7 +30,6 @@ from checker.prover.tactics import (
     Stuck,
     by_cases,
     by_shape,
-    fresh,
     linearly,
     memory,
     parts_of,
@@ -44,7 +44,6 @@ from checker.trusted.terms import (
     SortError,
     Term,
     apply,
-    conjunction,
     equal,
     negation,
     replace,
@@ -92,6 +91,8 @@ class _Search:
         if goal.op == "implies":
             premise, rest = goal.args
             return kernel.discharge(self.again([*facts, kernel.assume(premise)], rest), premise)
+        if without_not(goal) is not goal:
+            return linearly([self.again(facts, without_not(goal))], goal)
         if not goal.free:
             with suppress(Stuck):
                 return self.solvers.easy([], goal)
@@ -134,9 +135,9 @@ class _Search:
         if goal.op == "eq":
             yield lambda: linearly([self.again(facts, part) for part in one_sided(goal)], goal)
             return
-        yield from (
-            partial(self._at_bound, region, *option) for option in self._worst_bounds(region)
-        )
+        yield partial(eliminations.at_worst_bound, region, goal)
+        if is_transcendental(goal):
+            yield partial(eliminations.by_multiple_of_fact, forms, goal)
         yield partial(exponential_sums.by_roots, region, goal)
         yield partial(self._by_core, forms)
         if is_transcendental(goal):
@@ -147,7 +148,7 @@ class _Search:
         if not any(t.op == "log2" for t in outer_terms(self.goal)):
             return by_sign_changes(forms.region, self.goal)
         natural = forms.of(excess_of(self.goal))  # the kernel differentiates only `log`
-        holds = by_sign_changes(forms.region, apply(_relation(self.goal), right_side(natural), 0))
+        holds = by_sign_changes(forms.region, apply(relation_of(self.goal), right_side(natural), 0))
         return linearly([holds, natural], self.goal)
 
     def _vanishing_base(self, region: Region) -> Term | None:
@@ -170,43 +171,9 @@ class _Search:
             raise Stuck(self.goal)
         return linearly([equation], self.goal)
 
-    def _worst_bounds(self, region: Region) -> Iterator[tuple[Term, Bound, Term]]:
-        """A variable, the bound on it that is worst for the goal, and the slope from there."""
-        f = excess_of(self.goal)
-        tied = [p for p in conclusions(self.facts) if len(p.free) > 1 or is_transcendental(p)]
-        atoms = atoms_of(f)
-        for x in (x for x in atoms if x.op == "var" and sum(x in t.free for t in atoms) == 1):
-            is_tied = any(x in p.free for p in tied)
-            for bound in region.bounds_on(x) if is_tied or len(f.free) > 2 else ():
-                there = replace(f, {x: bound.value})
-                if not region.is_plausible(conjunction([there >= 0, f >= there])):
-                    continue
-                with suppress(Stuck):
-                    name = fresh("end")  # so that the bound is not multiplied out
-                    rise = (f - replace(f, {x: name})) / (x - name if bound.is_lower else name - x)
-                    slope = replace(tidy(rise), {name: bound.value})
-                    if None not in region.table.signs(slope)[:5]:
-                        yield x, bound, slope
-
-    def _at_bound(self, region: Region, x: Term, bound: Bound, slope: Term) -> Theorem:
-        f, (lo, hi) = excess_of(self.goal), bound.on(x).args
-        there, relation = replace(f, {x: bound.value}), _relation(self.goal)
-        reaches = (
-            relation == "ge"
-            or not bound.strict
-            or (region.is_plausible(there > 0) and 0 not in region.signs(there))
-        )
-        holds = self.deeper(region.without(x), apply(relation if reaches else "ge", there, 0))
-        known = [holds, region.identity(equal(f, there + slope * (hi - lo)))]
-        known.append(self.deeper(region.facts, slope >= 0 if reaches else slope > 0))
-        known.append(linearly([region.show(bound.on(x))], hi - lo >= 0 if reaches else hi - lo > 0))
-        return linearly(
-            [by_shape(known, apply(relation, f, 0), [f, there, slope, hi - lo])], self.goal
-        )
-
     def _by_core(self, forms: NormalForms) -> Theorem:
         """Drop the factors whose signs are plain, and work on what is left."""
-        region, f, relation = forms.region, excess_of(self.goal), _relation(self.goal)
+        region, f, relation = forms.region, excess_of(self.goal), relation_of(self.goal)
         form, equation = forms.in_factors(f)
         known, bases = [], [base for base, _ in form.factors]
         for base, k in form.factors:
@@ -238,8 +205,3 @@ class _Search:
                 holds = self.solvers.brief(facts, apply(goal.op, merged, 0))
                 return linearly([holds, forms.same(f, merged)], goal)
         return self.solvers.brief(facts, goal)
-
-
-def _relation(goal: Term) -> str:
-    sides = ascending(goal)
-    return "gt" if sides and sides[2] else "ge"

@@ -87,7 +87,11 @@ class _Line:
             if atom.op in ("exp", "log", "log2", "pow") and self.t in atom.free:
                 if line := solve_for(equal(atom.args[0], int(atom.op != "exp")), self.t):
                     yield tidy(line[1])
-            elif atom.op == "log" and atom.free:
+            elif (
+                self.t not in atom.free
+                and atom.op in ("log", "add", "sub")
+                and is_transcendental(atom)
+            ):
                 yield from (atom, -atom, 2 * atom, -2 * atom)
 
     def _in_order(self, points: Iterator[Term]) -> list[Term]:
