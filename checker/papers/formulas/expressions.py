@@ -199,6 +199,9 @@ class Expressions:
         if name == "\\nabla":
             sub, sup, _ = self._scripts()
             return Node("gradient", (self._atom(),), sub=sub, sup=sup)
+        if name == "\\dots":
+            while self._accept("\\dots", "."):
+                pass
         if name in _MARKS:
             return Node("sign", text=name)
         raise NoParse

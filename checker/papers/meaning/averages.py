@@ -87,7 +87,12 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     if script.kind == "relation" and script.text == "\\sim":
         _check_law(reader, script.args[1])
         left = samples.as_point(reader, script.args[0])
-        if left.is_letter and script.args[1].sup is None and not samples.is_sample(reader, left):  # noqa: SIM102
+        power = script.args[1].sup
+        if (
+            left.is_letter
+            and (power is None or power.kind == "sign")
+            and not samples.is_sample(reader, left)
+        ):  # noqa: SIM102
             if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(
                 Role.LAW
             ):
@@ -115,7 +120,9 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
 def _check_law(reader: Elaborator, law: Node) -> None:
     declared = reader.context.value(Role.LAW)
     plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
-    if not plain or samples.is_sample(reader, law) or law.letter != (declared or law.letter):
+    is_other = law.letter != (declared or law.letter) and law.letter not in SPELLINGS["law"]
+    reader.laws.add(law.text)
+    if not plain or samples.is_sample(reader, law) or is_other or len(reader.laws) > 1:
         raise Unreadable(f"{name_of(law)} is not the distribution of the sample")
 
 

@@ -106,7 +106,8 @@ def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: S
     names = {name_of(hole): hole for hole in given if hole not in of_samples}
     # Only bound variables that are random, or indices, reach into a definition.
     outer, held, opaque = reader.local, reader.held, len(reader.opaque)
-    reader.local = {name: x for name, x in outer.items() if x} | dict.fromkeys(names)
+    reaching = {name: x for name, x in outer.items() if x or name in INDEX_LETTERS}
+    reader.local = reaching | dict.fromkeys(names)
     reader.held = frozenset(of_samples.values())
     reader.unfolding.append(entry)
     try:

@@ -130,7 +130,7 @@ def _membership(here: Passage, mention: Mention, space: Node) -> bool:
         if samples.is_point(reader, node) or samples.is_sample(reader, node):
             continue
         if space.text in ("R.bb", "C.bb") and space.sup and space.sup.kind != "sign":
-            context.declare(node.text, Kind.VECTOR, here.scopes.of_notation(mention))
+            context.declare(node.text, Kind.VECTOR, here.scopes.of_condition(None, is_range=True))
         elif space.text in ("R.bb", "N.bb", "Z.bb"):
             _introduce(here, mention, [node])
             x = variable(name, REAL if space.text == "R.bb" else INTEGER)

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING
 from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
-from checker.papers.context.table import Definition, Grounds, Kind, Range, Role, Sample, Stability
+from checker.papers.context.table import (
+    ASSUMED,
+    Definition,
+    Grounds,
+    Kind,
+    Range,
+    Role,
+    Sample,
+    Stability,
+)
 from checker.papers.formulas.trees import (
     Node,
     is_listing,
@@ -104,7 +113,9 @@ def _drawn(here: Passage, mention: Mention, law: Node) -> None:
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
     if law.kind != "symbol":
         return
-    is_sample = samples.is_sample(reader, node) or (node.is_letter and law.sup is not None)
+    is_sample = samples.is_sample(reader, node) or (
+        node.is_letter and law.sup is not None and law.sup.is_letter
+    )
     if is_sample or samples.is_point(reader, node) or mention.taken:
         mention.taken = True
         here.context.cast(Role.LAW, law.letter, origin)
@@ -159,6 +170,8 @@ def read_range(here: Passage, mention: Mention) -> None:
     if name is None or not (upward or is_interval) or len(links) > 2:
         return
     ends = right.args if is_interval else (*(links[0].args[:1] if links[1:] else ()), right)
+    for end in (end for end in ends if end.is_letter):
+        here.context.declare(end.text, Kind.NUMBER, origin, False)  # whatever it was before
     values = [reader.attempt(end, REAL) for end in ends]
     numbers = [value for value in values if value is not None and not value.free - _scalars(value)]
     if (
@@ -188,6 +201,8 @@ def read_stability(here: Passage, mention: Mention) -> None:
         return
     (left, right), context = mention.links[0][1].args, here.context
     known = context.lookup(Role.STABILITY)
+    known = None if known and known.origin is ASSUMED else known
+
     defining = mention.mood in (Mood.SUPPOSED, Mood.CONDITION) or here.scopes.kind in (
         BlockKind.DEFINITION,
         BlockKind.ASSUMPTION,

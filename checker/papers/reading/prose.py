@@ -9,6 +9,7 @@ from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
+    ASSUMED,
     Definition,
     Grounds,
     Hypothesis,
@@ -33,6 +34,9 @@ def read_prose(here: Passage) -> None:
         here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
     if here.sentence.says("logarithm_base"):
         here.context.cast(Role.LOGARITHM, True, here.scopes.of_notation(None))
+    if here.sentence.says("stability_word") and here.context.lookup(Role.STABILITY) is None:
+        if here.context.kind("beta") is None:
+            here.context.cast(Role.STABILITY, Stability(variable("beta")), ASSUMED)
     for mention in here.sentence.mentions:
         for read in (
             _names,
@@ -147,7 +151,8 @@ def _quantity(here: Passage, mention: Mention) -> None:
 
 def _stability(here: Passage, mention: Mention) -> None:
     context, node = here.context, mention.node
-    known = context.value(Role.STABILITY)
+    entry = context.lookup(Role.STABILITY)
+    known = entry.value if entry else None
     if mention.says("other_meaning") and node.is_letter:
         name = name_of(node)
         context.declare(name, Kind.NUMBER, here.scopes.of_condition(None, is_range=True), False)
@@ -160,6 +165,7 @@ def _stability(here: Passage, mention: Mention) -> None:
         return
     if mention.links and (mention.formula.display or not node.is_letter):
         return
+    known = known if entry and entry.origin is not ASSUMED else None
     constant = here.reader().attempt(node, REAL)
     if node.kind == "bracket" and len(node.args) == 2:
         constant, notion = here.reader().attempt(node.args[0], REAL), "in probability"
