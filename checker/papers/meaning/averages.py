@@ -92,7 +92,7 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
             left.is_letter
             and (power is None or power.kind == "sign")
             and not samples.is_sample(reader, left)
-        ):  # noqa: SIM102
+        ):
             if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(
                 Role.LAW
             ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 from checker.papers.context import phrases
@@ -46,6 +47,9 @@ def line_of(
     whole = frozenset(x.name for x in variables(goal) if here.context.kind(x.name) == Kind.INTEGER)
     goal, *assumptions = with_integers([goal, *assumptions], whole)
     statement = Statement(tuple(dict.fromkeys(assumptions)), goal)
+    symbols = Counter(x.name for x in statement.term.free)
+    if twice := [name for name, count in symbols.items() if count > 1]:
+        raise Unreadable(f"{min(twice)} stands for two things in it")
     doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
     if not pinned:
         doubts += [*_about_hypotheses(here, statement), *_about_the_sentence(here, mention, link)]

@@ -34,9 +34,9 @@ def read_prose(here: Passage) -> None:
         here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
     if here.sentence.says("logarithm_base"):
         here.context.cast(Role.LOGARITHM, True, here.scopes.of_notation(None))
-    if here.sentence.says("stability_word") and here.context.lookup(Role.STABILITY) is None:
-        if here.context.kind("beta") is None:
-            here.context.cast(Role.STABILITY, Stability(variable("beta")), ASSUMED)
+    is_open = not (here.context.lookup(Role.STABILITY) or here.context.lookup("beta"))
+    if is_open and here.sentence.says("stability_word"):
+        here.context.cast(Role.STABILITY, Stability(variable("beta")), ASSUMED)
     for mention in here.sentence.mentions:
         for read in (
             _names,

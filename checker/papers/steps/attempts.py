@@ -26,8 +26,8 @@ from checker.prover.tactics import (
     routine,
     together,
 )
-from checker.trusted.kernel import Theorem
-from checker.trusted.terms import Lambda, Sort, Term, abstract_set, variables
+from checker.trusted.kernel import RuleError, Theorem
+from checker.trusted.terms import Lambda, Sort, SortError, Term, abstract_set, variables
 from checker.workers import clock
 
 
@@ -59,7 +59,7 @@ class Attempt:
             try:
                 with schedule.LINE_METHOD.limit():
                     theorem = method(inner)
-            except (Stuck, clock.OutOfTime):
+            except (Stuck, RuleError, SortError, clock.OutOfTime):
                 clock.remaining()
                 continue
             if theorem is not None:
