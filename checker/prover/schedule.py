@@ -72,7 +72,8 @@ PINNED_LINE = Budget(seconds=math.inf, share=0.7)
 LINE_METHOD = Budget(seconds=4, share=0.7)  # one way to prove it
 LINE_WITNESS = Budget(seconds=1, share=0.3)
 CONDITIONAL_LINE = Budget(seconds=0.6, share=0.2)
-LINE_REPAIR = Budget(seconds=3, share=0.5)
+LINE_REPAIR = Budget(seconds=2.5, share=0.5)
+MENDED_LINE = Budget(seconds=0.8, share=0.9)  # one candidate for the repair
 LINE_ADVICE = Budget(seconds=0.15, share=0.05)
 LINE_CLAIM = Budget(seconds=math.inf, share=0.95)  # a bound on the gap
 DOUBTFUL_CLAIM = Budget(seconds=2.5, share=0.25)  # one that can only be proved or skipped

@@ -88,15 +88,10 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
         _check_law(reader, script.args[1])
         left = samples.as_point(reader, script.args[0])
         power = script.args[1].sup
-        if (
-            left.is_letter
-            and (power is None or power.kind == "sign")
-            and not samples.is_sample(reader, left)
-        ):
-            if samples.is_point(reader, left) or script.args[1].letter == reader.context.value(
-                Role.LAW
-            ):
-                return {name_of(left): variable(name_of(left), POINT)}
+        is_one = (power is None or power.kind == "sign") and not samples.is_sample(reader, left)
+        of_data = script.args[1].letter == reader.context.value(Role.LAW)
+        if left.is_letter and is_one and (samples.is_point(reader, left) or of_data):
+            return {name_of(left): variable(name_of(left), POINT)}
         return _drawn(reader, left)
     script = samples.as_point(reader, script)
     if is_listing(script):

@@ -6,7 +6,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, name_of, symbol
 from checker.papers.meaning import definitions, samples
-from checker.papers.meaning.elaborator import Elaborator
+from checker.papers.meaning.elaborator import Elaborator, Unreadable
 from checker.papers.meaning.setting import LAW, POINT, SAMPLE, coordinate
 from checker.trusted.terms import (
     INTEGER,
@@ -30,7 +30,12 @@ def read_rule(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         node = node.args[0]
     elif want != reader.rule_sort or want == INTEGER:
         return None
-    return definitions.unfold(reader, node, want) or samples.learnt_rule(reader, node)
+    try:
+        defined = definitions.unfold(reader, node, want)
+    except Unreadable:  # a minimiser, for one, is still some function of the sample
+        reader.doubt(f"the definition of {name_of(node)} was not understood")
+        defined = None
+    return defined or samples.learnt_rule(reader, node)
 
 
 def loss_named(reader: Elaborator, name: str | None = None) -> Function:

@@ -90,9 +90,12 @@ def _listed(here: Passage, mention: Mention, name: Node | None, listing: Node) -
     if of_numbers and not here.sentence.says("independent"):
         return False
     text = name.text if name else main.name if main and not (of_numbers or main.of_numbers) else "S"
+    if of_numbers and main and not main.of_numbers:  # an aside, such as McDiarmid's inequality
+        origin = here.scopes.of_value(mention)
     if of_numbers or (main and main.of_numbers):
         here.context.cast(Role.RANGE, None, origin)  # what was said of other values is void
-    _name_sample(here, mention, Sample(text, first.text, of_numbers, identical))
+    here.context.cast(Role.SAMPLE, Sample(text, first.text, of_numbers, identical), origin)
+    here.context.declare(text, Kind.SAMPLE, origin)
     here.name_size(last.sub, origin)
     return True
 

@@ -162,7 +162,7 @@ class ProofChecker:
         with suppress(clock.OutOfTime), schedule.LINE_REPAIR.limit():
             scalar = is_evaluable(line.statement.term)
             plain = instances.without_equations(line.statement)
-            tried = [] if scalar or plain != line.statement else list(instances.draws(plain, 120))
+            tried = [] if scalar or plain != line.statement else list(instances.draws(plain, 150))
             tried.sort(key=lambda instance: instances.holds(instance, line.goal) is not False)
             for repair in repairs.near(line.goal):
                 if scalar:

@@ -48,7 +48,7 @@ class LineProver:
         return None
 
     def follows(self, line: Line) -> bool:
-        with suppress(Stuck):
+        with suppress(Stuck, clock.OutOfTime), schedule.MENDED_LINE.limit():
             self._theorem(line, ())
             return True
         return False

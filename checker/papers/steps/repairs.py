@@ -14,6 +14,7 @@ from checker.prover.step_reports import readable
 from checker.trusted.terms import (
     BINDERS,
     COMPARISONS,
+    REAL,
     ZERO,
     SortError,
     Term,
@@ -64,6 +65,12 @@ def _constants(term: Term) -> Iterator[Term]:
         yield term.args[0]
 
 
+def _doubled(term: Term) -> Iterator[Term]:
+    """A lost factor of 2 is the commonest slip."""
+    if term.sort == REAL and term.op in ("var", "exp"):
+        yield 2 * term
+
+
 def _factors(term: Term) -> Iterator[Term]:
     """A constant 1 or an exponent 1 is not written, so it has no node to change."""
     if term.sort.is_number and term.op in ("var", "exp", "sum", "E", "log"):
@@ -97,6 +104,7 @@ def _of_relation(p: Term) -> Iterator[Repair]:
         return (new for x in letters for new in (x * side, side / x))
 
     for change, inside, is_slip in (
+        (_doubled, False, True),
         (_constants, False, True),
         (_factors, False, True),
         (points, True, False),
