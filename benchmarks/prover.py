@@ -1,12 +1,12 @@
 """boundcheck beside plain z3, sympy and cvc5, on the same inequalities in one run.
 
-    python benchmarks/prover.py tests/cases/steps.jsonl tests/cases/traps.jsonl
+    python benchmarks/prover.py tests/cases/steps.jsonl tests/cases/lemmas.jsonl
 
 Only lines with a "goal" that is expected to be proved or refuted count. Each tool gets the same
 time for each, in a process that is killed if it overruns; starting that process is not timed.
 The others get the statement as boundcheck parsed it, with their own functions wherever they have
 them, and need not show that it is defined. cvc5 has no log, so there it is the inverse of exp.
-In both solvers a sum is a recursive function, and `sat` counts as refuted. What a tool cannot
+In both solvers sums and products are recursive, and `sat` counts as refuted. What a tool cannot
 express counts as undecided.
 """
 
@@ -25,13 +25,15 @@ from pathlib import Path
 import checker
 from checker import limits
 from checker.syntax import Vocabulary, read_statement
-from checker.trusted.terms import INTEGER, REAL, body_at, variable, variables
+from checker.syntax.wording import with_sequences, with_vectors
+from checker.trusted.terms import INTEGER, REAL, body_at, meaning, variable, variables
 
 GRACE = 1.0  # seconds past the limit before a process is killed; a late answer does not count
 
 
 def parsed(case):
     words = Vocabulary(integers=frozenset(case.get("integers", ())))
+    words = with_vectors(with_sequences(words, case.get("sequences", ())), case.get("vectors", ()))
     assumptions = [read_statement(text, words) for text in case.get("assume", ())]
     return assumptions, read_statement(case["goal"], words)
 
@@ -68,6 +70,8 @@ class Script:
         self.text = "\n".join([*self.lines, *(f"(assert {fact})" for fact in facts)])
 
     def declare(self, sort):
+        if not sort.is_number:
+            raise NotImplementedError("a vector of any dimension")
         name, whole = f"v{len(self.lines)}", sort == INTEGER
         self.lines.append(f"(declare-const {name} {'Int' if whole else 'Real'})")
         return f"(to_real {name})" if whole else name
@@ -100,9 +104,18 @@ class Script:
         term, name = self.term(body), f"sum{len(self.lines)}"
         if any("(to_real k)" in line for line in self.lines[size:]):
             raise NotImplementedError("a logarithm or a sum that depends on an index")
-        step = f"(ite (< k {lo}) 0.0 (+ ({name} (- k 1)) {term}))"
+        empty, combine = ("0.0", "+") if total.op == "sum" else ("1.0", "*")
+        step = f"(ite (< k {lo}) {empty} ({combine} ({name} (- k 1)) {term}))"
         self.lines.append(f"(define-fun-rec {name} ((k Int)) Real {step})")
         return f"({name} {hi})"
+
+    def for_all(self, p):
+        index, size = variable(f"index{len(self.known)}", INTEGER), len(self.lines)
+        self.known[index] = f"(to_real {index.name})"
+        body = self.term(body_at(p, index))
+        if p.data != INTEGER or any(index.name in line for line in self.lines[size:]):
+            raise NotImplementedError("a logarithm or a sum under a quantifier")
+        return f"(forall (({index.name} Int)) {body})"
 
     def term(self, t):
         if t not in self.known:
@@ -113,7 +126,16 @@ class Script:
         if t.op == "num":
             size = f"(/ {abs(t.data.numerator)}.0 {t.data.denominator}.0)"
             return f"(- {size})" if t.data < 0 else size
-        if t.op in ("pow", "sum"):
+        if t.op in ("cosh", "sinh", "tanh", "kl", "factorial", "binomial"):
+            return self.term(meaning(t))
+        if t.op == "all":
+            return self.for_all(t)
+        if t.op == "app":
+            declaration = f"(declare-fun sequence_{t.name} ({' Real' * len(t.args)}) Real)"
+            if declaration not in self.lines:
+                self.lines.insert(0, declaration)
+            return f"(sequence_{t.name} {' '.join(map(self.term, t.args))})"
+        if t.op in ("pow", "sum", "prod"):
             return self.power(*t.args) if t.op == "pow" else self.sum(t)
         args = [self.term(arg) for arg in t.args]
         if t.op in ("and", "or"):
@@ -159,14 +181,18 @@ def to_sympy(t, symbols):
         return s.Rational(t.data.numerator, t.data.denominator)
     if t.op == "var":
         return symbols[t]
-    if t.op == "sum":
+    if t.op == "kl":
+        return to_sympy(meaning(t), symbols)
+    if t.op in ("sum", "prod"):
         lo, hi, index, body = opened(t, f"index{len(symbols)}")
         k = s.Dummy(integer=True)
         ends = (to_sympy(limit, symbols) for limit in (lo, hi))
-        return s.Sum(to_sympy(body, symbols | {index: k}), (k, *ends)).doit()
+        series = s.Sum if t.op == "sum" else s.Product
+        return series(to_sympy(body, symbols | {index: k}), (k, *ends)).doit()
     functions = {
         **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "pow")},
         **{op: getattr(s, op) for op in ("sqrt", "exp", "log", "floor")},
+        **{op: getattr(s, op) for op in ("cosh", "sinh", "tanh", "factorial", "binomial")},
         **{op: getattr(s, op.title()) for op in ("lt", "le", "gt", "ge", "eq", "ne", "abs")},
         **{op: getattr(s, op.title()) for op in ("min", "max", "and", "or", "not", "implies")},
         "div": operator.truediv,
@@ -219,6 +245,7 @@ def ask_sympy(case, _seconds):
 
 def ask_boundcheck(case, seconds):
     setting = {"assume": case.get("assume", ()), "integer": case.get("integers", ())}
+    setting |= {"sequence": case.get("sequences", ()), "vector": case.get("vectors", ())}
     return str(checker.prove(case["goal"], timeout=seconds, **setting).verdict)
 
 

@@ -8,6 +8,7 @@ from checker.prover.tactics import Facts
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import (
     BINDERS,
+    BOOL,
     COMPARISONS,
     INTEGER,
     ORDERINGS,
@@ -18,6 +19,7 @@ from checker.trusted.terms import (
     subterms,
 )
 
+DISCRETE = ("sum", "prod", "app", "factorial", "binomial")
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt", "eq": "ne", "ne": "eq"}
 
 
@@ -40,6 +42,16 @@ def is_evaluable(*terms: Term) -> bool:
     """Whether numbers for the variables give the terms a value."""
     scalar = all(isinstance(x, Term) and x.sort.is_number for term in terms for x in term.free)
     return scalar and not any(_needs_a_model(t) for t in subterms(*terms))
+
+
+def is_about_numbers(term: Term) -> bool:
+    """Whether it speaks of numbers and sequences of numbers, and of nothing else."""
+    return all(t.sort.is_number or t.sort == BOOL for t in subterms(term))
+
+
+def discrete_atoms(*terms: Term) -> list[Term]:
+    """The sums, products, factorials and values of sequences that lie under no binder."""
+    return [t for t in outer_terms(*terms) if t.op in DISCRETE and t.sort.is_number]
 
 
 def has_sums(term: Term) -> bool:

@@ -14,7 +14,6 @@ from checker.prover.counterexamples import (
     descriptions,
     model_descriptions,
     point_witnesses,
-    short_sequences,
 )
 from checker.prover.goal_forms import (
     ascending,
@@ -65,6 +64,8 @@ class Settled(Exception):
 
 def _short_witness(statement: Statement, verdict: str, tries: int) -> Evidence | None:
     """Writing a statement out is slow, so it is not done for the first few tries."""
+    from checker.prover.counterexamples import short_sequences  # few statements need it loaded
+
     if tries < 40 or not short_sequences.applies_to(statement):
         return None
     if tries > 500:

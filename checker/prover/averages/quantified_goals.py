@@ -11,9 +11,14 @@ from checker.prover import schedule
 from checker.prover.averages import coordinates, laws, quantifiers, suprema
 from checker.prover.averages.ground_goals import MAX_NESTING, GroundGoal, Moves
 from checker.prover.averages.instances import Instantiator, is_about_ranges
-from checker.prover.goal_forms import is_evaluable, is_numeric_comparison, outer_terms
+from checker.prover.goal_forms import (
+    discrete_atoms,
+    is_about_numbers,
+    is_evaluable,
+    is_numeric_comparison,
+    outer_terms,
+)
 from checker.prover.scalars.methods import Depth
-from checker.prover.sequences import methods as sequences
 from checker.prover.tactics import (
     Facts,
     Prove,
@@ -107,9 +112,11 @@ def solve(
             facts += about_suprema
             if found := quantifiers.with_inner_quantifiers(facts, goal, again):
                 return found
-    if depth == Depth.FULL and sequences.applies_to(goal):
+    if depth == Depth.FULL and discrete_atoms(goal) and is_about_numbers(goal):
         with suppress(Stuck):
             return GroundGoal(facts, goal, moves, nesting, solve).solve(Depth.EASY)
+        from checker.prover.sequences import methods as sequences  # few goals need it loaded
+
         with suppress(Stuck):
             return within(schedule.SEQUENCES, sequences.prove, facts, goal)
     return GroundGoal(facts, goal, moves, nesting, solve).solve(depth)

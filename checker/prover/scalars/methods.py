@@ -17,7 +17,6 @@ from checker.prover.goal_forms import (
     relevant,
 )
 from checker.prover.scalars import abbreviations, exp_graph, reductions, square_roots
-from checker.prover.scalars.analytic import search
 from checker.prover.scalars.derivatives import Calculus
 from checker.prover.scalars.refinement import Plan, refine, with_standard_facts
 from checker.prover.tactics import Facts, Stuck, ask, parts_of, together, within
@@ -89,6 +88,8 @@ def _in_a_few_rounds(facts: Facts, goal: Term) -> Theorem:
 
 def analytically(facts: Facts, goal: Term) -> Theorem:
     """By logarithms, factors and derivatives. The goal and the facts hold no sums."""
+    from checker.prover.scalars.analytic import search  # few goals need it loaded
+
     easy, fair = partial(prove, depth=Depth.EASY), partial(prove, depth=Depth.FAIR, derivatives=0)
     by_search = partial(search.prove, solvers=search.Solvers(easy, _in_a_few_rounds, fair))
     return abbreviations.written_out(facts, goal, by_search) or by_search(facts, goal)

@@ -7,14 +7,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas
-from checker.prover.goal_forms import conclusions, is_evaluable, is_numeric_comparison, outer_terms
+from checker.prover.goal_forms import (
+    conclusions,
+    discrete_atoms,
+    is_evaluable,
+    is_numeric_comparison,
+    outer_terms,
+)
 from checker.prover.polynomials import monomial_term
 from checker.prover.scalars.analytic.rational_functions import factored
 from checker.prover.scalars.trial_points import counterexample
 from checker.prover.sequences import ground_goals
 from checker.prover.sequences.ground_goals import Ground, combination, inside, named, unnamed
 from checker.prover.sequences.series import through, wanted_relations
-from checker.prover.sequences.unrolling import about, discrete_atoms, index
+from checker.prover.sequences.unrolling import about, index
 from checker.prover.tactics import (
     Facts,
     Prove,

@@ -9,19 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas, triggers
-from checker.prover.goal_forms import conclusions, outer_terms
+from checker.prover.goal_forms import conclusions, discrete_atoms, outer_terms
 from checker.prover.scalars import methods
 from checker.prover.scalars.analytic.normal_forms import NormalForms
 from checker.prover.scalars.analytic.regions import Implausible, Provers, Region
-from checker.prover.sequences.unrolling import (
-    SERIES,
-    Unroller,
-    about,
-    discrete_atoms,
-    distance,
-    index,
-    terms_of,
-)
+from checker.prover.sequences.unrolling import SERIES, Unroller, about, distance, index, terms_of
 from checker.prover.tactics import (
     Facts,
     Prove,

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import polynomials
-from checker.prover.goal_forms import conclusions
+from checker.prover.goal_forms import conclusions, discrete_atoms
 from checker.prover.induction import induct, lower_bounds
 from checker.prover.scalars.analytic.regions import Implausible
 from checker.prover.sequences import ground_goals
-from checker.prover.sequences.unrolling import SERIES, discrete_atoms, distance, index
+from checker.prover.sequences.unrolling import SERIES, distance, index
 from checker.prover.tactics import (
     Facts,
     Prove,

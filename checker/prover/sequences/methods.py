@@ -7,27 +7,17 @@ from contextlib import suppress
 from functools import partial
 
 from checker.prover import library_lemmas, schedule, triggers
-from checker.prover.goal_forms import one_sided
+from checker.prover.goal_forms import discrete_atoms, is_about_numbers, one_sided
 from checker.prover.sequences import comparisons, ground_goals, inductions, series, tangents
-from checker.prover.sequences.unrolling import discrete_atoms, index
+from checker.prover.sequences.unrolling import index
 from checker.prover.tactics import Facts, Prove, Stuck, instance, linearly, parts_of, within
 from checker.trusted.kernel import RuleError, Theorem
-from checker.trusted.terms import SortError, Term, apply, subterms
-
-
-def applies_to(goal: Term) -> bool:
-    """Whether the goal is about numbers and sequences of numbers, and nothing else."""
-    plain = all(t.sort.is_number or t.sort.kind == "bool" for t in subterms(goal))
-    return plain and bool(discrete_atoms(goal))
+from checker.trusted.terms import SortError, Term, apply
 
 
 def prove(facts: Facts, goal: Term, comparisons_left: int = 1) -> Theorem:
-    facts = [
-        part
-        for fact in facts
-        for part in parts_of(fact)
-        if all(t.sort.is_number or t.sort.kind == "bool" for t in subterms(part.conclusion))
-    ]
+    parts = (part for fact in facts for part in parts_of(fact))
+    facts = [part for part in parts if is_about_numbers(part.conclusion)]
     if not discrete_atoms(goal):
         return ground_goals.prove(facts, goal)
     for method in _methods(goal, comparisons_left):

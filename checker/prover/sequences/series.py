@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.prover import library_lemmas
-from checker.prover.goal_forms import outer_terms
+from checker.prover.goal_forms import discrete_atoms, outer_terms
 from checker.prover.scalars import standard_facts
 from checker.prover.scalars.analytic.floats import Table
 from checker.prover.scalars.analytic.normal_forms import NormalForms
@@ -20,7 +20,7 @@ from checker.prover.scalars.analytic.regions import Region, tidy
 from checker.prover.sequences import ground_goals, inductions
 from checker.prover.sequences.closed_forms import antiderivative, closed_form
 from checker.prover.sequences.ground_goals import PROVERS, Ground, named
-from checker.prover.sequences.unrolling import about, discrete_atoms, index, up_to
+from checker.prover.sequences.unrolling import about, index, up_to
 from checker.prover.tactics import (
     Facts,
     Prove,

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import polynomials
-from checker.prover.goal_forms import ascending, conclusions, excess_of
+from checker.prover.goal_forms import ascending, conclusions, discrete_atoms, excess_of
 from checker.prover.polynomials import linear_in
 from checker.prover.scalars.analytic.regions import tidy
 from checker.prover.sequences import ground_goals
 from checker.prover.sequences.ground_goals import Ground, combination, inside, named, unnamed
-from checker.prover.sequences.unrolling import discrete_atoms, index, terms_of
+from checker.prover.sequences.unrolling import index, terms_of
 from checker.prover.tactics import Facts, Stuck, fresh, linearly, rewritten, right_side
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.prover import library_lemmas, polynomials, schedule
-from checker.prover.goal_forms import conclusions, outer_terms
+from checker.prover.goal_forms import DISCRETE, conclusions, discrete_atoms, outer_terms
 from checker.prover.scalars.standard_facts import enclosure_of
 from checker.prover.tactics import (
     Facts,
@@ -26,14 +26,9 @@ from checker.trusted.kernel import NotDecided, RuleError, Theorem
 from checker.trusted.terms import INTEGER, Lambda, Term, body_at, equal, make, subterms
 
 SERIES = ("sum", "prod")
-DISCRETE = (*SERIES, "app", "factorial", "binomial")
 _MAX_PEELED = 4
 _MAX_WRITTEN = 12
 _AXIOMS = {"sum": ("empty_sum", "last_term"), "prod": ("empty_product", "last_factor")}
-
-
-def discrete_atoms(*terms: Term) -> list[Term]:
-    return [t for t in outer_terms(*terms) if t.op in DISCRETE and t.sort.is_number]
 
 
 def index(term: Term) -> Term:

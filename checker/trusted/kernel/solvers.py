@@ -59,6 +59,7 @@ class Answer(NamedTuple):
 
 Solver = Callable[[Problem, Method, Effort], Answer]
 _FIRST_LOOK = 3_000  # z3's count of work, in the context that outlasts a job
+_TINY_TEXT = 400  # characters
 
 
 class _Context:
@@ -105,7 +106,9 @@ def _ask(solver: Any, problem: Problem, effort: Effort) -> Answer:
     solver.set("rlimit", effort.resources)
     solver.from_string(problem.text)
     try:
-        status = _check(solver, effort.seconds)
+        # Starting the thread that watches the clock takes as long as a tiny query does.
+        tiny = 0 < effort.resources <= _FIRST_LOOK and len(problem.text) < _TINY_TEXT
+        status = str(solver.check()) if tiny else _check(solver, effort.seconds)
         if status != "sat":
             return Answer(status, {})
         model = solver.model()
