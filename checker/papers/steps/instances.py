@@ -14,7 +14,7 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
-from checker.papers.meaning.setting import POINT, SAMPLE, WITHOUT
+from checker.papers.meaning.setting import POINT, SAMPLE, WITHOUT, is_algorithm
 from checker.papers.steps.floats import NotCompiled, compiled
 from checker.prover.averages.quantified_goals import Opened
 from checker.prover.goal_forms import is_evaluable
@@ -81,6 +81,8 @@ class Instance:
         self._weights = rng.choice(_LAWS if self._largest < _LARGEST else _LAWS[:-1])
         self._levels, self._rules = rng.choice(_LEVELS), rng.choice((1, 2, 2, 3, 4))
         self._alike = rng.choice((0, 0, 0.5, 0.75))  # how much the rules have in common
+        # Under remove-one stability the worst case has the shortened sample's rule half way.
+        self._has_middle = WITHOUT in shape.statement.term.free and rng.random() < 0.7
         self._shared: dict[tuple[Any, ...], float] = {}
         self.values: dict[Term, Any] = {}
         self.tables: dict[Function, dict[tuple[Any, ...], Any]] = {}
@@ -97,7 +99,7 @@ class Instance:
             return range(1, self._largest + 1)
         if sort.kind != "set":
             raise NotCompiled(sort.describe())
-        return range(len(self._weights) if sort == POINT else self._rules)
+        return range(len(self._weights) if sort == POINT else self._rules + self._has_middle)
 
     def apply(self, function: Function, arguments: tuple[Any, ...]) -> Any:
         table = self.tables.setdefault(function, {})
@@ -113,14 +115,17 @@ class Instance:
         lo, hi = map(self.value, ends) if ends else (-1, 1)
         if function.result == INTEGER:
             return self._rng.randint(lo, hi)
+        if is_algorithm(function) and self._has_middle:
+            is_short = len(arguments[0]) < len(self.members(SAMPLE)[0])
+            return self._rules if is_short else self._rng.randrange(self._rules)
         if function.result != REAL:
             return self._any(function.result)
         if self._constant_loss:
             return lo
         shared = self._shared.setdefault((function, arguments[-1]), self._rng.choice((0, 1)))
-        return lo + (hi - lo) * (
-            self._alike * shared + (1 - self._alike) * self._rng.choice(self._levels)
-        )
+        is_middle = self._has_middle and arguments[0] == self._rules
+        own = 0.5 if is_middle else self._rng.choice(self._levels)
+        return lo + (hi - lo) * (self._alike * shared + (1 - self._alike) * own)
 
     def _any(self, sort: Sort) -> Any:
         if sort.kind == "law":

@@ -57,9 +57,12 @@ _SIGNS = {"eq": "=", "le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 def _constants(term: Term) -> Iterator[Term]:
     if term.op == "num" and term.data:
         k: Fraction = term.data
-        others = (2 * k, k / 2, k + 1, k - 1, 4 * k, k / 4, -k)
+        others = (k / 2, 2 * k, k + 1, k - 1, 4 * k, k / 4, -k)
         yield from (number(value) for value in dict.fromkeys(others) if value)
-    elif term.op in ("add", "sub"):
+
+
+def _signs(term: Term) -> Iterator[Term]:
+    if term.op in ("add", "sub"):
         yield apply("sub" if term.op == "add" else "add", *term.args)
     elif term.op == "neg":
         yield term.args[0]
@@ -94,18 +97,20 @@ def _everywhere(
 
 def _of_relation(p: Term) -> Iterator[Repair]:
     parts = [t for t in subterms(p) if t.sort.kind in ("set", "sample")]
+    has_exp = any(t.op == "exp" for t in subterms(p))
     letters = [t for t in subterms(p) if t.op == "var" and t.sort.is_number]
 
     def points(term: Term) -> Iterator[Term]:
         alike = (t for t in parts if t.sort == term.sort and t is not term)
-        return (t for t in alike if term.op != "app" and t.op != "app")
+        return (t for t in alike if "app" not in (term.op, t.op))
 
     def scaled(side: Term) -> Iterator[Term]:
         return (new for x in letters for new in (x * side, side / x))
 
     for change, inside, is_slip in (
-        (_doubled, False, True),
+        *([(_doubled, False, True)] if is_evaluable(p.args[1]) and not has_exp else []),
         (_constants, False, True),
+        (_signs, False, True),
         (_factors, False, True),
         (points, True, False),
     ):
