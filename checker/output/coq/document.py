@@ -12,7 +12,8 @@ from checker.output.coq.printer import call
 from checker.output.coq.script import Script, together
 from checker.output.coq.statements import Readable
 from checker.output.coq.steps import Derivations
-from checker.trusted.terms import FALSE, Term
+from checker.trusted.statements.settings import decode_setting
+from checker.trusted.terms import FALSE, Function, Term, equal, make
 from checker.trusted.terms.encoding import decode_terms
 
 _INTRODUCTION = """\
@@ -43,6 +44,18 @@ def _heading(title: str) -> str:
     return f"(* {f' {title} ':=^94} *)"
 
 
+def _symbols_of_setting(body: Mapping[str, Any], terms: Sequence[Term]) -> tuple[Term, ...]:
+    """For a claim, what R and its other symbols stand for, as functions of the draws."""
+    if "setting" not in body.get("claim", {}):
+        return ()
+    setting, equations = decode_setting(body["claim"]["setting"], terms.__getitem__), []
+    for x, value in setting.symbols:
+        draws = tuple(draw for draw, _ in setting.draws if draw in value.free)
+        function = Function(x.name, tuple(draw.sort for draw in draws), x.sort)
+        equations.append(equal(make("app", draws, function) if draws else x, value))
+    return tuple(equations)
+
+
 class _Document:
     def __init__(self, lemmas: Sequence[Mapping[str, Any]]) -> None:
         self.script = Script()
@@ -63,6 +76,7 @@ class _Document:
         terms = decode_terms(entry.body["terms"])
         assumptions, goal = [terms[k] for k in entry.body["assumptions"]], terms[entry.body["goal"]]
         theorem, definedness = self._derivations.read(entry.body)
+        definitions = _symbols_of_setting(entry.body, terms) or entry.definitions
         if goal is FALSE:
             said = f"The assumptions contradict each other, and only that is proved. {said}"
         self.statements.append(comment(said))
@@ -77,7 +91,7 @@ class _Document:
                 if step.conclusion.op == "and"
                 else [step.conclusion]
             )
-            text = printer.statement(given, goals, entry.definitions)
+            text = printer.statement(given, goals, definitions)
             self.statements.append(f"Definition {kind}_of_{name} : Prop :=\n{text}.")
             stated, names = self._derivations.stated({}, step), [scope.local() for _ in given]
             proof = call(

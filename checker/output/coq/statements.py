@@ -57,7 +57,7 @@ def _match(pattern: Term, term: Term, values: dict[Term, Term | None]) -> bool:
     """Whether the term is the pattern at some values of its parameters, which are filled in."""
     if pattern in values:
         values[pattern] = values[pattern] or term
-        return values[pattern] is term and not term.loose
+        return values[pattern] is term and not term.loose and pattern.sort.accepts(term.sort)
     same = (pattern.op, pattern.data, len(pattern.args)) == (term.op, term.data, len(term.args))
     return same and all(_match(p, t, values) for p, t in zip(pattern.args, term.args, strict=True))
 

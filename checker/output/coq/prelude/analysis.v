@@ -71,6 +71,7 @@ Proof.
   split; auto. now exists (some_point A).
 Qed.
 
-Lemma axiom_supremum_within {X} (Q : X -> Prop) g bound point : Q point -> (forall w, Q w -> g w <= bound) ->
+Lemma axiom_supremum_within {X} (Q : X -> Prop) g bound point :
+  Q point -> (forall w, Q w -> g w <= bound) ->
   (forall w, Q w -> g w <= Sup Q g) /\ Sup Q g <= bound.
 Proof. intros. apply axiom_guarded_supremum; eauto. Qed.

@@ -317,6 +317,7 @@ Lemma by_cases premises goal tree : closes (Not goal :: premises) (fun _ => None
   forall atoms, entails atoms premises goal.
 Proof.
   intros H atoms. assert (K : Forall (formula_holds atoms) premises -> formula_holds atoms goal).
-  { intro all. apply NNPP; intro N. refine (closed_cases atoms _ tree _ _ _ H); [auto | discriminate]. }
+  { intro all. apply NNPP; intro N.
+    refine (closed_cases atoms _ tree _ _ _ H); [auto | discriminate]. }
   clear H. induction premises; simpl; auto.
 Qed.

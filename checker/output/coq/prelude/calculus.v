@@ -32,7 +32,8 @@ Proof. now intros ? <-. Qed.
 Lemma continuous_by_slope {f x d} : slope f x d -> continuous f x.
 Proof. intro H. apply derivable_continuous_pt. now exists d. Qed.
 
-Lemma slope_chain h {u x d e} : slope u x d -> slope h (u x) e -> slope (fun x => h (u x)) x (e * d).
+Lemma slope_chain h {u x d e} : slope u x d -> slope h (u x) e ->
+  slope (fun x => h (u x)) x (e * d).
 Proof. apply derivable_pt_lim_comp. Qed.
 
 Lemma continuous_chain h {u x} :
@@ -51,16 +52,20 @@ Proof. apply derivable_pt_lim_id. Qed.
 Lemma continuous_variable x : continuous (fun x => x) x.
 Proof. exact (continuous_by_slope (slope_variable x)). Qed.
 
-Lemma slope_add {u v x du dv} : slope u x du -> slope v x dv -> slope (fun x => u x + v x) x (du + dv).
+Lemma slope_add {u v x du dv} : slope u x du -> slope v x dv ->
+  slope (fun x => u x + v x) x (du + dv).
 Proof. apply derivable_pt_lim_plus. Qed.
 
-Lemma continuous_add {u v x} : continuous u x -> continuous v x -> continuous (fun x => u x + v x) x.
+Lemma continuous_add {u v x} : continuous u x -> continuous v x ->
+  continuous (fun x => u x + v x) x.
 Proof. apply continuity_pt_plus. Qed.
 
-Lemma slope_sub {u v x du dv} : slope u x du -> slope v x dv -> slope (fun x => u x - v x) x (du - dv).
+Lemma slope_sub {u v x du dv} : slope u x du -> slope v x dv ->
+  slope (fun x => u x - v x) x (du - dv).
 Proof. apply derivable_pt_lim_minus. Qed.
 
-Lemma continuous_sub {u v x} : continuous u x -> continuous v x -> continuous (fun x => u x - v x) x.
+Lemma continuous_sub {u v x} : continuous u x -> continuous v x ->
+  continuous (fun x => u x - v x) x.
 Proof. apply continuity_pt_minus. Qed.
 
 Lemma slope_neg {u x du} : slope u x du -> slope (fun x => - u x) x (- du).
@@ -73,7 +78,8 @@ Lemma slope_mul {u v x du dv} : slope u x du -> slope v x dv ->
   slope (fun x => u x * v x) x (du * v x + u x * dv).
 Proof. apply derivable_pt_lim_mult. Qed.
 
-Lemma continuous_mul {u v x} : continuous u x -> continuous v x -> continuous (fun x => u x * v x) x.
+Lemma continuous_mul {u v x} : continuous u x -> continuous v x ->
+  continuous (fun x => u x * v x) x.
 Proof. apply continuity_pt_mult. Qed.
 
 Lemma slope_div {u v x du dv} : slope u x du -> slope v x dv -> v x <> 0 ->
@@ -104,11 +110,15 @@ Lemma slope_log {u x du} : slope u x du -> 0 < u x -> slope (fun x => ln (u x)) 
 Proof. intros U P. apply (slope_is (slope_chain ln U (derivable_pt_lim_ln _ P))), Rmult_comm. Qed.
 
 Lemma continuous_log {u x} : continuous u x -> 0 < u x -> continuous (fun x => ln (u x)) x.
-Proof. intros U P. exact (continuous_chain ln U (continuous_by_slope (derivable_pt_lim_ln _ P))). Qed.
+Proof.
+  intros U P. exact (continuous_chain ln U (continuous_by_slope (derivable_pt_lim_ln _ P))).
+Qed.
 
 Lemma slope_sqrt {u x du} : slope u x du -> 0 < u x ->
   slope (fun x => sqrt (u x)) x (du / (2 * sqrt (u x))).
-Proof. intros U P. apply (slope_is (slope_chain sqrt U (derivable_pt_lim_sqrt _ P))), Rmult_comm. Qed.
+Proof.
+  intros U P. apply (slope_is (slope_chain sqrt U (derivable_pt_lim_sqrt _ P))), Rmult_comm.
+Qed.
 
 Lemma continuous_sqrt {u x} : continuous u x -> 0 <= u x -> continuous (fun x => sqrt (u x)) x.
 Proof. intros U P. now apply (continuous_chain sqrt U), continuity_pt_sqrt. Qed.
@@ -117,7 +127,8 @@ Lemma slope_of_natural_power k y : (0 <= k)%Z ->
   slope (fun y => power y (IZR k)) y (IZR k * power y (IZR (k - 1))).
 Proof.
   intro H. rewrite <- (Z2Nat.id k H). generalize (Z.to_nat k); intro n.
-  replace (fun y => power y _) with (fun y => y ^ n) by (extensionality z; now rewrite power_natural).
+  replace (fun y => power y _) with (fun y => y ^ n)
+    by (extensionality z; now rewrite power_natural).
   apply (slope_is (derivable_pt_lim_pow y n)). destruct n as [| n]; [simpl; ring |].
   replace (Z.of_nat (S n) - 1)%Z with (Z.of_nat n) by lia.
   now rewrite power_natural, INR_IZR_INZ.
@@ -144,7 +155,9 @@ Proof. intros U H. exact (slope_chain _ U (slope_of_whole_power k _ H)). Qed.
 
 Lemma continuous_whole k {u x} : continuous u x -> (0 <=? k)%Z = true \/ u x <> 0 ->
   continuous (fun x => power (u x) (IZR k)) x.
-Proof. intros U H. exact (continuous_chain _ U (continuous_by_slope (slope_of_whole_power k _ H))). Qed.
+Proof.
+  intros U H. exact (continuous_chain _ U (continuous_by_slope (slope_of_whole_power k _ H))).
+Qed.
 
 Lemma positive_nearby u x : continuous u x -> 0 < u x ->
   exists e, 0 < e /\ forall y, Rabs (y - x) < e -> 0 < u y.
@@ -158,7 +171,8 @@ Lemma slope_pow {u v x du dv} : slope u x du -> slope v x dv -> 0 < u x ->
   slope (fun x => power (u x) (v x)) x (power (u x) (v x) * (dv * ln (u x) + du * (v x / u x))).
 Proof.
   intros U V P. destruct (positive_nearby u x (continuous_by_slope U) P) as (e & positive & H).
-  apply (derivable_pt_lim_locally_ext (fun x => exp (v x * ln (u x))) _ x (x - e) (x + e)); [lra | |].
+  apply (derivable_pt_lim_locally_ext (fun x => exp (v x * ln (u x))) _ x (x - e) (x + e));
+    [lra | |].
   - intros. apply axiom_power, H, Rabs_def1; lra.
   - apply (slope_is (slope_exp (slope_mul V (slope_log U P)))).
     rewrite axiom_power by trivial. unfold Rdiv; ring.

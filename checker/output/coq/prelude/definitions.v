@@ -149,7 +149,8 @@ Definition product (A : Space) (n : R) (P : R -> Law A) : Law (Sample A) :=
 (* The law on lo..hi with probabilities in proportion to the weights, if that is a law. *)
 Definition weighted (lo hi : R) (weight : R -> R) : Law R :=
   let share k := weight k / Sum lo hi weight in
-  let shares := flat_map (fun a => ite (0 < share (snd a)) [(share (snd a), snd a)] []) (range lo hi) in
+  let shares :=
+    flat_map (fun a => ite (0 < share (snd a)) [(share (snd a), snd a)] []) (range lo hi) in
   match decide ((forall p x, In (p, x) shares -> 0 < p) /\ total shares (fun _ => 1) = 1) with
   | left proper => Build_Law R shares (proj1 proper) (proj2 proper)
   | right _ => certain lo

@@ -19,7 +19,8 @@ Proof. rewrite number_is. to_reals; lra. Qed.
 Lemma within_point {x q} : within x q q -> x = number q.
 Proof. rewrite number_is. to_reals; lra. Qed.
 
-Lemma within_wider {x a b} lo hi : within x a b -> ordered [(lo, a); (b, hi)] = true -> within x lo hi.
+Lemma within_wider {x a b} lo hi : within x a b -> ordered [(lo, a); (b, hi)] = true ->
+  within x lo hi.
 Proof. to_reals; lra. Qed.
 
 Lemma within_neg {x a b} lo hi : within x a b ->
@@ -51,7 +52,8 @@ Proof.
   intros H apart%strictly; revert H. to_reals. rewrite rational_inverse in *.
   assert (falls : forall u v, u <= v -> 0 < u * v -> / v <= / u).
   { intros u v L P. apply (Rmult_le_reg_r _ _ _ P).
-    replace (/ v * (u * v)) with u by (field; nra). now replace (/ u * (u * v)) with v by (field; nra). }
+    replace (/ v * (u * v)) with u by (field; nra).
+    now replace (/ u * (u * v)) with v by (field; nra). }
   assert (0 < Q2R a \/ Q2R b < 0) by (destruct (Rlt_dec 0 (Q2R a)); [auto | right; nra]).
   assert (/ Q2R b <= / x /\ / x <= / Q2R a) by (split; apply falls; nra). lra.
 Qed.
@@ -115,7 +117,8 @@ Proof.
     to_reals. rewrite !whole_number in *. apply Rle_trans with (Q2R y * Q2R y).
     + assert (G : 0 < IZR (Zpos grid)) by now apply IZR_lt. unfold Q2R at 1; simpl.
       apply (Rmult_le_reg_r _ _ _ G). rewrite Rmult_assoc, Rinv_l; lra.
-    + replace (Q2R x) with (Q2R x * Q2R (1 # 2) + Q2R x * Q2R (1 # 2)) by (unfold Q2R at 2 4; simpl; lra).
+    + replace (Q2R x) with (Q2R x * Q2R (1 # 2) + Q2R x * Q2R (1 # 2))
+      by (unfold Q2R at 2 4; simpl; lra).
       rewrite exp_plus. nra.
 Qed.
 
@@ -201,14 +204,18 @@ Proof. intros H%Z.ltb_lt%IZR_lt. auto using axiom_empty_sum, integer_literal. Qe
 
 Lemma sum_of_more (a b : Z) f : (a <=? b)%Z = true ->
   Sum (IZR a) (IZR b) f = Sum (IZR a) (IZR (b - 1)) f + f (IZR b).
-Proof. intros H%Z.leb_le%IZR_le. rewrite minus_IZR. auto using axiom_last_term, integer_literal. Qed.
+Proof.
+  intros H%Z.leb_le%IZR_le. rewrite minus_IZR. auto using axiom_last_term, integer_literal.
+Qed.
 
 Lemma prod_of_none (a b : Z) f : (b <? a)%Z = true -> Prod (IZR a) (IZR b) f = 1.
 Proof. intros H%Z.ltb_lt%IZR_lt. auto using axiom_empty_product, integer_literal. Qed.
 
 Lemma prod_of_more (a b : Z) f : (a <=? b)%Z = true ->
   Prod (IZR a) (IZR b) f = Prod (IZR a) (IZR (b - 1)) f * f (IZR b).
-Proof. intros H%Z.leb_le%IZR_le. rewrite minus_IZR. auto using axiom_last_factor, integer_literal. Qed.
+Proof.
+  intros H%Z.leb_le%IZR_le. rewrite minus_IZR. auto using axiom_last_factor, integer_literal.
+Qed.
 
 Lemma within_pi : within PI (31415926535 # 10000000000) (31415926536 # 10000000000).
 Proof.
@@ -217,7 +224,8 @@ Proof.
   cbn [Nat.mul Nat.add Z.of_nat Pos.of_succ_nat Pos.succ pow Qnum Qden]. lra.
 Qed.
 
-Lemma rule_enclosure_le {x a b y c d} : within x a b -> within y c d -> Qle_bool b c = true -> x <= y.
+Lemma rule_enclosure_le {x a b y c d} : within x a b -> within y c d -> Qle_bool b c = true ->
+  x <= y.
 Proof. to_reals; lra. Qed.
 
 Lemma rule_enclosure_lt {x a b y c d} : within x a b -> within y c d ->

@@ -69,7 +69,8 @@ Lemma drawn_product A {n} P (Q : R -> carrier A -> Prop) : integer n ->
          (product A n P).
 Proof.
   intros [m ->] H p s I. unfold product in I. rewrite whole_part in I.
-  destruct (surely_draws _ _ _ _ _ H _ _ I) as [Z K]. split; trivial. intros i J B. apply K; trivial.
+  destruct (surely_draws _ _ _ _ _ H _ _ I) as [Z K]. split; trivial. intros i J B.
+  apply K; trivial.
   rewrite INR_IZR_INZ. apply (Rle_trans _ _ _ (proj2 B)), IZR_le. lia.
 Qed.
 
@@ -138,7 +139,8 @@ Proof.
   intros L U [signs positive]. unfold weighted. set (shares := flat_map _ _).
   assert (mean : forall g, total shares g = Sum lo hi (fun k => weight k * g k) / Sum lo hi weight).
   { intro g. unfold shares. rewrite (total_of_shares (fun k => weight k / Sum lo hi weight)).
-    - rewrite (total_eq _ _ (fun k => / Sum lo hi weight * (weight k * g k))) by (intros; field; lra).
+    - rewrite (total_eq _ _ (fun k => / Sum lo hi weight * (weight k * g k)))
+      by (intros; field; lra).
       rewrite (rule_linearity_mul _ eq_refl). apply Rmult_comm.
     - intros p k (-> & I & B)%(in_range L U). split; trivial.
       apply Rmult_le_pos; [auto | left; now apply Rinv_0_lt_compat]. }

@@ -6,7 +6,8 @@ Lemma samples_equal {A} (s t : Sample A) : size s = size t ->
 Proof.
   destruct s as [n f F], t as [m g G]; unfold size; simpl. intros <-%eq_IZR H.
   assert (f = g) as <-.
-  { extensionality i. destruct (classic (integer i /\ 1 <= i <= IZR n)); [auto | now rewrite F, G]. }
+  { extensionality i.
+    destruct (classic (integer i /\ 1 <= i <= IZR n)); [auto | now rewrite F, G]. }
   f_equal. apply proof_irrelevance.
 Qed.
 
@@ -53,7 +54,8 @@ Proof.
 Qed.
 
 Lemma axiom_equal_coordinates {A} (S T : Sample A) n :
-  size S = n /\ size T = n /\ (forall i, integer i -> 1 <= i <= n -> index S i = index T i) -> S = T.
+  size S = n /\ size T = n /\ (forall i, integer i -> 1 <= i <= n -> index S i = index T i) ->
+    S = T.
 Proof. intros (<- & Z & H). apply samples_equal; auto. intros i []; auto. Qed.
 
 Lemma axiom_comprehension A entry i n : integer i -> integer n -> 1 <= i <= n ->
