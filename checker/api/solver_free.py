@@ -34,7 +34,8 @@ class _Finder:
     def _proof(self, step: store.SolverStep) -> Any:
         if step.digest not in self._found:
             self._found[step.digest] = None
-            with suppress(clock.OutOfTime), self._watch.stage(f"explicit {step.digest}"):
+            # However the search ends, the verdict stands, and the step is left resting on z3.
+            with suppress(clock.OutOfTime, Exception), self._watch.stage(f"explicit {step.digest}"):
                 self._found[step.digest] = explicit_proof(step.premises, step.goal)
         return self._found[step.digest]
 

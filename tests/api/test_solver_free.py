@@ -62,8 +62,9 @@ def test_steps_without_proofs_are_counted_and_leave_it_undecided(harmonic, tmp_p
         replay_one(document, replay_lemmas(document, None), None)
 
 
-def test_a_failed_search_is_reported_and_the_verdict_stands(monkeypatch):
-    monkeypatch.setattr(solver_free, "explicit_proof", lambda *_: None)
+@pytest.mark.parametrize("search", [lambda *_: None, lambda *_: 1 / 0], ids=["gives up", "crashes"])
+def test_a_failed_search_is_reported_and_the_verdict_stands(monkeypatch, search):
+    monkeypatch.setattr(solver_free, "explicit_proof", search)
     job = solver_free.SolverFree(Inequality("2*x*y <= x^2 + y^2", (), (), ()))
     (result,) = job.run(Watch(10, certify=True))
     assert result.proved

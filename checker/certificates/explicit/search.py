@@ -24,6 +24,7 @@ from checker.certificates.explicit.trees import (
     split,
     stored,
 )
+from checker.trusted.kernel import RuleError
 from checker.trusted.kernel.explicit.proofs import ExplicitProof, truth
 from checker.trusted.terms import COMPARISONS, INTEGER, Term, equal, negation, number
 
@@ -35,7 +36,7 @@ def explicit_proof(premises: Sequence[Term], goal: Term) -> dict[str, Any] | Non
     """A proof that the kernel accepts, if one is found."""
     search = _Search()
     for known in search.selections([*premises, negation(goal)]):
-        with suppress(NoProof):
+        with suppress(NoProof, RuleError):
             proof = stored(premises, goal, search.close(known, {}))
             ExplicitProof(premises, goal, proof).check()
             return proof
