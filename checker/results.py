@@ -122,6 +122,9 @@ class Result:
     _labels: Mapping[Term, str] | None = None  # the names by which steps call assumptions
     _definitions: tuple[Term, ...] = ()  # each as an equation
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
+    kind: str | None = None  # in the library's list: setting, algorithm or axiom; not a theorem
+    symbols: tuple[str, ...] = ()  # those of a listed setting
+    _attained_by: str | None = None
     _constant: str | None = None  # the one that was found for an O(...)
     _repairs: tuple[Term | None, ...] = ()  # the formula that each repair ends with
     _passage: Passage | None = None

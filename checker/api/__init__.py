@@ -56,18 +56,19 @@ def claim(
     stability: str = "replace",
     loss: Range | None = None,
     algorithm: str | None = None,
+    setting: str | None = None,
     library: Paths = (),
     timeout: float = limits.DEFAULT_SECONDS,
     certificate: Paths = (),
     solver_free: bool = False,
 ) -> Result:
-    """Decide a claimed bound on the gap G = R - Rhat, or with `algorithm` a claimed stability."""
+    """Decide a claimed bound in a `setting` or for an `algorithm`. The default is stability."""
     own = as_paths(library)
 
     def plan() -> Job:
         texts = statement, as_texts(assume), as_texts(integer)
         return questions.ClaimedBound(
-            *texts, stability, _range(loss), algorithm, session.library_texts(own)
+            *texts, stability, _range(loss), algorithm, setting, session.library_texts(own)
         )
 
     return session.run_one(plan, timeout, as_paths(certificate), solver_free)
@@ -83,6 +84,9 @@ def bound(
     train_risk: Number | None = None,
     loss: Range | None = None,
     stability: str = "replace",
+    assume: Texts = (),
+    algorithm: str | None = None,
+    setting: str | None = None,
     two_sided: bool = False,
     theorem: str | None = None,
     digits: int = 6,
@@ -94,7 +98,8 @@ def bound(
 ) -> Result:
     """Given three of n, beta, delta and gap, certify the fourth, rounded to the safe side.
 
-    A float stands for the decimal that it prints as, so 0.05 is exactly 1/20.
+    A float stands for the decimal that it prints as, so 0.05 is exactly 1/20. `assume` gives values
+    to the other symbols of a setting or an algorithm.
     """
     values = {"n": n, "beta": beta, "delta": delta, "gap": gap, "train_risk": train_risk}
     given = {name: str(value) for name, value in values.items() if value is not None}
@@ -107,8 +112,9 @@ def bound(
             plots.require_matplotlib()
             check_writable(Path(plot), plots.SUFFIXES)
         text = ", ".join(f"{name} = {value}" for name, value in given.items())
-        setting = _range(loss), stability, two_sided, theorem, digits, plot is not None
-        return questions.Numbers(text, given, *setting, session.library_texts(own))
+        flags = _range(loss), stability, two_sided, theorem, digits, plot is not None
+        where = as_texts(assume), algorithm, setting
+        return questions.Numbers(text, given, *flags, *where, session.library_texts(own))
 
     result = session.run_one(plan, timeout, as_paths(certificate), solver_free)
     if plot is not None and result._curves:

@@ -145,5 +145,6 @@ def _question(record: dict[str, Any], place: dict[str, Any], libraries: tuple[st
         _text(record, "stability") or "replace",
         None if record.get("loss") is None else loss_range('"loss"', record["loss"]),
         _text(record, "algorithm"),
+        _text(record, "setting"),
     )
     return ClaimedBound(claim, assume, integers, *setting, libraries, place=place)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from checker.errors import InputError
 from checker.results import Result, Verdict, invalid
-from checker.trusted.terms import INTEGER, Term, variable
+from checker.trusted.terms import INTEGER, Term
 from checker.workers.clock import OutOfTime
 from checker.workers.jobs import Watch
 
@@ -32,13 +32,6 @@ def _vocabulary(integers: Sequence[str], symbols: Mapping[str, Term] | None = No
     )
 
 
-def _symbols(algorithm: str | None) -> dict[str, Term]:
-    from checker.trusted.statements.symbols import BETA, DELTA, RANDOM, M, N
-
-    steps = [variable("T", INTEGER)] if algorithm == "sgd-convex" else []
-    return {x.name: x for x in (N, BETA, DELTA, M, *RANDOM, *steps)}
-
-
 def _loss_range(text: str | None, words: Vocabulary) -> tuple[Term, ...]:
     from checker.syntax import read_range
     from checker.syntax.wording import within
@@ -53,7 +46,7 @@ def _pair(ends: Sequence[Term]) -> tuple[Term, Term] | None:
     return (ends[0], ends[1]) if ends else None
 
 
-def _own_theorems(libraries: tuple[str, ...], watch: Watch) -> OwnLibrary:
+def _own_library(libraries: tuple[str, ...], watch: Watch) -> OwnLibrary:
     from checker.language.own_library import OwnLibrary
 
     if not libraries:
@@ -122,23 +115,24 @@ class ClaimedBound(_Question):
     stability: str = "replace"
     loss: str | None = None
     algorithm: str | None = None
+    setting: str | None = None
     libraries: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
         from checker.api import readings
-        from checker.claims.reader import make_claim
+        from checker.claims.reader import make_claim, symbols_of
         from checker.claims.verdicts import decide_claim
         from checker.syntax import doubts
         from checker.syntax.synonyms import stability_named
         from checker.syntax.wording import Reading, read_together
 
-        own = _own_theorems(self.libraries, watch).theorems
-        symbols = _symbols(self.algorithm)
+        own = _own_library(self.libraries, watch)
+        symbols = symbols_of(self.setting, self.algorithm, own)
         stability = stability_named(self.stability)
 
         def decide_reading(reading: Reading, attempt: str) -> Result:
-            loss = _pair(reading.loss)
-            claim = make_claim(reading.goal, reading.assumptions, stability, loss, self.algorithm)
+            flags = stability, _pair(reading.loss), self.algorithm, self.setting
+            claim = make_claim(reading.goal, reading.assumptions, *flags, own)
             try:
                 with watch.stage(f"claim{attempt}"):
                     return decide_claim(claim, watch.certify, own=own)
@@ -169,15 +163,27 @@ class Numbers(_Question):
     theorem: str | None
     digits: int
     curves: bool
+    assume: tuple[str, ...] = ()
+    algorithm: str | None = None
+    setting: str | None = None
     libraries: tuple[str, ...] = ()
 
     def answer(self, watch: Watch) -> Result:
-        from checker.claims.numbers import Request, certified_bound
+        from checker.claims.numbers import certified_bound
+        from checker.claims.reader import symbols_of
+        from checker.claims.requests import Request
+        from checker.syntax import read_statements
         from checker.syntax.euler import as_euler
         from checker.syntax.quantities import read_quantity
         from checker.syntax.synonyms import stability_named
+        from checker.syntax.wording import within
 
-        words = _vocabulary((), _symbols(None))
+        own = _own_library(self.libraries, watch)
+        words = _vocabulary((), symbols_of(self.setting, self.algorithm, own))
+        assumptions: list[Term] = []
+        for text in self.assume:
+            with within("the assumption", text):
+                assumptions += map(as_euler, read_statements(text, words))
         request = Request(
             {name: read_quantity(name, text, words) for name, text in self.given.items()},
             _pair([as_euler(end) for end in _loss_range(self.loss, words)]),
@@ -185,8 +191,10 @@ class Numbers(_Question):
             self.two_sided,
             self.theorem,
             self.digits,
+            tuple(assumptions),
+            self.setting,
+            self.algorithm,
         )
-        own = _own_theorems(self.libraries, watch).theorems
         with watch.stage("bound"):
             return certified_bound(request, own, certify=watch.certify, curves=self.curves)
 
@@ -201,7 +209,7 @@ class ProofFile:
         from checker.language.proof_files import check_text
 
         try:
-            for checked in check_text(self.text, watch, _own_theorems(self.libraries, watch)):
+            for checked in check_text(self.text, watch, _own_library(self.libraries, watch)):
                 yield replace(checked.result, file=self.file)
         except InputError as error:
             yield invalid(error, file=self.file)

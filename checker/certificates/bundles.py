@@ -37,7 +37,7 @@ def lemmas_used(body: Mapping[str, Any]) -> list[str]:
 def lemma_body(name: str) -> dict[str, Any]:
     body: dict[str, Any] = json.loads(derivation_of(name).read_bytes())
     del body["built_from"]
-    return body
+    return body | {"format": FORMAT}
 
 
 def lemmas_for(bodies: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
-from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.claims import Claim
 from checker.trusted.terms import Term
 from checker.trusted.terms.encoding import TermTable, encode_function, encode_sort
 from checker.trusted.verdicts import FORMAT, Evidence, proof_in, verdict_of
-from checker.trusted.witnesses.algorithms import LinearLossWitness, MemoriserWitness
+from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
 from checker.trusted.witnesses.points import Point, PointWitness, Root
 
@@ -50,12 +50,25 @@ class _Writer:
 
     def claim(self, claim: Claim) -> dict[str, Any]:
         return {
-            "reads": str(claim),
+            "reads": claim.in_brief(),
+            "setting": claim.setting.encoded(self.terms),
             "formula": self.terms.add(claim.formula),
             "assumptions": self._argument(claim.assumptions),
-            "stability": str(claim.stability),
             "loss": self._argument(claim.loss),
-            "algorithm": claim.algorithm,
+        }
+
+    def example(self, witness: ExampleWitness) -> dict[str, Any]:
+        (sets, meanings), facts, count, worst_case = witness.example
+        values = [(name, v) for name, v in meanings.items() if isinstance(v, Term)]
+        functions = [(name, *v) for name, v in meanings.items() if not isinstance(v, Term)]
+        return {
+            "sets": [[old.name, encode_sort(new)] for old, new in sets.items()],
+            "values": self._argument(tuple(values)),
+            "functions": self._argument(tuple(functions)),
+            "facts": self._argument(facts),
+            "count": self._argument(count),
+            "worst_case": self._argument(worst_case),
+            "proof": self.theorem(witness.theorem),
         }
 
     def point(self, point: Point) -> list[Any]:
@@ -98,23 +111,17 @@ def certificate(evidence: Evidence, lemmas: Mapping[Theorem, str] | None = None)
         "assumptions": [writer.terms.add(p) for p in statement.assumptions],
         "goal": writer.terms.add(statement.goal),
     }
-    if isinstance(evidence, ClaimProof | MemoriserWitness | LinearLossWitness):
-        body["claim"] = writer.claim(evidence.claim)
+    if isinstance(claim := getattr(evidence, "claim", None), Claim):
+        body["claim"] = writer.claim(claim)
     if proof := proof_in(evidence):
         body["cited"] = list(proof.cited)
         body["proof"] = [writer.theorem(proof.theorem), writer.theorem(proof.definedness)]
-    if isinstance(evidence, PointWitness | MemoriserWitness | LinearLossWitness):
+    if isinstance(evidence, PointWitness | ExampleWitness):
         body["point"] = writer.point(evidence.point)
-    if isinstance(evidence, PointWitness | LinearLossWitness) and evidence.theorem:
+    if isinstance(evidence, PointWitness) and evidence.theorem:
         body["at_point"] = writer.theorem(evidence.theorem)
-    if isinstance(evidence, MemoriserWitness):
-        bias, penalty, points, mirrored = evidence.rule
-        body["memoriser"] = {
-            "bias": str(bias),
-            "penalty": str(penalty),
-            "points": str(points),
-            "mirrored": mirrored,
-        }
+    if isinstance(evidence, ExampleWitness):
+        body["example"] = writer.example(evidence)
     if isinstance(evidence, ModelWitness):
         body["model"] = writer.model(evidence.model)
     return body | {"terms": writer.terms.rows, "steps": writer.steps}

@@ -1,42 +1,73 @@
-"""The gap that a real algorithm reaches, which no true theorem can go below."""
+"""The gap that an example reaches, which no true theorem can go below."""
 
 from __future__ import annotations
 
 import math
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
-from checker.claims import coins
-from checker.trusted.witnesses import binomial
+from checker.claims.counterexamples import LARGEST_N, Hunt
+from checker.claims.floats import Floats
+from checker.claims.guesses import Choice, Screen
+from checker.claims.regions import Place
+from checker.claims.settings_index import SettingsIndex
+from checker.trusted.intervals.rounding import round_down
+from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.symbols import N
+from checker.trusted.terms import Term, variable
 
-_UNSEEN = 1 - Fraction(1, 10**12)  # the share of the points that a sample has not seen
-_LARGEST_N = 10**30
-
-
-def _heads(n: int, log_delta: float) -> int:
-    """About the fewest heads whose lower tail exceeds delta."""
-    lo, hi = -1, n
-    while hi - lo > 1:
-        middle = (lo + hi) // 2
-        lo, hi = (lo, middle) if coins.log_lower_tail(n, 0.5, middle) > log_delta else (middle, hi)
-    return hi
-
-
-def _gap(n: int, heads: int, penalty: Fraction, width: Fraction) -> Fraction:
-    """With a fair coin, or with none if that does better."""
-    return penalty * _UNSEEN + (width - penalty) * max(
-        Fraction(1, 2) - Fraction(heads, n), Fraction(0)
-    )
+_GAP = variable("attained_gap")
+_CAUTION = (1e-7, 1e-3, 0.01, 0.03, 0.1, 0.3)  # by how much the estimate is lowered, in turn
 
 
-def roughly(n: int, penalty: Fraction, width: Fraction, delta: Fraction) -> float:
-    return float(_gap(n, _heads(n, coins.log_of(delta)), penalty, width))
+class Attained(NamedTuple):
+    gap: str
+    by: str
 
 
-def surely(n: int, penalty: Fraction, width: Fraction, delta: Fraction) -> Fraction | None:
-    """A memoriser with a fair coin has at least this gap, with probability above delta."""
-    if n > _LARGEST_N:
+class _Guess(NamedTuple):
+    gap: float
+    screen: Screen
+    place: Place
+    choice: Choice
+
+
+def _largest(screen: Screen, floats: Floats, least: float, most: float) -> float:
+    """The largest gap that still seems to be reached, given that `least` is."""
+    while most > least * (1 + 2e-8):
+        middle = math.sqrt(least * most)
+        least, most = (middle, most) if screen.breaks(floats | {_GAP: middle}) else (least, middle)
+    return least
+
+
+class Attainment:
+    """`claim` fixes all the numbers by its assumptions, and `ceiling` is a proved bound."""
+
+    def __init__(self, claim: Claim, side: Term, ceiling: float, index: SettingsIndex) -> None:
+        self._hunt = Hunt(replace(claim, formula=side < _GAP), index)
+        self.best: _Guess | None = None
+        for region, screens in self._hunt.groups:
+            place = region.near({})
+            if place is None or place.floats.get(N, 1) > LARGEST_N:
+                continue
+            for screen in screens:
+                for choice, floats in screen.choices(place.floats):
+                    least = self.best.gap * 1.0001 if self.best else ceiling * 1e-9
+                    if screen.breaks(floats | {_GAP: least}):
+                        gap = _largest(screen, floats, least, 1.01 * ceiling)
+                        self.best = _Guess(gap, screen, place, choice)
+
+    def surely(self, digits: int) -> Attained | None:
+        """An example reaches this gap with probability above delta."""
+        if self.best is None:
+            return None
+        estimate, screen, place, choice = self.best
+        for caution in _CAUTION:
+            text = round_down(Fraction(estimate * (1 - caution)), digits)
+            gap = Fraction(Decimal(text))
+            there = Place(place.exact | {_GAP: gap}, place.floats | {_GAP: float(gap)})
+            if found := self._hunt.confirmed("refuted", screen, there, choice):
+                return Attained(text, found.candidate.title)
         return None
-    heads, stride = _heads(n, coins.log_of(delta)), 1 + math.isqrt(n) // 200
-    while 2 * heads < n and binomial.at_least(n, Fraction(1, 2), 0, heads) <= delta:
-        heads, stride = heads + stride, 2 * stride
-    return _gap(n, heads, penalty, width)

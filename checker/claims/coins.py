@@ -9,10 +9,6 @@ from fractions import Fraction
 _SUMMED_UP_TO = 40
 
 
-def log_of(value: Fraction) -> float:
-    return math.log(value.numerator) - math.log(value.denominator)
-
-
 def log_normal_tail(z: float) -> float:
     """log Pr(N(0, 1) <= -z)"""
     if z < 30:
@@ -20,6 +16,7 @@ def log_normal_tail(z: float) -> float:
     return -z * z / 2 - math.log(z * math.sqrt(2 * math.pi))
 
 
+@functools.lru_cache(maxsize=4096)
 def log_lower_tail(n: int, p: float, k: int) -> float:
     """log Pr(heads <= k), for 0 < p < 1."""
     if k < 0 or k >= n:
@@ -34,6 +31,16 @@ def log_lower_tail(n: int, p: float, k: int) -> float:
     d = float(Fraction(2 * k + 1, 2 * n) - Fraction(p))
     entropy = (p + d) * math.log1p(d / p) + (1 - p - d) * math.log1p(max(-d / (1 - p), -1 + 1e-16))
     return log_normal_tail(math.copysign(math.sqrt(2 * n * max(entropy, 0)), -d))
+
+
+def chance(n: int, p: float, first: float, last: float) -> float:
+    """Pr(first <= heads <= last). It is taken from the nearer tail, so that little cancels."""
+    a, b = max(math.ceil(first), 0), min(math.floor(last), n)
+    if p in (0, 1) or a > b:
+        return float(a <= n * p <= b)
+    if a > n * p:
+        p, a, b = 1 - p, n - b, n - a
+    return math.exp(log_lower_tail(n, p, b)) - math.exp(log_lower_tail(n, p, a - 1))
 
 
 @functools.lru_cache(maxsize=512)

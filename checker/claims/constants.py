@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 from checker.claims import rates
 from checker.claims.covers import Cover
+from checker.claims.floats import value_at
 from checker.claims.search import Inquiry, Proved
-from checker.claims.theorems import Own
+from checker.claims.settings_index import SettingsIndex
+from checker.prover import schedule
 from checker.prover.tactics import Stuck
 from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.definedness import defined
 from checker.trusted.terms import number
 from checker.workers import clock
 
@@ -32,49 +35,54 @@ def _one_theorem_each(inquiries: dict[int, Inquiry]) -> Iterator[tuple[int, list
     if not coverings or not all(covering.is_usable for covering in coverings.values()):
         return
     largest = next(iter(coverings.values()))
-    order = sorted(range(len(largest.bounds)), key=lambda k: largest.bounds[k].is_cited)
-    for edges, position in itertools.product((False, True), order):
+    bounds = sorted((b for b in largest.bounds if not b.in_tail_form), key=lambda b: b.is_cited)
+    for edges, bound in itertools.product((False, True), bounds):
         enough = []
         for constant, covering in coverings.items():
-            cover = Cover((covering.bounds[position],), edges)
+            cover = Cover((bound,), edges)
+            if covering.level is not bound.level:
+                break  # the constant is in the level, which the bound was fitted to
             if next(covering.gaps(cover, inquiries[constant].places), None):
                 break
             enough.append((constant, [cover]))
         # The least constant that the samples allow is often just too small, or too tight to prove.
-        # With the cap, a wrong constant can also hide behind it at every sampled point.
+        # With the edges, one that is too small may pass as well, because at each sampled point
+        # where it fails the range of the loss is enough.
         roomy = enough[::-1][2 if edges else 1 :: 2][:2] or enough[:1]
         yield from (pair for pair in roomy if not edges or pair[0] <= _PLAUSIBLE)
 
 
-def explicit_constant(claim: Claim, own: Own, certify: bool) -> Explicit | None:
+def _is_defined_throughout(inquiry: Inquiry) -> bool:
+    """A constant that stands inside a root or a logarithm may be too large for it."""
+    condition = defined(inquiry.assertion)
+    return all(value_at(condition, place.floats) is not False for place in inquiry.places)
+
+
+def explicit_constant(claim: Claim, index: SettingsIndex, certify: bool) -> Explicit | None:
     inquiries = {
-        c: Inquiry(rates.with_constant(claim, number(c)), own, certify) for c in rates.CONSTANTS
+        c: Inquiry(rates.with_constant(claim, number(c)), index, certify) for c in rates.CONSTANTS
     }
-    widest = inquiries[rates.CONSTANTS[-1]]
-    if not claim.algorithm:
-        widest.places = widest.region.spread(100)  # a large constant fails only in far corners
-        if not widest.places or widest.gaps:
-            return None
-        for inquiry in inquiries.values():
-            inquiry.places, inquiry.theorems = widest.places, widest.theorems
+    first = inquiries[rates.CONSTANTS[0]]
+    places = first.region.spread(100)  # a large constant fails only in far corners
+    for inquiry in inquiries.values():
+        inquiry.places, inquiry.theorems, inquiry.knowledge = (
+            places,
+            first.theorems,
+            first.knowledge,
+        )
+    while inquiries and not _is_defined_throughout(inquiries[max(inquiries)]):
+        del inquiries[max(inquiries)]
+    if not places or not inquiries or inquiries[max(inquiries)].gaps:
+        return None
 
     def attempts() -> Iterator[tuple[int, list[Cover] | None]]:
-        if widest.tail is None and not claim.algorithm:
-            yield from ((constant, None) for constant in _FOR_MEANS)
+        if first.tail is None and not claim.bounds_supremum:
+            yield from ((constant, None) for constant in _FOR_MEANS if constant in inquiries)
             return
         yield from _one_theorem_each(inquiries)
-        yield from (
-            (c, None) for c, inquiry in inquiries.items() if claim.algorithm or not inquiry.gaps
-        )
+        yield from ((c, None) for c, inquiry in inquiries.items() if not inquiry.gaps)
 
-    failures = 0
-    for constant, covers in attempts():
-        inquiry = inquiries[constant]
-        with suppress(Stuck, clock.OutOfTime), clock.limit(clock.remaining() / 4):
-            outcome = inquiry.decide() if claim.algorithm else inquiry.prove(covers)
-            if isinstance(outcome, Proved):
-                return Explicit(constant, inquiry, outcome)
-            continue
-        if (failures := failures + 1) == _ATTEMPTS:
-            break
+    for constant, covers in itertools.islice(attempts(), _ATTEMPTS):
+        with suppress(Stuck, clock.OutOfTime), schedule.ONE_CONSTANT.limit():
+            return Explicit(constant, inquiries[constant], inquiries[constant].prove(covers))
     return None

@@ -1,97 +1,163 @@
-"""Searching the memorisers with a coin for one that breaks a claim."""
+"""Searching the examples of a setting, and their parameters, for one that breaks a claim."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from typing import NamedTuple
 
-from checker.claims.floats import value_at
-from checker.claims.memoriser_guesses import MeanScreen, TailScreen
+from checker.claims.families import Candidate, candidates_for
+from checker.claims.floats import FAILURES, Floats, to_float
+from checker.claims.guesses import Choice, Screen
 from checker.claims.regions import TIERS, Place, Region
-from checker.claims.tails import Tail
-from checker.prover.scalars.numeric_checks import estimate
+from checker.claims.settings_index import SettingsIndex
 from checker.prover.scalars.trial_points import as_term
-from checker.trusted.intervals.rounding import round_down
-from checker.trusted.statements.claims import Claim, Stability
+from checker.trusted.evaluation import Evaluator
+from checker.trusted.intervals.rounding import round_down, round_up
+from checker.trusted.kernel import Theorem
+from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.statement import Unconfirmed
-from checker.trusted.statements.symbols import BETA, DELTA, N
-from checker.trusted.witnesses.algorithms import Memoriser, MemoriserWitness
+from checker.trusted.statements.symbols import DELTA, N
+from checker.trusted.terms import INTEGER, Term, number, substitute
+from checker.trusted.witnesses.examples import ExampleWitness
 from checker.workers import clock
 
-_HALF = Fraction(1, 2)
-_TRIES = 160  # in each tier
-_LARGEST_N = 10**30
+_TRIES = 160  # places in each tier, for a tail. A mean costs more to estimate, and gets fewer
+_MISSES = 12  # wrong guesses in each tier
+LARGEST_N = 10**30
 
 
-def largest_penalty(claim: Claim, place: Place) -> Fraction:
-    """What a memoriser may charge for an unseen point."""
-    allowed = 2 * BETA if claim.stability == Stability.REMOVE else BETA
-    limits = (estimate(term, place.exact) for term in (allowed, claim.loss[1] - claim.loss[0]))
-    penalty = min(limit or Fraction(0) for limit in limits)
-    return penalty if penalty.denominator < 10**40 else Fraction(Decimal(round_down(penalty, 6)))
-
-
-def _rules(claim: Claim, place: Place, level: float | None) -> Iterator[Memoriser]:
-    """The plainest first. The number of points is settled later."""
-    biases = [_HALF]
-    if level and 0 < level < 1:  # the bias at which `no heads` is just likelier than the level
-        miss = (min(1.02 * level, (1 + level) / 2)) ** (1 / place.floats[N])
-        if 1e-12 < miss < 1 - 1e-12:
-            edge = Fraction(Decimal(round_down(Fraction(-miss if miss < 0.5 else 1 - miss), 2))) % 1
-            biases += [edge, 1 - edge]
-    biases += [Fraction(9, 10), Fraction(1, 10), Fraction(0), Fraction(1)]
-    penalty = largest_penalty(claim, place)
-    for bias, m in itertools.product(biases, dict.fromkeys((Fraction(0), penalty))):
-        yield from (Memoriser(bias, m, 1, mirrored) for mirrored in (False, True)[: 1 + (m > 0)])
-
-
-def confirmed(claim: Claim, verdict: str, place: Place, rule: Memoriser) -> MemoriserWitness | None:
-    point = {x: as_term(value) for x, value in place.exact.items()}
-    n = int(Fraction(place.exact[N]))  # type: ignore[arg-type]
-    for points in (1000 * n, 10**12 * n) if rule.penalty else (1,):
-        with suppress(Unconfirmed):
-            return MemoriserWitness(claim, verdict, point, rule._replace(points=points))
-    return None
+class Counterexample(NamedTuple):
+    witness: ExampleWitness
+    candidate: Candidate
 
 
 def _plainness(place: Place) -> tuple[bool, float]:
     size = sum(abs(math.log10(abs(v))) if v else 0.5 for x, v in place.floats.items() if x is not N)
     size -= 2 * math.log10(max(1 - place.floats.get(DELTA, 0), 1e-20))
-    return place.is_extreme, abs(math.log10(place.floats[N]) - 2) + size
+    return place.is_extreme, abs(math.log10(max(place.floats.get(N, 100), 1)) - 2) + size
 
 
-def find(
-    claim: Claim, tail: Tail | None, region: Region, suspects: Iterable[Place] = ()
-) -> MemoriserWitness | None:
-    """Everyday values are tried first. `suspects` are places that the library does not cover."""
-    screen: TailScreen | MeanScreen | None = None
-    tries = 8  # without a screen, each try is a confirmation
-    if tail:
-        screen, tries = TailScreen(claim, tail), _TRIES
-    elif MeanScreen.suits(claim):
-        screen, tries = MeanScreen(claim), _TRIES // 8
-    batches = (*(region.in_tier(tier, tries) for tier in TIERS), suspects, region.anywhere(tries))
-    for batch in batches:
-        misses = 0
-        for place in sorted((p for p in batch if p.floats[N] <= _LARGEST_N), key=_plainness):
-            clock.remaining()
-            rules = _rules(claim, place, value_at(tail.level, place.floats) if tail else None)
-            for rule in itertools.islice(screen.breaking(place, rules) if screen else rules, 3):
-                if witness := confirmed(claim, "refuted", place, rule):
-                    return witness
-                misses += screen is not None
-            if misses > 12:
-                break
-    return None
+def _short_values(exact: Term | None, near: float, is_whole: bool) -> Iterator[Fraction]:
+    """The value itself if it is a plain fraction, and else decimals of ever more digits."""
+    with suppress(ArithmeticError):
+        value = Evaluator({}, 64).value(exact) if exact and not exact.free else None
+        if isinstance(value, Fraction) and value.denominator < 10**40:
+            yield value
+            return
+    if is_whole:
+        yield Fraction(round(near))
+        return
+    from_one = 0.5 < near < 1  # then the digits that count are those of its distance from 1
+    distance = Fraction(1 - near if from_one else near)
+    for digits, rounded in itertools.product((2, 3, 4, 6, 9), (round_down, round_up)):
+        value = Fraction(Decimal(rounded(distance, digits)))
+        yield 1 - value if from_one else value
 
 
-def undefined_at(claim: Claim, places: Iterable[Place]) -> MemoriserWitness | None:
+class Hunt:
+    """Examples that have the same conditions share their places."""
+
+    def __init__(self, claim: Claim, index: SettingsIndex) -> None:
+        self.claim = claim
+        self.groups: list[tuple[Region, list[Screen]]] = []
+        self._theorems: dict[int, Theorem] = {}
+        for screen in (Screen(claim, candidate) for candidate in candidates_for(claim, index)):
+            if screen.is_usable:
+                region = Region(screen.conditions, screen.unknowns)
+                shared = [group for other, group in self.groups if other.has_places_of(region)]
+                if shared:
+                    shared[0].append(screen)
+                else:
+                    self.groups.append((region, [screen]))
+        is_tail = any(screen.tail for _, screens in self.groups for screen in screens)
+        self._tries = _TRIES if is_tail else _TRIES // 8
+
+    def at_everyday_values(self) -> Counterexample | None:
+        return self._first((region.in_tier(TIERS[0], self._tries) for region, _ in self.groups))
+
+    def anywhere(self, suspects: Sequence[Place] = ()) -> Counterexample | None:
+        """Beyond everyday values. `suspects` are places that the theorems do not cover."""
+        regions = [region for region, _ in self.groups]
+        rounds: list[Iterable[Iterable[Place]]] = [
+            [region.in_tier(tier, self._tries) for region in regions] for tier in TIERS[1:]
+        ]
+        rounds.append([_moved(suspects[: self._tries], region) for region in regions])
+        rounds.append([region.anywhere(self._tries) for region in regions])
+        return next(filter(None, map(self._first, rounds)), None)
+
+    def _first(self, batches: Iterable[Iterable[Place]]) -> Counterexample | None:
+        for batch, (_, screens) in zip(batches, self.groups, strict=True):
+            places = sorted((p for p in batch if p.floats.get(N, 1) <= LARGEST_N), key=_plainness)
+            guesses = (
+                g for place in places for g in itertools.islice(self._guesses(place, screens), 3)
+            )
+            for guess in itertools.islice(guesses, _MISSES):
+                if found := self.confirmed("refuted", *guess):
+                    return found
+        return None
+
+    def _guesses(
+        self, place: Place, screens: list[Screen]
+    ) -> Iterator[tuple[Screen, Place, Choice]]:
+        """The first choice of each example comes before the second of any."""
+        clock.remaining()
+        rows = ([(screen, *pair) for pair in screen.choices(place.floats)] for screen in screens)
+        for row in itertools.zip_longest(*rows):
+            for screen, choice, values in filter(None, row):
+                if screen.breaks(values):
+                    yield screen, place, choice
+
+    def undefined_at(self, places: Sequence[Place]) -> Counterexample | None:
+        for region, screens in self.groups:
+            for place, screen in itertools.product(_moved(places, region), screens):
+                for choice, _ in screen.choices(place.floats):
+                    if found := self.confirmed("undefined", screen, place, choice):
+                        return found
+        return None
+
+    def confirmed(
+        self, verdict: str, screen: Screen, place: Place, choice: Choice
+    ) -> Counterexample | None:
+        clock.remaining()
+        candidate = screen.candidate
+        if id(screen) not in self._theorems:
+            self._theorems[id(screen)] = candidate.theorem()
+        with suppress(Unconfirmed, *FAILURES):
+            point = _exact_point(screen, place, choice, must_break=verdict == "refuted")
+            theorem = self._theorems[id(screen)]
+            witness = ExampleWitness(self.claim, verdict, candidate.example, theorem, point)
+            return Counterexample(witness, candidate)
+        return None
+
+
+def _moved(places: Iterable[Place], region: Region) -> Iterator[Place]:
+    """Places of an example's region, with the same values wherever it has the same names."""
+    by_name = {x.name.partition("#")[0]: x for x in region.unknowns}
     for place in places:
-        for rule in _rules(claim, place, None):
-            if witness := confirmed(claim, "undefined", place, rule):
-                return witness
-    return None
+        wanted = {by_name[x.name]: v for x, v in place.exact.items() if x.name in by_name}
+        yield from filter(None, [region.near(wanted)])
+
+
+def _exact_point(
+    screen: Screen, place: Place, choice: Choice, *, must_break: bool
+) -> dict[Term, Term]:
+    """Each value that is tried becomes the shortest with which the guess still stands."""
+    point = {x: as_term(value) for x, value in place.exact.items()}
+    floats: Floats = screen.tried(place.floats, choice)
+    for trial, chosen in zip(screen.candidate.trials, choice, strict=True):
+        x, formula = trial.parameter, number(chosen) if trial.is_range else trial.values[chosen]
+        exact = None if DELTA in formula.free else substitute(formula, point)
+        options = list(_short_values(exact, floats[x], x.sort == INTEGER))
+
+        def serves(value: Fraction, x: Term = x) -> bool:
+            values = floats | {x: to_float(value)}
+            return screen.fits(values) and (not must_break or screen.breaks(values))
+
+        value = options[0] if len(options) == 1 else next(filter(serves, options), options[-1])
+        point[x], floats[x] = number(value), to_float(value)
+    return point

@@ -1,177 +1,267 @@
-"""Which library theorems, taken together, imply a claim about a tail.
+"""Which theorems, taken together, imply a claim about a tail.
 
-Which theorem is used may depend on the numbers, and never on the sample.
+Which theorem is used may depend on the numbers, and never on what is drawn.
 """
 
 from __future__ import annotations
 
+import functools
 import itertools
+import operator
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from checker.claims.floats import Floats, value_at
-from checker.claims.regions import Place
-from checker.claims.tails import Piece, Tail
-from checker.claims.theorems import MEAN_GAP, GapTheorem, TailBound, tail_bound
+from checker.claims.floats import value_at
+from checker.claims.knowledge import Knowledge, Known, Situations, with_means_named
+from checker.claims.regions import Place, Region
+from checker.claims.tail_bounds import TailBound, best_parameters, size_of, tail_bounds, unions
+from checker.claims.tails import Piece, Tail, as_piece, pivot_of, solved_for
+from checker.claims.theorems import SettingTheorem, averages_in
+from checker.prover.goal_forms import one_sided
 from checker.prover.scalars.numeric_checks import breaks
-from checker.trusted.statements.claims import Claim, Stability
 from checker.trusted.statements.statement import Statement
-from checker.trusted.statements.symbols import BETA, GAP, MEAN, RISK, TRAINING_RISK
+from checker.trusted.statements.symbols import DELTA
 from checker.trusted.terms import (
+    FALSE,
     TRUE,
-    ZERO,
     Term,
-    absolute,
     apply,
-    between,
     conjunction,
     disjunction,
     equal,
     given,
-    negation,
-    replace,
-    substitute,
     subterms,
-    variable,
+    variables,
 )
-
-MEAN_VALUE = variable("EG#0")  # E[G], while the obligation is about numbers alone
 
 
 class Cover(NamedTuple):
     bounds: tuple[TailBound, ...]
-    edges: (
-        bool  # whether to count the points where the range of the loss, or a level of 1, is enough
-    )
+    edges: bool  # whether to count where the symbols' own ranges, or a level of 1, are enough
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(bound.name for bound in self.bounds)
 
 
+class Comparison(NamedTuple):
+    """Two bounds on one side: a theorem's, and the claim's."""
+
+    known: Piece
+    claimed: Piece
+
+    @property
+    def must_be_strict(self) -> bool:
+        return self.claimed.strict and not self.known.strict
+
+    @property
+    def formula(self) -> Term:
+        op = "lt" if self.must_be_strict else "le"
+        return given(self.claimed.guard, apply(op, self.known.allowance, self.claimed.allowance))
+
+
 class Covering:
-    def __init__(self, claim: Claim, tail: Tail, theorems: Sequence[GapTheorem]) -> None:
-        self.claim, self.tail, self.pieces = claim, tail, tail.pieces
+    def __init__(
+        self, tail: Tail, theorems: Sequence[SettingTheorem], knowledge: Knowledge, region: Region
+    ) -> None:
+        self.tail, self.parts, self.knowledge, self.region = tail, tail.parts, knowledge, region
+        self.case, self._theorems = knowledge.case, theorems
         # A probability that must be strictly below the level needs a little to spare.
         self.level = tail.level * Fraction(999, 1000) if tail.strict else tail.level
-        above = any(piece.upper for piece in self.pieces or ())
-        below = any(not piece.upper for piece in self.pieces or ())
-        centred = MEAN_GAP in subterms(tail.good)
-        self.bounds = [
-            bound.at_level(self.level)
-            for bound in filter(None, map(tail_bound, theorems))
-            if bound.above >= above and bound.below >= below and (centred or bound.centre is ZERO)
-        ]
+        self._options: dict[tuple[Term, tuple[Term, ...]], Term] = {}
 
-        self.bounds.sort(key=lambda bound: len(list(subterms(bound.allowance))))  # easiest first
+    @functools.cached_property
+    def bounds(self) -> list[TailBound]:
+        """Those that bear on the claim, the easiest first."""
+        general = tail_bounds(self._theorems, self.level, self.case)
+        if self.tail.level is DELTA and any(not bound.in_tail_form for bound in general):
+            general = [b for b in general if not b.in_tail_form or b.sources[0].theorem.law.is_own]
+        found = [instance for bound in general for instance in self._instances(bound)]
+        means = set(averages_in(self.tail.good))
+        found = [bound for bound in found if means.issuperset(averages_in(*bound.kept))]
+        if len(self.parts) > 1:
+            whole = [b.allowance for b in found if FALSE not in self._for_each_part(b)]
+            found += [
+                b for b in unions(self._theorems, self.level, self.case) if b.allowance not in whole
+            ]
+        found = [b for b in found if any(p is not FALSE for p in self._for_each_part(b))]
+        # Where numbers alone can be compared, a bound that brings the claim's own random symbols
+        # back into the comparison would have to beat them in the worst case.
+        own = self.case.random & self.tail.good.free
+        plain = [b for b in found if own.isdisjoint(conjunction(self._for_each_part(b)).free)]
+        if any(FALSE not in self._for_each_part(b) for b in plain):
+            found = plain
+        return sorted(
+            found,
+            key=lambda b: (b.in_tail_form, not self._rivals_key(b), len(b.sources), size_of(b)),
+        )
+
+    def _instances(self, bound: TailBound) -> Iterator[TailBound]:
+        yield from (
+            bound.instances(self.parts, self.region.letters, self.case) if bound.open else [bound]
+        )
+        place = self.region.only_place if bound.open and bound.allowance else None
+        if (
+            place
+            and bound.allowance
+            and (values := best_parameters(bound, bound.allowance, place.floats))
+        ):
+            yield bound.at(values, self.case)
 
     def conditions(self, bound: TailBound) -> Term:
-        return conjunction(p for p in bound.source.conditions if p not in self.claim.region)
+        return conjunction(
+            dict.fromkeys(p for p in bound.conditions if p not in self.region.assumptions)
+        )
 
-    def _reach(self, piece: Piece, bound: TailBound) -> Term:
-        if bound.centre is ZERO:
-            return bound.allowance
-        return bound.allowance + bound.centre if piece.upper else bound.allowance - bound.centre
+    def comparisons(self, part: Term, pieces: Sequence[Piece]) -> Iterator[Comparison]:
+        """Where neither allowance depends on the side, comparing the two loses nothing."""
+        for known in pieces:
+            claimed = solved_for(part, known.side, self.case)
+            pivot = pivot_of(known.side, self.case)
+            if claimed and pivot not in _outside_averages(known.allowance, claimed.allowance):
+                yield Comparison(known, claimed)
 
-    def _within(self, piece: Piece, reach: Term, strict: bool) -> Term:
-        return apply("lt" if piece.strict and not strict else "le", reach, piece.allowance)
+    def _option(self, part: Term, bound: TailBound) -> Term:
+        """What makes this part of the claim follow from what the bound keeps."""
+        if (part, bound.kept) not in self._options:
+            found = disjunction(c.formula for c in self.comparisons(part, bound.pieces))
+            other_way = [p for p in bound.pieces if solved_for(part, -p.side, self.case)]
+            is_related = not self.case.random.isdisjoint(part.free & conjunction(bound.kept).free)
+            if found is FALSE and len(other_way) < len(bound.kept) and is_related:
+                found = given(conjunction(bound.kept), part)
+            self._options[part, bound.kept] = found
+        return self._options[part, bound.kept]
 
-    def _for_piece(self, piece: Piece, cover: Cover) -> Term:
-        lo, hi = self.claim.loss
-        options = []
-        for bound in cover.bounds:
-            reach = self._reach(piece, bound)
-            needs = (self.conditions(bound), self._within(piece, reach, bound.strict))
-            options.append(conjunction(p for p in needs if p is not TRUE))
-        if cover.edges:
-            widest = hi - lo
-            if TRAINING_RISK in piece.allowance.free:
-                widest = hi - TRAINING_RISK if piece.upper else TRAINING_RISK - lo
-            options += [self._within(piece, widest, False), self.level >= 1]
-        return disjunction(options)
+    def _for_each_part(self, bound: TailBound) -> list[Term]:
+        return [self._option(part, bound) for part in self.parts]
+
+    def _rivals_key(self, bound: TailBound) -> frozenset[Term] | None:
+        """The sides on which it is compared, if it allows them one fixed number.
+
+        Among bounds with the same such sides, the tightest implies the rest.
+        """
+        if bound.allowance is None or not self.knowledge.is_fixed(bound.allowance):
+            return None
+        found = [list(self.comparisons(part, bound.pieces)) for part in self.parts]
+        if any(
+            not c and p is not FALSE for c, p in zip(found, self._for_each_part(bound), strict=True)
+        ):
+            return None
+        return frozenset(c.known.side for comparisons in found for c in comparisons)
+
+    @functools.cached_property
+    def _ranges(self) -> dict[Term, list[Comparison]]:
+        """For each part, how it compares with the ranges of the symbols: by numbers if it can."""
+        sure = (p for known in self.knowledge.invariants for p in one_sided(known.fact))
+        pieces = list(filter(None, (as_piece(p, self.case) for p in sure)))
+        ranges = {}
+        for part in self.parts:
+            found = list(self.comparisons(part, pieces))
+            ranges[part] = [c for c in found if self.knowledge.is_fixed(c.formula)] or found
+        return ranges
+
+    def _edges(self, part: Term) -> list[Term]:
+        within_range = dict.fromkeys(c.formula for c in self._ranges[part])
+        return [*(within_range or [part]), self.level >= 1]
+
+    @property
+    def ceiling(self) -> Term | None:
+        """The most that the claim's side can be, whatever is drawn."""
+        found = {next((c.known.allowance for c in cs), None) for cs in self._ranges.values()}
+        return found.pop() if len(found) == 1 else None
 
     def obligation(self, cover: Cover) -> Term:
-        """A statement about numbers that is enough for the claim. It may mention the two risks."""
-        if self.pieces is not None:
-            return conjunction(
-                dict.fromkeys(self._for_piece(piece, cover) for piece in self.pieces)
-            )
-        kept = conjunction(given(self.conditions(b), negation(b.event)) for b in cover.bounds)
-        return disjunction([given(kept, self.tail.good), self.level >= 1])
+        """A statement about numbers and symbols that is enough for the claim."""
+
+        def for_part(part: Term) -> Term:
+            options = [(self.conditions(b), self._option(part, b)) for b in cover.bounds]
+            usable = [
+                conjunction(p for p in pair if p is not TRUE)
+                for pair in options
+                if FALSE not in pair
+            ]
+            return disjunction([*usable, *(self._edges(part) if cover.edges else ())])
+
+        return conjunction(dict.fromkeys(map(for_part, self.parts)))
+
+    def premises(self, cover: Cover) -> list[Known]:
+        return self.knowledge.about(self.obligation(cover))
 
     def about_numbers(self, cover: Cover) -> Statement:
-        """The obligation on the claim's region, with what is known of the risks it names."""
-        goal = replace(self.obligation(cover), {MEAN_GAP: MEAN_VALUE})
-        goal = substitute(goal, {GAP: RISK - TRAINING_RISK})
-        lo, hi = self.claim.loss
-        known = [between(lo, risk, hi) for risk in (RISK, TRAINING_RISK) if risk in goal.free]
-        if MEAN_VALUE in goal.free:
-            known.append(
-                absolute(MEAN_VALUE)
-                <= (2 * BETA if self.claim.stability == Stability.REMOVE else BETA)
-            )
-        return Statement((*self.claim.region, *known), goal)
+        """The obligation on the claim's region, with what is known of the quantities in it."""
+        facts = [known.fact for known in self.premises(cover)]
+        goal, *facts = with_means_named([self.obligation(cover), *facts])
+        return Statement(tuple(dict.fromkeys((*self.region.assumptions, *facts))), goal)
 
     @property
     def is_usable(self) -> bool:
-        means = [t for t in subterms(self.tail.good) if t.op == "app"]
-        return all(t.data == MEAN and t is MEAN_GAP for t in means)
+        """Whether something is known of each mean in the event."""
+        return all(self.knowledge.about(mean) for mean in averages_in(self.tail.good))
 
     @property
     def everything(self) -> Cover:
         return Cover(tuple(self.bounds), edges=True)
 
-    def _situations(self, floats: Floats, goal: Term) -> Iterator[Floats]:
-        lo, hi = (value_at(end, floats) for end in self.claim.loss)
-        open_ = [x for x in (RISK, TRAINING_RISK, MEAN_VALUE) if x in goal.free]
-        shares = (0, 0.001, 0.03, 0.2, 0.5, 0.9, 1) if RISK in goal.free else (0, 0.01, 0.5, 1)
-        for chosen in itertools.product(shares, repeat=len(open_)):
-            values = {x: lo + (hi - lo) * share for x, share in zip(open_, chosen, strict=True)}
-            if MEAN_VALUE in values:
-                values[MEAN_VALUE] = (2 * chosen[-1] - 1) * floats[BETA]
-            yield floats | values
-
-    def gaps(self, cover: Cover, places: Sequence[Place]) -> Iterator[Place]:
+    def gaps(
+        self, cover: Cover, places: Sequence[Place], *, exactly: bool = True
+    ) -> Iterator[Place]:
         """The places at which the cover seems not to be enough."""
-        goal = self.about_numbers(cover).goal
+        assumptions, goal = self.about_numbers(cover)
+        unknowns = [x for x in variables(goal) if x not in self.region.unknowns]
+        situations = Situations(unknowns, assumptions[len(self.region.assumptions) :])
         for place in places:
-            for floats in self._situations(place.floats, goal):
+            for floats in situations.at(place.floats):
                 if value_at(goal, floats) is False:
                     # Floating point misjudges a level that is nearly 0 or 1.
-                    exact = {
-                        **{x: Fraction(v) for x, v in floats.items() if x not in place.exact},
-                        **place.exact,
-                    }
-                    if breaks((), goal, exact):
+                    exact = {**{x: Fraction(floats[x]) for x in unknowns}, **place.exact}
+                    if not exactly or breaks((), goal, exact):
                         yield place
                     break
 
     def _only_ties(self, bound: TailBound, places: Sequence[Place]) -> bool:
         """Whether it equals an allowance that it must stay below. Intervals cannot see that."""
-        ties = [
-            equal(self._reach(piece, bound), piece.allowance)
-            for piece in self.pieces or ()
-            if piece.strict and not bound.strict
-        ]
-        for tie in ties:
-            seen = [value_at(tie, place.floats) for place in places]
-            if seen.count(True) > 4 * seen.count(False):
-                return True
+        for part in self.parts:
+            for c in (c for c in self.comparisons(part, bound.pieces) if c.must_be_strict):
+                tie = equal(c.known.allowance, c.claimed.allowance)
+                seen = [value_at(tie, place.floats) for place in places]
+                if seen.count(True) > 4 * seen.count(False):
+                    return True
         return False
+
+    def _several(self, bounds: Sequence[TailBound], places: Sequence[Place]) -> Iterator[Cover]:
+        """Two or three rivals that serve wherever all of them do."""
+
+        @functools.cache
+        def missed(position: int, edges: bool) -> int:
+            gaps = self.gaps(Cover((bounds[position],), edges), places, exactly=False)
+            failing = set(map(id, gaps))
+            return sum(1 << k for k, place in enumerate(places) if id(place) in failing)
+
+        keys = [self._rivals_key(bound) for bound in bounds]
+        for count, edges, key in itertools.product((2, 3), (False, True), dict.fromkeys(keys)):
+            rivals = [k for k in range(len(bounds)) if key and keys[k] == key]
+            least = functools.reduce(operator.and_, (missed(k, edges) for k in rivals), -1)
+            for chosen in itertools.combinations(rivals, count):
+                if functools.reduce(operator.and_, (missed(k, edges) for k in chosen)) == least:
+                    cover = Cover(tuple(bounds[k] for k in chosen), edges)
+                    if least and next(self.gaps(cover, places), None):
+                        break
+                    yield cover
 
     def candidates(self, places: Sequence[Place]) -> Iterator[Cover]:
         """Covers that seem enough: those that cite nothing first, and among them the smallest."""
         useful = [b for b in self.bounds if not self._only_ties(b, places)]
-        groups = [[b for b in useful if not b.is_cited], useful, self.bounds]
-        seen: set[tuple[tuple[str, ...], bool]] = set()
-        for group, count in ((group, count) for group in groups for count in (0, 1, 2, 3)):
-            for edges, bounds in itertools.product(
-                (False, True), itertools.combinations(group, count)
-            ):
-                cover = Cover(bounds, edges)
-                alike = len({bound.centre for bound in bounds}) <= 1
-                if (bounds or edges) and alike and (cover.names, edges) not in seen:
-                    seen.add((cover.names, edges))
-                    if next(self.gaps(cover, places), None) is None:
+        seen: set[tuple[tuple[int, ...], bool]] = set()
+        for group in ([b for b in useful if not b.is_cited], useful, self.bounds):
+            alone = (Cover((bound,), edges) for edges in (False, True) for bound in group)
+            for cover in itertools.chain([Cover((), True)], alone, self._several(group, places)):
+                if (key := (tuple(map(id, cover.bounds)), cover.edges)) not in seen:
+                    seen.add(key)
+                    is_possible = FALSE not in (goal := self.obligation(cover), *goal.args)
+                    if is_possible and next(self.gaps(cover, places), None) is None:
                         yield cover
+
+
+def _outside_averages(*terms: Term) -> set[Term]:
+    return set(subterms(*with_means_named(terms)))

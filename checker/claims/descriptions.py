@@ -1,95 +1,103 @@
-"""Counterexample algorithms in a referee's words."""
+"""Counterexamples in a referee's words. What an example is comes from its own text."""
 
 from __future__ import annotations
 
-from checker.claims.tails import Tail
-from checker.prover.counterexamples.descriptions import show_apart, show_point, show_value
+import re
+from contextlib import suppress
+
+from checker.claims.counterexamples import Counterexample
+from checker.claims.floats import to_float
+from checker.claims.regions import Place
+from checker.claims.tails import as_tail
+from checker.prover.counterexamples.descriptions import show_apart, show_value
 from checker.prover.goal_forms import is_numeric_comparison
 from checker.trusted.evaluation import Undefined
+from checker.trusted.intervals.arithmetic import lower
 from checker.trusted.intervals.rounding import round_down
-from checker.trusted.statements.claims import Stability
-from checker.trusted.terms import ZERO, number, show, show_number, substitute
-from checker.trusted.witnesses.algorithms import ATTAINED, LinearLossWitness, MemoriserWitness
-from checker.trusted.witnesses.points import evaluator_at
+from checker.trusted.terms import Term, number, show, substitute, variables
 
-_PRECISION = 1024
-LINEAR_LOSS = {
-    "strongly-convex": "-L*w*z at z = 1 or -1, with the penalty mu*w^2/2",
-    "sgd-convex": "-L*w*z at z = 1 or -1, with no penalty",
-}
+_PRECISION = 256
 
 
-def _at(values: dict[str, str]) -> str:
-    return "at " + ", ".join(f"{name} = {text}" for name, text in values.items())
+class Description:
+    def __init__(self, found: Counterexample) -> None:
+        self.witness, self.candidate = found
+        self.evaluator = self.witness.evaluator(_PRECISION)
 
+    def _shown(self, term: Term) -> str:
+        """A term of the example at the point: a fraction, or else a formula or an interval."""
+        closed = substitute(term, self.witness.point)
+        try:
+            value = self.evaluator.value(closed)
+        except ArithmeticError:
+            return show(closed)
+        if value == lower(value):
+            return show(number(lower(value)))
+        return show(closed) if not closed.free else show_value(value, 6)
 
-def _loss(witness: MemoriserWitness) -> str:
-    _, m, _, mirrored = witness.rule
-    evaluator = witness.evaluator(_PRECISION)
-    lo, hi = witness.claim.loss
-    terms = [] if lo is ZERO else [show(substitute(lo, witness.point))]
-    weight = show_value(evaluator.value(hi - lo - m), 12)
-    terms += [] if weight == "0" else ["b" if weight == "1" else f"{weight}*b"]
-    terms += [f"{show_number(m)}*[x is {'in' if mirrored else 'not in'} S]"] * (m > 0)
-    return " + ".join(terms)
+    @property
+    def _numbers(self) -> list[Term]:
+        """The claim's own numbers, and those of the setting's symbols that it names."""
+        claim = self.witness.claim
+        named = variables(*claim.region, claim.formula)
+        skipped = {*claim.case.random, *(claim.case.supremum or ())}
+        return [x for x in named if x not in skipped]
 
+    @property
+    def values(self) -> dict[str, str]:
+        return {x.name: self._shown(self.candidate.in_own_terms(x)) for x in self._numbers}
 
-def memoriser(witness: MemoriserWitness, tail: Tail | None) -> tuple[str, dict[str, str]]:
-    """The reason, and the witness's fields."""
-    bias, penalty, points, _ = witness.rule
-    values = show_point(witness.point)
-    coin = f"b is a coin of bias {show_number(bias)}"
-    law = f"z = (x, b), where x is uniform on {show(number(points))} points and {coin}"
-    fields = {
-        **values,
-        "distribution": law if penalty else f"z = b, where {coin}",
-        "loss": _loss(witness),
-    }
-    if penalty and witness.claim.stability == Stability.REMOVE:
-        fields["after deleting a point"] = (
-            "the same, with half the charge for an x that is not in the sample"
-        )
-    rule = "a memoriser with a coin" if penalty else "a constant rule whose loss is a coin"
-    evaluator = witness.evaluator(_PRECISION)
-    try:
+    @property
+    def place(self) -> Place:
+        floats = {}
+        for x in self._numbers:
+            with suppress(ArithmeticError):
+                floats[x] = to_float(lower(self.evaluator.value(self.witness.at_point(x))))
+        return Place({}, floats)
+
+    @property
+    def remarks(self) -> dict[str, str]:
+        found = {}
+        for label, parts in self.candidate.remarks:
+            text = "".join(p if isinstance(p, str) else self._shown(p) for p in parts)
+            found[label] = _without_idle_terms(text)
+        return found
+
+    def reason_and_fields(self) -> tuple[str, dict[str, str]]:
+        values = self.values
+        place = "at " + ", ".join(f"{name} = {text}" for name, text in values.items())
+        try:
+            outcome, more = self._outcome()
+        except Undefined as error:
+            return f"{place}, {error}", values | self.remarks
+        return f"{place}, {self.candidate.title} {outcome}", values | self.remarks | more
+
+    def _outcome(self) -> tuple[str, dict[str, str]]:
+        witness, evaluator = self.witness, self.evaluator
+        for condition in witness.claim.conditions:
+            evaluator.value(witness.at_point(condition))
+        assertion = witness.at_point(witness.claim.assertion)
+        evaluator.value(assertion)
+        tail = as_tail(assertion, witness.instance)
         if tail is None:
-            assertion = witness.claim.assertion
-            evaluator.value(assertion)
-            sides = is_numeric_comparison(assertion) and show_apart(
-                *map(evaluator.value, assertion.args)
-            )
-            outcome = (
-                f"makes the left side {sides[0]} and the right side {sides[1]}"
-                if sides
-                else "breaks it"
-            )
-            return f"{_at(values)}, {rule} {outcome}", fields
+            if not is_numeric_comparison(assertion):
+                return "breaks it", {}
+            left, right = show_apart(*map(evaluator.value, assertion.args))
+            return f"makes the left side {left} and the right side {right}", {}
         level = evaluator.value(tail.level)
         failure = 1 - evaluator.probability(tail.good)[1]
-    except Undefined as error:
-        return f"{_at(values)}, {error}", fields
-    allowed = show_value(level, 3)
-    digits = next((d for d in range(3, 60) if round_down(failure, d) != round_down(level, d)), 3)
-    fields["failure_probability"] = round_down(failure, digits)
-    chance = (
-        f"with probability at least {fields['failure_probability']}, "
-        f"where the most allowed is {allowed}"
-    )
-    return f"{_at(values)}, {rule} breaks the bound {chance}", fields
-
-
-def linear_loss(witness: LinearLossWitness) -> tuple[str, dict[str, str]]:
-    claim, values = witness.claim, show_point(witness.point)
-    algorithm = claim.algorithm or ""
-    evaluator = evaluator_at(witness.point, _PRECISION)
-    try:
-        attained, claimed = show_apart(
-            evaluator.value(ATTAINED[algorithm]), evaluator.value(claim.formula.args[1])
+        digits = next(
+            (d for d in range(3, 60) if round_down(failure, d) != round_down(level, d)), 3
         )
-    except Undefined as error:
-        return f"{_at(values)}, {error}", values
-    reason = (
-        f"replacing one point moves the loss by {show(ATTAINED[algorithm])}, "
-        f"which is {attained}, where the claim allows {claimed}"
-    )
-    return f"{_at(values)}, {reason}", {**values, "loss": LINEAR_LOSS[algorithm]}
+        chance = round_down(failure, digits)
+        outcome = (
+            f"breaks the bound with probability at least {chance}, "
+            f"where the most allowed is {show_value(level, 3)}"
+        )
+        return outcome, {"failure_probability": chance}
+
+
+def _without_idle_terms(text: str) -> str:
+    """`0 + 1*b + 0*[x is in S]` is `b`."""
+    terms = [re.sub(r"^1\*", "", term) for term in text.split(" + ")]
+    return " + ".join(term for term in terms if not re.fullmatch(r"0(\*[^,]*)?", term)) or "0"

@@ -9,9 +9,11 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
+from checker.claims import coins
 from checker.prover.scalars.numeric_checks import estimate
 from checker.prover.scalars.trial_points import Sample
-from checker.trusted.terms import Term
+from checker.trusted.terms import BINDERS, Term
+from checker.trusted.witnesses.cells_and_coins import BIAS, CHANCE, TOSSES
 
 Floats: TypeAlias = dict[Term, float]
 Compiled: TypeAlias = Callable[[Mapping[Term, float]], Any]
@@ -23,6 +25,16 @@ def _at_most(a: float, b: float) -> bool:
     return a <= b + _SLACK * abs(b) * (a != 1)  # a level just below 1 is not 1
 
 
+def _kl(p: float, q: float) -> float:
+    if not (0 <= p <= 1 and 0 <= q <= 1):
+        raise ValueError("outside the unit interval")
+    return sum(a * math.log(a / b) for a, b in ((p, q), (1 - p, 1 - q)) if a)
+
+
+def _unknown(*_: object) -> float:
+    raise ValueError("this operation has no value in floating point")
+
+
 _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{
         name: getattr(operator, name)
@@ -31,6 +43,8 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     **{
         name: getattr(math, name) for name in ("sqrt", "exp", "log", "log2", "floor", "ceil", "pow")
     },
+    **{name: getattr(math, name) for name in ("cosh", "sinh", "tanh")},
+    "kl": _kl,
     "div": operator.truediv,
     "min": min,
     "max": max,
@@ -57,9 +71,14 @@ def compiled(term: Term) -> Compiled:
     if op == "num":
         constant = to_float(term.data)
         return lambda _: constant
+    if op == "app" and term.data == CHANCE:
+        first, last = map(compiled, term.args)
+        return lambda point: coins.chance(
+            int(point[TOSSES]), point[BIAS], first(point), last(point)
+        )
     if op in ("var", "app"):
         return operator.itemgetter(term)
-    if op == "sum":
+    if op in BINDERS or op in ("factorial", "binomial"):
         return lambda point: _exactly(term, point)
     parts = [compiled(arg) for arg in term.args]
     if op in ("and", "or"):
@@ -69,7 +88,7 @@ def compiled(term: Term) -> Compiled:
         return lambda point: not parts[0](point) or parts[1](point)
     if op == "if":
         return lambda point: parts[1 if parts[0](point) else 2](point)
-    function = _OPERATIONS[op]
+    function = _OPERATIONS.get(op, _unknown)
     if len(parts) == 2:
         left, right = parts
         return lambda point: function(left(point), right(point))

@@ -1,243 +1,198 @@
-"""Kernel proofs of claims, from the library."""
+"""Kernel proofs of claims: the claim's assumptions as facts, and the theorems applied to them."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
-from checker.claims.covers import MEAN_VALUE, Cover, Covering
-from checker.claims.theorems import MEAN_GAP, GapTheorem, TailBound, tidy
+from checker.claims.knowledge import Knowledge, Known
+from checker.claims.routes import Route, interpreted
+from checker.claims.theorems import SettingTheorem
+from checker.claims.tidying import abbreviated, proved_tidy
 from checker.prover import inequality
 from checker.prover.averages import quantified_goals
-from checker.prover.averages.normal_form import Normaliser
-from checker.prover.goal_forms import conclusions, outer_terms
+from checker.prover.goal_forms import conclusions
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
 from checker.prover.step_reports import as_step
-from checker.prover.tactics import (
-    Facts,
-    Stuck,
-    assumed,
-    detach,
-    discharged,
-    fresh,
-    instance,
-    linearly,
-    parts_of,
-    together,
-)
+from checker.prover.tactics import Facts, Stuck, assumed, detach, fresh, parts_of
 from checker.results import Step
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
-from checker.trusted.statements.claims import (
-    ON_SAMPLE,
-    SAMPLE,
-    Claim,
-    ClaimProof,
-    Stability,
-    is_scalar,
-    spelled_out,
-)
+from checker.trusted.statements.claims import Claim, ClaimProof
 from checker.trusted.statements.definedness import defined
+from checker.trusted.statements.settings import is_scalar
 from checker.trusted.statements.statement import Statement
-from checker.trusted.statements.symbols import DELTA, N
 from checker.trusted.terms import (
-    ONE,
+    BINDERS,
+    FALSE,
+    PI,
     TRUE,
     Term,
     conjunction,
-    conjuncts,
+    expectation,
     given,
-    has_size,
-    implies,
-    indicator,
-    negation,
+    range_guard,
 )
 from checker.trusted.terms import replace as renamed
+from checker.trusted.verdicts import Folded, judge_step
 
 
 class ClaimProver:
     """Holds the claim's assumptions as facts, and the steps of its proof as they are made."""
 
-    def __init__(self, claim: Claim, region: Sequence[Term], certify: bool) -> None:
-        self.claim, self._certify = claim, certify
-        self.statement = Statement((*region, *claim.setting), claim.meaning().goal)
+    def __init__(
+        self, claim: Claim, numbers: Sequence[Term], knowledge: Knowledge, certify: bool
+    ) -> None:
+        """`numbers` are the assumptions about numbers alone, each defined by those before it."""
+        self.claim, self.case, self.knowledge, self._certify = claim, claim.case, knowledge, certify
+        meaning = claim.meaning()
+        others = (p for p in meaning.facts if not is_scalar(p))
+        self.statement = Statement(tuple(dict.fromkeys((*numbers, *others))), meaning.goal)
         self.facts = assumed(self.statement.assumptions)
         self.numbers = [fact for fact in self.facts if is_scalar(fact.conclusion)]
+        on_symbols = {self.case.spelled_out(p) for p in claim.assumptions}
+        self._on_symbols = [
+            f for f in self.facts[len(self.numbers) :] if f.conclusion in on_symbols
+        ]
         self.steps: list[Step] = []
+        self.used: list[str] = []
         self._shown: list[Theorem] = []
+        self._on_routes: dict[tuple[object, ...], list[Theorem]] = {}
+        self.binders = [(x, expectation(x, law, PI)) for x, law in self.case.draws]
+        guards = (range_guard(binder, x) for x, binder in self.binders)
+        self._drawn = [kernel.assume(guard) for guard in guards if guard is not TRUE]
 
     def record(self, name: str, title: str, formula: Term, theorem: Theorem, *uses: str) -> None:
-        step = as_step(
-            name, theorem, tidy(formula, self.claim), self._certify, [*self.facts, *self._shown]
-        )
+        """A step may hold only in one of the cases into which the proof is split."""
+        shown = abbreviated(formula, self.case)
+        judgement = judge_step(theorem, tuple(theorem.hypotheses), Folded(shown, self.case))
+        step = as_step(name, theorem, shown, self._certify, [*self.facts, *self._shown], judgement)
         self.steps.append(replace(step, title=title, uses=uses))
         self._shown.append(theorem)
 
+    def record_fact(self, known: Known, theorem: Theorem) -> None:
+        origin = "your own theorems" if known.theorem.law.is_own else "the library"
+        self.record(known.theorem.name, f"From {origin}", known.fact, theorem)
+        self.used.append(known.theorem.name)
+
     def _applied(self, law: Theorem, facts: Facts) -> Theorem:
+        if law.conclusion.op != "implies":
+            return law
         return detach(law, quantified_goals.solve(facts, law.conclusion.args[0], Depth.FAIR))
 
-    @cached_property
-    def _setting(self) -> list[Theorem]:
-        """With replace-one stability derived, if it is remove-one that is assumed."""
-        if self.claim.stability != Stability.REMOVE:
-            return self.facts
-        return [*self.facts, self._applied(kernel.library("remove_one_stability"), self.facts)]
+    def _along(self, route: Route, conditions: Facts) -> list[Theorem]:
+        """The facts, with the hypotheses of each setting on the route."""
+        key = (*(backed.record.name for backed, _ in route.inclusions), *conclusions(conditions))
+        if key not in self._on_routes:
+            facts = [*self.facts, *conditions]
+            for backed, here in route.inclusions:
+                facts += parts_of(self._applied(interpreted(backed.theorem(), here), facts))
+            self._on_routes[key] = facts
+        return self._on_routes[key]
 
-    @cached_property
-    def ranges(self) -> Theorem:
-        lo, hi = self.claim.loss
-        return self._applied(instance(kernel.library("risks_in_range"), lo=lo, hi=hi), self.facts)
+    def use(self, theorem: SettingTheorem, conditions: Facts = ()) -> Theorem:
+        law = interpreted(theorem.law.theorem(), theorem.interpretation(self.case))
+        return self._applied(law, self._along(theorem.route, conditions))
 
-    def use(self, theorem: GapTheorem, conditions: Facts = ()) -> Theorem:
-        return self._applied(theorem.theorem, [*self._setting, *conditions])
-
-    def fits(self, theorem: GapTheorem) -> bool:
-        """Whether its assumptions on the algorithm follow from the setting."""
-        needs = [p for p in conjuncts(theorem.theorem.conclusion.args[0]) if not is_scalar(p)]
-        if self.claim.stability == Stability.REPLACE and set(needs) <= set(self.claim.setting):
-            return True
+    def fits(self, theorem: SettingTheorem) -> bool:
+        """Whether those of its assumptions that are not about numbers follow from the setting."""
+        needs = conjunction(map(theorem.route.interpretation.of, theorem.law.record.needs))
         try:
-            quantified_goals.solve(self._setting, conjunction(needs), Depth.EASY)
+            quantified_goals.solve(self._along(theorem.route, ()), needs, Depth.EASY)
         except Stuck:
             return False
         return True
 
+    def fact(self, known: Known, conditions: Facts = ()) -> Theorem:
+        """The fact, spelled out. One about every draw is given for the draws at hand."""
+        untidy = known.theorem.untidy_facts[known.position]
+        wanted = self.case.spelled_out(untidy)
+        for part in parts_of(self.use(known.theorem, conditions)):
+            for found in [part] if part.conclusion is wanted else self._on_the_draws(part):
+                if found.conclusion is wanted:
+                    return proved_tidy(found, untidy, self.case, self.case.random)
+        raise Stuck(wanted)
+
+    def _on_the_draws(self, fact: Theorem) -> list[Theorem]:
+        for x, _ in self.case.draws:
+            if fact.conclusion.op == "all" and fact.conclusion.data == x.sort:
+                fact = kernel.specialise(fact, x)
+                if (p := fact.conclusion).op == "implies":
+                    with suppress(Stuck):
+                        known = [*self.numbers, *self._drawn]
+                        fact = detach(fact, quantified_goals.solve(known, p.args[0], Depth.EASY))
+        return parts_of(fact)
+
+    def as_numbers(self, goal: Term, facts: Facts, depth: Depth = Depth.FULL) -> Theorem:
+        """That the facts imply the goal, with each symbol and each mean taken for a number."""
+        symbols = {v: x for x, v in self.case.symbols if x not in self.case.abbreviations}
+        names: dict[Term, Term] = {}
+
+        def plain(term: Term) -> Term:
+            def visit(node: Term) -> None:
+                if node.op == "E" or (node.op in (*BINDERS, "app") and not is_scalar(node)):
+                    names.setdefault(node, fresh("mean", node.sort))
+                else:
+                    for arg in node.args:
+                        visit(arg)
+
+            visit(term := renamed(term, symbols))
+            return renamed(term, names)
+
+        premises = list(map(plain, conclusions(facts)))
+        law = methods.prove([*self.numbers, *assumed(premises)], plain(goal), depth)
+        law = kernel.discharge(law, conjunction(premises)) if premises else law
+        values = [(x, self.case.spelled_out(t)) for t, x in (*symbols.items(), *names.items())]
+        values = [(x, value) for x, value in values if x in law.conclusion.free]
+        return kernel.instantiate(law, tuple(values), ()) if values else law
+
+    def premises_for(self, goal: Term) -> list[tuple[Term, Theorem]]:
+        """What is assumed or known of the quantities in a goal, each with its proof."""
+        if not self.knowledge.quantities(goal) and not self._on_symbols:
+            return []
+        stated = {self.case.spelled_out(p): p for p in self.claim.assumptions}
+        found = [(stated[fact.conclusion], fact) for fact in self._on_symbols]
+        for known in self.knowledge.about(goal, *(self.case.expanded(p) for p, _ in found)):
+            with suppress(Stuck):
+                found.append((known.fact, self.fact(known)))
+        return found
+
+    def scalar(self, goal: Term, depth: Depth = Depth.FULL, step: str | None = None) -> Theorem:
+        """A statement about numbers and symbols. With a title, it is recorded as a step."""
+        premises = self.premises_for(goal)
+        facts = [fact for _, fact in premises]
+        law = self.as_numbers(self.case.spelled_out(goal), facts, depth)
+        if step:
+            assumption = conjunction(p for p, _ in premises)
+            self.record("comparison", step, given(assumption, goal), law)
+        return detach(law, *facts) if facts else law
+
+    def invariants(self) -> list[Theorem]:
+        """The theorems that hold whatever is drawn, as they are stated."""
+        found = []
+        for theorem in {id(k.theorem): k.theorem for k in self.knowledge.invariants}.values():
+            with suppress(Stuck):
+                found.append(self.use(theorem))
+        return found
+
+    def absurdity(self) -> ClaimProof:
+        """That what is assumed of the symbols contradicts what is known of them."""
+        absurd = self.scalar(FALSE, Depth.FAIR)
+        statement = self.statement.absurdity
+        return ClaimProof(self.claim, inequality.finished(statement, absurd, kernel.conjoin(())))
+
     def finish(self, theorem: Theorem) -> ClaimProof:
-        self.record(
-            "qed",
-            "The claim as stated",
-            self.claim.assertion,
-            theorem,
-            *(step.name for step in self.steps),
-        )
+        uses = [step.name for step in self.steps]
+        self.record("qed", "The claim as stated", self.claim.assertion, theorem, *uses)
         condition = defined(self.statement.goal)
         try:
             is_defined = quantified_goals.solve(self.numbers, condition, Depth.EASY)
         except Stuck:
-            known = self.facts if self.claim.algorithm else [*self.numbers, self.ranges]
-            is_defined = quantified_goals.solve(known, condition)
+            known = [*self.numbers, *self._on_symbols, *self.invariants()]
+            try:
+                is_defined = quantified_goals.solve(known, condition, Depth.FAIR)
+            except Stuck:
+                is_defined = quantified_goals.solve([*known, *self.facts], condition)
         return ClaimProof(self.claim, inequality.finished(self.statement, theorem, is_defined))
-
-    def stability_constant(self, name: str) -> Theorem:
-        law = instance(kernel.library(name), beta=self.claim.formula.args[1])
-        (comparison,) = (
-            p for p in conjuncts(law.conclusion.args[0]) if p not in conclusions(self.facts)
-        )
-        larger = methods.prove(self.numbers, comparison)
-        self.record(
-            "comparison", "The claimed constant is at least the library's", comparison, larger
-        )
-        return self._applied(law, [*self.facts, larger])
-
-    def means(self, assertion: Term, theorems: Sequence[GapTheorem]) -> Theorem:
-        """A claim about expectations, from the theorems that have no delta."""
-        goal, known = spelled_out(assertion), list[tuple[GapTheorem, Theorem]]()
-        theorems = [t for t in theorems if DELTA not in t.conclusion.free]
-        for theorem in theorems:
-            with suppress(Stuck):
-                return self._by_comparison(assertion, theorem)
-        for theorem in theorems:
-            with suppress(Stuck):
-                known.append((theorem, self.use(theorem)))
-        normaliser = Normaliser(self.numbers)
-        # One theorem alone is quicker, and names what the claim really rests on.
-        for depth, (theorem, fact) in itertools.product((Depth.EASY, Depth.FAIR), known):
-            equations = normaliser.equations(goal, fact.conclusion).values()
-            with suppress(Stuck):
-                result = methods.prove([*self.numbers, fact, *filter(None, equations)], goal, depth)
-                self.record(theorem.name, "From the library", theorem.conclusion, fact)
-                return result
-        result = quantified_goals.solve(
-            [*self.numbers, *(fact for _, fact in known), self.ranges], goal
-        )
-        for theorem, fact in known:
-            self.record(theorem.name, "From the library", theorem.conclusion, fact)
-        return result
-
-    def _by_comparison(self, assertion: Term, theorem: GapTheorem) -> Theorem:
-        """Where the theorem bounds the very means that the claim names, they are just numbers."""
-        goal = spelled_out(assertion)
-        means = [t for t in outer_terms(goal) if t.op == "E"]
-        bounded = set(outer_terms(theorem.theorem.conclusion.args[1]))
-        if not means or not bounded.issuperset(means):
-            raise Stuck(goal)
-        names = {mean: fresh("mean") for mean in means}
-        applied = self.use(theorem)
-        facts = [f for f in parts_of(applied) if is_scalar(renamed(f.conclusion, names))]
-        for mean in means:
-            if mean.args[-1].op in ("pow", "abs"):  # the claim may take its root
-                with suppress(Stuck):
-                    facts.append(quantified_goals.solve(self.numbers, mean >= 0, Depth.EASY))
-        premise = renamed(conjunction(fact.conclusion for fact in facts), names)
-        law = methods.prove(self.numbers, implies(premise, renamed(goal, names)), Depth.FAIR)
-        self.record(theorem.name, "From the library", theorem.conclusion, applied)
-        return detach(kernel.instantiate(law, tuple((x, t) for t, x in names.items()), ()), *facts)
-
-    def tail(self, covering: Covering, cover: Cover, mean_bound: GapTheorem | None) -> Theorem:
-        """Compare the formulas; then a sample that fails the claim fails the tightest bound."""
-        numbers = covering.about_numbers(cover)
-        premises = numbers.assumptions[len(self.claim.region) :]
-        enough = methods.prove([*self.numbers, *map(kernel.assume, premises)], numbers.goal)
-        self.record(
-            "comparison",
-            "The claim allows at least as much as the library does",
-            covering.obligation(cover),
-            enough,
-        )
-        on_sample = [*ON_SAMPLE.items(), (MEAN_VALUE, spelled_out(MEAN_GAP))]
-        sized = kernel.assume(has_size(SAMPLE, N))
-        known = [kernel.instantiate(discharged(enough, premises), tuple(on_sample), ())]
-        if cover.edges or premises:
-            known.append(detach(kernel.specialise(self.ranges, SAMPLE), sized))
-        if mean_bound and MEAN_VALUE in numbers.goal.free:
-            known.append(self.use(mean_bound))
-        level = covering.level
-        cases = [self._case(covering, cover, bound, known) for bound in (*cover.bounds, None)]
-        if cover.edges or any(covering.conditions(b) is not TRUE for b in cover.bounds):
-            cases.append(self._at_most(covering, [], ONE))
-        sign = methods.prove(self.numbers, level > 0 if covering.tail.strict else level >= 0)
-        return linearly([*cases, sign], spelled_out(covering.tail.assertion))
-
-    def _at_most(self, covering: Covering, known: Facts, ceiling: Term) -> Theorem:
-        """The probability of failure is at most the mean of a ceiling on each sample."""
-        tail = covering.tail
-        average = spelled_out(tail.probability)
-        counted = indicator(spelled_out(tail.probability.args[0]))
-        limit = ceiling if tail.counts_failures else 1 - ceiling
-        pointwise = linearly(known, counted <= limit if tail.counts_failures else limit <= counted)
-        lifted = kernel.lift(pointwise, SAMPLE, average)
-        side = lifted.conclusion.args[tail.counts_failures]
-        return together([lifted, kernel.linearity(side)])
-
-    def _case(
-        self, covering: Covering, cover: Cover, bound: TailBound | None, known: Facts
-    ) -> Theorem:
-        """Where this bound is the tightest that applies; for None, where none applies."""
-        applies = {other.name: covering.conditions(other) for other in cover.bounds}
-        if bound is None:
-            where = [negation(p) for p in applies.values()] + [covering.level < 1]
-            if TRUE in applies.values():
-                return kernel.conjoin(())
-        else:
-            rivals = (other for other in cover.bounds if other is not bound)
-            where = [applies[bound.name], covering.level < 1]
-            where += [
-                given(applies[other.name], bound.allowance <= other.allowance) for other in rivals
-            ]
-        here = conjunction(p for p in where if p is not TRUE)
-        facts = parts_of(kernel.assume(here))
-        if bound is None:
-            return kernel.discharge(self._at_most(covering, [*known, *facts], ONE - 1), here)
-        applied = self.use(bound.source, facts)
-        self.record(bound.name, "From the library", bound.source.conclusion, applied)
-        compared = self._at_most(covering, [*known, *facts], indicator(spelled_out(bound.event)))
-        below_one = (
-            methods.prove(self.numbers, covering.level < 1, Depth.EASY)
-            if applies[bound.name] is TRUE
-            else kernel.conjoin(())
-        )
-        return together([kernel.discharge(together([compared, applied]), here), below_one])

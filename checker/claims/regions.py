@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from checker.claims.floats import Floats, as_floats, value_at
 from checker.prover.scalars.trial_points import Sample, Sampler
-from checker.trusted.statements.claims import Claim
-from checker.trusted.statements.symbols import BETA, DELTA, RANDOM, M, N
-from checker.trusted.terms import conjunction, variables
+from checker.trusted.statements.symbols import BETA, DELTA, M, N
+from checker.trusted.terms import INTEGER, Term, conjunction
 
 
 def _fractions(text: str) -> list[Fraction]:
@@ -40,6 +40,7 @@ TIERS = (
     Tier(_USUAL_N + _ODD_N + _HUGE_N, _LARGE_DELTA),
 )
 _OTHERS = _fractions("1 1 0.1 0.01 0.5 0.25 0.05 2 10 100 0.001 1e4 0.9 0.3")
+_COUNTS = _fractions("1 1 2 3 10 50 100 1000 1e4 1e6")
 
 
 class Place(NamedTuple):
@@ -48,29 +49,45 @@ class Place(NamedTuple):
 
     @property
     def is_extreme(self) -> bool:
-        n, delta = self.floats[N], self.floats.get(DELTA, 0.05)
+        n, delta = self.floats.get(N, 100), self.floats.get(DELTA, 0.05)
         return not (3 < n <= 10**6 and 1e-7 < delta <= 0.1)
 
 
 class Region:
-    def __init__(self, claim: Claim) -> None:
-        self.assumptions = claim.region
-        self.unknowns = [x for x in variables(*claim.region, claim.assertion) if x not in RANDOM]
-        self._sampler = Sampler(claim.region, self.unknowns)
+    """`letters` are the unknowns that the claim itself brings in, and not its setting."""
+
+    def __init__(
+        self, assumptions: Sequence[Term], unknowns: Sequence[Term], letters: Sequence[Term] = ()
+    ) -> None:
+        self.assumptions, self.unknowns = tuple(assumptions), list(unknowns)
+        self.letters = [x for x in letters if x not in (DELTA, M)]
+        self._sampler = Sampler(self.assumptions, self.unknowns)
         self._random = random.Random(0)
-        self._inside = conjunction(claim.region)
+        self._inside = conjunction(self.assumptions)
+
+    def has_places_of(self, other: Region) -> bool:
+        return {*self.assumptions} == {*other.assumptions} and {*self.unknowns} == {*other.unknowns}
+
+    @cached_property
+    def only_place(self) -> Place | None:
+        """The one point, if equations fix all that the assumptions mention."""
+        fixed = {side for p in self.assumptions if p.op == "eq" for side in p.args}
+        return self.near({}) if fixed and fixed.issuperset(self._inside.free) else None
 
     def near(self, wanted: Sample) -> Place | None:
         """A point with these values, and simple ones for the other variables."""
         point = self._sampler.complete({x: v for x, v in wanted.items() if x in self.unknowns})
         floats = as_floats(point) if point else {}
-        return Place(point, floats) if point and value_at(self._inside, floats) else None
+        is_inside = point is not None and value_at(self._inside, floats)
+        return Place(point, floats) if point is not None and is_inside else None
 
     def in_tier(self, tier: Tier, tries: int) -> Iterator[Place]:
         rng, seen = self._random, set()
         for _ in range(tries):
             n = rng.choice(tier.sizes)
-            wanted: Sample = {x: rng.choice(_OTHERS) for x in self.unknowns}
+            wanted: Sample = {
+                x: rng.choice(_COUNTS if x.sort == INTEGER else _OTHERS) for x in self.unknowns
+            }
             root = Fraction(1, 10 ** (len(str(n)) // 2))
             betas = [Fraction(0), Fraction(0), 1 / n, root, *_fractions("0.01 0.1 0.25 0.5 1")]
             wanted |= {N: n, DELTA: rng.choice(tier.levels), BETA: rng.choice(betas)}

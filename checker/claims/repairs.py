@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from checker.claims import slips
 from checker.claims.floats import value_at
-from checker.claims.reader import EXCESS_RISK, names_best_rule
 from checker.claims.regions import Place
-from checker.claims.search import Inquiry, Proved
-from checker.claims.theorems import TailBound, tail_bound, tidy
-from checker.prover import polynomials
+from checker.claims.search import Inquiry
+from checker.claims.tail_bounds import TailBound, tail_bounds
+from checker.claims.theorems import averages_in
+from checker.claims.tidying import abbreviated, tidied
+from checker.prover import schedule
 from checker.prover.counterexamples.descriptions import show_point
 from checker.prover.goal_forms import ascending
 from checker.prover.inequality import Settled
@@ -21,313 +22,232 @@ from checker.prover.scalars.numeric_checks import estimate
 from checker.prover.scalars.trial_points import as_term
 from checker.prover.tactics import Stuck
 from checker.trusted.intervals.rounding import round_up
-from checker.trusted.statements.claims import Claim, Stability, depends_on_sample
-from checker.trusted.statements.symbols import (
-    BETA,
-    DELTA,
-    GAP,
-    MEAN,
-    RANDOM,
-    RISK,
-    TRAINING_RISK,
-    M,
-    N,
-)
+from checker.trusted.statements.symbols import BETA, DELTA, M, N
 from checker.trusted.terms import (
     ONE,
+    TRUE,
     ZERO,
     Term,
     absolute,
-    apply,
-    call,
     conjunction,
-    conjuncts,
-    log,
+    equal,
     number,
-    replace,
     show,
     substitute,
     subterms,
-    variables,
 )
-from checker.trusted.witnesses.algorithms import ATTAINED
 from checker.workers import clock
 
+_LEVELS = [DELTA <= Fraction(q) for q in ("1/2", "1/5", "1/10", "1/20", "1/100", "1/1000")]
+_SIZES = [N >= k for k in (2, 4, 10, 100, 1000, 10**4)]
 _REGIONS = [
-    *(DELTA <= Fraction(q) for q in ("1/2", "1/5", "1/10", "1/20", "1/100", "1/1000")),
-    *(N >= k for k in (2, 4, 10, 100, 1000, 10**4)),
+    *_LEVELS,
+    *_SIZES,
     *(DELTA >= Fraction(q) for q in ("1e-12", "1e-6", "1/1000", "1/100", "1/20")),
     M <= 1,
     BETA <= 1 / N,
-    apply("eq", BETA, 0),
+    equal(BETA, 0),
+    *(conjunction([size, level]) for size in _SIZES[1:4] for level in _LEVELS[2:5:2]),
 ]
+
+
+class Repair(NamedTuple):
+    text: str
+    formula: Term | None  # the one that the text ends with
 
 
 class Advice(NamedTuple):
     diagnosis: list[str]
-    repairs: list[str]
+    repairs: list[Repair]
 
 
 class Adviser:
     def __init__(self, inquiry: Inquiry) -> None:
-        self.inquiry, self.claim = inquiry, inquiry.claim
+        self.inquiry, self.claim, self.case = inquiry, inquiry.claim, inquiry.case
         self.advice = Advice([], [])
-        pieces = inquiry.tail.pieces if inquiry.tail else None
-        self.two_sided = bool(pieces) and len({piece.upper for piece in pieces or ()}) == 2
-        allowances = {piece.allowance for piece in pieces or ()}
-        plain = len(allowances) == 1 and RANDOM.isdisjoint(next(iter(allowances)).free)
-        self.allowance = next(iter(allowances)) if plain else None
-        self.side = (
-            absolute(GAP) if self.two_sided else GAP if not pieces or pieces[0].upper else -GAP
-        )
+        self.shape = self._shape()
 
-    def _seems_true(self, claim: Claim) -> Inquiry | None:
-        inquiry = Inquiry(claim, self.inquiry.own)
-        if (
-            set(inquiry.region.unknowns) == set(self.inquiry.region.unknowns)
-            and claim.region == self.claim.region
-        ):
-            inquiry.places = self.inquiry.places
+    def _sides(self, bound: TailBound) -> tuple[list[Term], set[Term]] | None:
+        """The sides on which the bound meets the claim, and what the claim allows them."""
+        tail = self.inquiry.tail
+        if tail is None:
+            return None
+        covering = self.inquiry.covering(tail)
+        found = [next(covering.comparisons(part, bound.pieces), None) for part in tail.parts]
+        if not all(c and c.claimed.guard is TRUE for c in found):
+            return None
+        sides = list(dict.fromkeys(c.known.side for c in found if c))
+        return sides, {c.claimed.allowance for c in found if c}
+
+    def _shape(self) -> slips.Shape | None:
+        inquiry = self.inquiry
+        if inquiry.tail is None:
+            small, large, _ = ascending(self.claim.formula) or (None, None, None)
+            return (
+                slips.Shape(small, large, False)
+                if small and large and not averages_in(large)
+                else None
+            )
+        for bound in inquiry.covering(inquiry.tail).bounds:
+            sides, allowances = self._sides(bound) or ([], set())
+            if len(allowances) == 1 and not averages_in(*allowances, *sides):
+                side = sides[0] if len(sides) == 1 else absolute(bound.pieces[0].side)
+                return slips.Shape(abbreviated(side, self.case), allowances.pop(), len(sides) == 2)
+        return None
+
+    def _seems_true(self, **changes: Any) -> Inquiry | None:
+        inquiry = self.inquiry.about(**changes)
         return inquiry if inquiry.places and not inquiry.gaps else None
 
-    def _is_proved(self, claim: Claim) -> bool:
-        with suppress(Stuck, Settled, clock.OutOfTime), clock.limit(clock.remaining() / 2):
-            if claim.algorithm:
-                return isinstance(Inquiry(claim, {}).decide(), Proved)
-            inquiry = self._seems_true(claim)
+    def _is_proved(self, **changes: Any) -> bool:
+        with suppress(Stuck, Settled, ValueError, clock.OutOfTime), schedule.REPAIR.limit():
+            inquiry = self._seems_true(**changes)
             return inquiry is not None and not inquiry.prove().proof.proof.is_conditional
         clock.remaining()
         return False
 
     def _offer(self, words: str, formula: Term) -> bool:
-        proved = self._is_proved(self.claim._replace(formula=formula))
+        offered = [repair.formula for repair in self.advice.repairs]
+        if formula in offered:
+            return True
+        proved = formula is not self.claim.formula and self._is_proved(formula=formula)
         if proved:
-            self.advice.repairs.append(f"{words}: {show(formula)}")
+            self.advice.repairs.append(Repair(f"{words}: {show(formula)}", formula))
         return proved
 
     def advise(self) -> Advice:
         """As much as there is time for."""
         with suppress(clock.OutOfTime):
-            if self.claim.algorithm:
-                self._for_an_algorithm(self.claim.algorithm)
-            else:
-                self._name_the_slip()
-                if not self.advice.repairs:
-                    self._nearest_theorem()
-                self._region()
-                self._factor()
+            self._name_the_slip()
+            if not self.advice.repairs:
+                self._nearest_theorem()
+            self._usual_factor()
+            self._region()
+            self._factor()
         return self.advice
-
-    def _for_an_algorithm(self, algorithm: str) -> None:
-        claimed = self.claim.formula.args[1]
-        self._offer("the library's constant, which is attained", BETA <= ATTAINED[algorithm])
-        if not self._offer("it is proved with a factor 2", BETA <= 2 * claimed):
-            return
-        if algorithm == "strongly-convex":
-            self.advice.diagnosis.append(
-                "a factor 2 is lost: the penalty lam*|w|^2 "
-                "has mu = 2*lam, but lam*|w|^2/2 has mu = lam"
-            )
-        self.advice.diagnosis.append(
-            "it may be a constant for removing a point; this verdict is about replacing one"
-        )
-
-    def _with_more_room(self, extra: Term) -> Term | None:
-        """The formula with `extra` added to what it allows."""
-        tail = self.inquiry.tail
-        event = tail.probability.args[0] if tail else self.claim.formula
-        sides = ascending(event)
-        if tail is None or sides is None or event.op == "not":
-            return None
-        room = sides[0] if tail.counts_failures else sides[1]
-        widened = room + extra if depends_on_sample(room) else extra + room
-        return replace(
-            self.claim.formula,
-            {event: apply(event.op, *(widened if s is room else s for s in event.args))},
-        )
 
     def _name_the_slip(self) -> None:
         claim, say = self.claim, self.advice.diagnosis.append
-        formula, bare = claim.formula, depends_on_sample(claim.formula)
-        if any(map(names_best_rule, variables(formula))) or (
-            RISK in formula.free and formula.free.isdisjoint({TRAINING_RISK, GAP})
-        ):
-            say(EXCESS_RISK)
-        if (
-            bare
-            and self.allowance
-            and BETA in self.allowance.free
-            and self.allowance.free.isdisjoint({N, DELTA})
-        ):
-            say(
-                "beta alone bounds the gap on average; a bound that holds "
-                "with high probability needs a term for the fluctuation too"
-            )
+        self.advice.diagnosis.extend(slips.seen_at_a_glance(self.inquiry, self.shape))
+        if mended := slips.in_expectation(self.inquiry, self.shape):
             self._nearest_theorem()
-            self._offer(
-                "in expectation it is proved",
-                replace(self.side, {GAP: call(MEAN, GAP)}) <= self.allowance,
-            )
+            self._offer("in expectation it is proved", mended)
             return
-        if (
-            bare
-            and DELTA not in formula.free
-            and not any(DELTA in p.free for p in claim.assumptions)
-        ):
-            say("the bound does not grow as delta falls, so it cannot hold at every confidence")
-        slips = list(self._slips())
-        for diagnosis, words, mended in slips:
-            if mended is not formula and self._offer(words, mended):
+        for diagnosis, words, formula in slips.mendings(self.inquiry, self.shape):
+            if self._offer(words, formula):
                 say(diagnosis)
                 return
-        if claim.loss != (ZERO, ONE):
-            unit = claim._replace(formula=substitute(formula, {M: ONE}), loss=(ZERO, ONE))
-            if self._seems_true(unit):
-                lo, hi = claim.loss
+        if claim.loss and claim.loss != (ZERO, ONE):
+            unit = substitute(claim.formula, {M: ONE})
+            if self.inquiry.tail and self._seems_true(formula=unit, loss=(ZERO, ONE)):
+                width = show(tidied(claim.loss[1] - claim.loss[0]))
                 say(
-                    "the range of the loss is lost: the bound suits a loss in [0, "
-                    f"1], but the range here is {show(tidy(hi - lo, claim))}"
+                    "the range of the loss is lost: the bound suits a loss in [0, 1], "
+                    f"but the range here is {width}"
                 )
 
-    def _slips(self) -> Iterator[tuple[str, str, Term]]:
-        formula, remove = self.claim.formula, self.claim.stability == Stability.REMOVE
-        if self.two_sided:
-            logs = {
-                t: log(2 / DELTA) for t in subterms(formula) if t in (log(1 / DELTA), -log(DELTA))
-            }
-            tail = self.inquiry.tail
-            doubled = logs or (
-                {tail.level: 2 * tail.level} if tail and not depends_on_sample(formula) else {}
-            )
-            yield (
-                "two tails need twice the probability of one: log(2/delta), not log(1/delta)",
-                "with half of delta for each tail it is proved",
-                replace(formula, doubled),
-            )
-        if remove:
-            diagnosis = (
-                "this is a bound for replace-one stability; "
-                "remove-one stability beta gives only replace-one stability 2*beta"
-            )
-            yield (
-                diagnosis,
-                "with 2*beta for beta it is proved",
-                substitute(formula, {BETA: 2 * BETA}),
-            )
-        widened = self._with_more_room(2 * BETA if remove else BETA)
-        if widened and not self._has_expectation_term():
-            diagnosis = (
-                "beta has been dropped: the gap concentrates around its mean, "
-                "which can be as large as beta, not around 0"
-            )
-            yield diagnosis, "with the expectation term put back it is proved", widened
-
-    def _has_expectation_term(self) -> bool:
-        """Whether beta stands as a term of its own in what the claim allows."""
-        terms = polynomials.expand(self.allowance) if self.allowance else {}
-        return terms.get(((BETA, 1),), 0) >= 1
-
-    def _bounds(self) -> list[TailBound]:
-        found = filter(None, map(tail_bound, self.inquiry.theorems))
-        wanted = (self.side is not -GAP, self.side is not GAP)
-        return [
-            b for b in found if (b.above, b.below) == wanted and b.centre is ZERO and not b.is_cited
-        ]
+    def _usual_factor(self) -> None:
+        """The slips that the setting itself lists, each with the factor that it costs."""
+        index, shape = self.inquiry.index, self.shape
+        for key in index.keys_of(self.claim.setting)[:1] if shape and not self.inquiry.tail else ():
+            for text, factor in index.offers[key].slips:
+                words = f"it is proved with a factor {show(factor)}"
+                if shape and self._offer(words, shape.side <= factor * shape.allowance):
+                    self.advice.diagnosis.append(text)
 
     def _nearest_theorem(self) -> None:
-        if self.inquiry.tail is None:
-            for theorem in self.inquiry.theorems:
-                parts = (p for p in conjuncts(theorem.conclusion) if DELTA not in p.free)
-                shared = (
-                    p
-                    for p in parts
-                    if any(t.op == "app" and t in subterms(self.claim.formula) for t in subterms(p))
-                )
-                if any(
-                    self._offer(f"the library's {theorem.name}", tidy(p, self.claim))
-                    for p in shared
-                ):
-                    return
-            return
-        bounds = self._bounds()
+        inquiry, claimed = self.inquiry, set(subterms(self.inquiry.assertion))
 
-        def distance(bound: TailBound) -> tuple[int, int]:
-            own = set(subterms(tidy(bound.allowance, self.claim)))
-            return -len(own & set(subterms(self.claim.formula))), len(own)
+        def distance(pair: tuple[str, Term]) -> tuple[int, int]:
+            own = set(subterms(self.case.expanded(pair[1])))
+            return -len(own & claimed), len(own)
 
-        for bound in sorted(bounds, key=distance)[:1]:
-            self._offer(
-                f"the nearest library theorem is {bound.name}",
-                self.side <= tidy(bound.allowance, self.claim),
-            )
+        if inquiry.tail is None:
+            facts = inquiry.facts_about(inquiry.assertion)
+            options = [(k.theorem.name, k.fact) for k in facts if not k.theorem.values]
+            words = "the library's {}"
+        else:
+            options = [(b.name, f) for b in self._alike() if (f := self._as_formula(b))]
+            words = "the nearest library theorem is {}"
+        for name, formula in sorted(options, key=distance)[:3]:
+            if self._offer(words.format(name), abbreviated(formula, self.case)):
+                return
+
+    def _alike(self) -> list[TailBound]:
+        """The bounds at the level delta that are about the same sides, or else the same symbols."""
+        inquiry, random = self.inquiry, self.case.random
+        bounds = [
+            bound
+            for bound in tail_bounds(inquiry.theorems, DELTA, self.case)
+            if not (bound.open or bound.is_cited or bound.in_tail_form or averages_in(*bound.kept))
+        ]
+        same = [b for b in bounds if (found := self._sides(b)) and len(found[0]) == len(b.kept)]
+        return same or [
+            b for b in bounds if conjunction(b.kept).free & inquiry.assertion.free & random
+        ]
+
+    def _as_formula(self, bound: TailBound) -> Term | None:
+        if bound.allowance is None:
+            return conjunction(bound.kept)
+        side = bound.pieces[0].side
+        return (side if len(bound.pieces) == 1 else absolute(side)) <= bound.allowance
 
     def _region(self) -> None:
-        """The first usual restriction that leaves out every place where the library fails."""
-        gaps, places = self.inquiry.gaps, self.inquiry.places
-        pairs = [conjunction([size, level]) for size in _REGIONS[7:10] for level in _REGIONS[2:5:2]]
-        tried = 0
-        for extra in (*_REGIONS, *pairs) if gaps else ():
+        """The first usual restriction that leaves out every place where the theorems fail."""
+        gaps, places, tried = self.inquiry.gaps, self.inquiry.places, 0
+        for extra in _REGIONS if gaps and self.inquiry.tail else ():
             keeps_some = any(value_at(extra, place.floats) for place in places)
-            if (
-                keeps_some
-                and not any(value_at(extra, place.floats) for place in gaps)
-                and tried < 3
-            ):
+            if keeps_some and tried < 3 and not any(value_at(extra, p.floats) for p in gaps):
                 tried += 1
-                if self._is_proved(
-                    self.claim._replace(assumptions=(*self.claim.assumptions, extra))
-                ):
-                    self.advice.repairs.append(f"as it stands, it is proved where {show(extra)}")
+                if self._is_proved(assumptions=(*self.claim.assumptions, extra)):
+                    text = f"as it stands, it is proved where {show(extra)}"
+                    self.advice.repairs.append(Repair(text, None))
                     return
 
     def best_at(self, place: Place) -> tuple[Fraction, str] | None:
-        """The least that a library theorem allows at the place, and which theorem."""
-        covering = self.inquiry.covering(self.inquiry.tail) if self.inquiry.tail else None
-        options = [
-            (
-                estimate(self.claim.loss[1] - self.claim.loss[0], place.exact),
-                "the range of the loss",
-            )
-        ]
-        for bound in covering.bounds if covering else ():
-            if (
-                covering
-                and bound.centre is ZERO
-                and value_at(covering.conditions(bound), place.floats)
-            ):
-                options.append((estimate(bound.allowance, place.exact), bound.name))
+        """The least that a theorem allows at the place, and which theorem."""
+        tail, shape = self.inquiry.tail, self.shape
+        if tail is None or shape is None:
+            return None
+        covering, options = self.inquiry.covering(tail), []
+        if ceiling := covering.ceiling:
+            options.append((estimate(ceiling, place.exact), "the range of the loss"))
+        for bound in covering.bounds:
+            if bound.allowance and value_at(covering.conditions(bound), place.floats):
+                rough = value_at(bound.allowance, place.floats)
+                if rough is not None and (self._sides(bound) or ([], set()))[1] == {
+                    shape.allowance
+                }:
+                    options.append((estimate(bound.allowance, place.exact), bound.name))
         return min(((value, name) for value, name in options if value is not None), default=None)
 
     def _factor(self) -> None:
-        if self.allowance is None or not depends_on_sample(self.claim.formula):
+        shape = self.shape
+        if shape is None or not self.claim.is_bare:
             return
         ratios = []
         for place in self.inquiry.gaps[:60]:
-            best, claimed = self.best_at(place), estimate(self.allowance, place.exact)
+            best, claimed = self.best_at(place), estimate(shape.allowance, place.exact)
             if best and (not claimed or claimed <= 0 or best[0] > 50 * claimed):
                 return
             ratios += [best[0] / claimed] if best and claimed else []
         worst = max(ratios, default=None)
         for digits, spare in ((3, Fraction(9999, 10000)), (2, Fraction(21, 20))) if worst else ():
             factor = number(Fraction(Decimal(round_up((worst or 1) * spare, digits))))
-            if self._offer(
-                f"the smallest factor found to mend it is {show(factor)}",
-                self.side <= factor * self.allowance,
-            ):
+            words = f"the smallest factor found to mend it is {show(factor)}"
+            if self._offer(words, shape.side <= factor * shape.allowance):
                 return
 
     def looseness(self) -> list[str]:
         """For a proved claim: how much tighter the library is, at an example."""
         place = self.inquiry.region.example()
-        if place is None or self.allowance is None:
+        if place is None or self.shape is None:
             return []
-        best, claimed = self.best_at(place), estimate(self.allowance, place.exact)
+        best, claimed = self.best_at(place), estimate(self.shape.allowance, place.exact)
         if best is None or claimed is None or claimed <= best[0] * Fraction(101, 100):
             return []
-        values = ", ".join(
-            f"{x} = {v}"
-            for x, v in show_point({x: as_term(v) for x, v in place.exact.items()}).items()
-        )
+        shown = show_point({x: as_term(value) for x, value in place.exact.items()})
+        values = ", ".join(f"{name} = {value}" for name, value in shown.items())
         return [
             f"it is looser than the library's best: at {values} it allows about "
             f"{round_up(claimed, 3)}, where {best[1]} gives about {round_up(best[0], 3)}"

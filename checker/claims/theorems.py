@@ -1,182 +1,145 @@
-"""The library's theorems about the gap, recognised by their statements and fitted to a claim."""
+"""The theorems of a claim's setting and of those that it is a case of, in the claim's symbols."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from checker.prover.goal_forms import ascending
-from checker.prover.tactics import instance, over_set
-from checker.trusted import kernel
-from checker.trusted.kernel import Theorem, manifest
-from checker.trusted.statements.claims import (
-    LAW,
-    LOSS,
-    ON_SAMPLE,
-    SAMPLE,
-    SPACE,
-    WITHOUT,
-    Claim,
-    Stability,
-    is_scalar,
-)
-from checker.trusted.statements.symbols import BETA, DELTA, GAP, MEAN, PROBABILITY, RANDOM, N
-from checker.trusted.terms import (
-    ONE,
-    ZERO,
-    Lambda,
-    SortError,
-    Term,
-    absolute,
-    body_at,
-    call,
-    conjuncts,
-    functions_in,
-    iid,
-    is_indicator,
-    make,
-    replace,
-    substitute,
-    variable,
-    variables,
-)
+from checker.claims.routes import Route, composed, identity, routes_from
+from checker.claims.settings_index import Backed, SettingsIndex
+from checker.claims.tidying import tidied
+from checker.language.laws import Folder, parameter
+from checker.language.records import Law
+from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.settings import Interpretation, Setting, is_average, is_scalar
+from checker.trusted.statements.symbols import HIGHEST_LOSS, LOWEST_LOSS
+from checker.trusted.terms import Term, substitute, subterms
 
-Own = Mapping[str, Theorem]  # the theorems of the user's own files
-MEAN_GAP = call(MEAN, GAP)
-_SYMBOLS = {term: symbol for symbol, term in ON_SAMPLE.items()}
-# What a tail bound may be about: whether it bounds G from above and from below, and about what.
-_SIDES = {
-    side: (above, below, centre)
-    for centre, deviation in ((ZERO, GAP), (MEAN_GAP, GAP - MEAN_GAP))
-    for side, above, below in (
-        (deviation, True, False),
-        (-deviation, False, True),
-        (absolute(deviation), True, True),
-    )
-}
+_INSTANCES = 4  # of one theorem with parameters of its own
 
 
-def folded(term: Term) -> Term:
-    """The inverse of `spelled_out`."""
-    if term in _SYMBOLS:
-        return _SYMBOLS[term]
-    if term.op == "E" and term.args[0] is iid(LAW, N):
-        body = folded(body_at(term, SAMPLE))
-        return call(PROBABILITY, body.args[0]) if is_indicator(body) else call(MEAN, body)
-    return (
-        term
-        if term.op in ("E", "sum", "all")
-        else make(term.op, tuple(map(folded, term.args)), term.data)
-    )
+class SettingTheorem(NamedTuple):
+    """A law, brought along a route. Those of its parameters that have no value yet are `open`."""
 
-
-class GapTheorem(NamedTuple):
-    """A theorem in the claim's own symbols. Its delta is still free."""
-
-    name: str
-    theorem: Theorem
-    conditions: tuple[Term, ...]  # on the numbers
-    conclusion: Term  # in R, Rhat, G, Pr and E
-
-
-class TailBound(NamedTuple):
-    """Where the conditions hold, G passes `centre ± allowance` with probability at most delta."""
-
-    source: GapTheorem
-    event: Term
-    allowance: Term
-    strict: bool  # whether the gap stays strictly within the allowance
-    above: bool
-    below: bool
-    centre: Term
+    law: Backed[Law]
+    route: Route
+    open: tuple[Term, ...]
+    values: tuple[tuple[Term, Term], ...]
+    conditions: tuple[Term, ...]
+    untidy_facts: tuple[Term, ...]
+    random: frozenset[Term]
 
     @property
     def name(self) -> str:
-        return self.source.name
+        return self.law.record.name
 
     @property
     def is_cited(self) -> bool:
-        return bool(self.source.theorem.cited)
+        return self.law.is_cited or any(backed.is_cited for backed, _ in self.route.inclusions)
 
-    def at_level(self, level: Term) -> TailBound:
-        def moved(term: Term) -> Term:
-            return substitute(term, {DELTA: level})
+    @property
+    def facts(self) -> list[Term]:
+        return [tidied(fact, self.random) for fact in self.untidy_facts]
 
-        name, theorem, conditions, conclusion = self.source
-        source = GapTheorem(
-            name, instance(theorem, delta=level), tuple(map(moved, conditions)), moved(conclusion)
-        )
+    def at(self, values: Mapping[Term, Term]) -> SettingTheorem:
         return self._replace(
-            source=source, event=moved(self.event), allowance=moved(self.allowance)
+            open=tuple(x for x in self.open if x not in values),
+            values=(*((x, substitute(v, values)) for x, v in self.values), *values.items()),
+            conditions=tuple(substitute(p, values) for p in self.conditions),
+            untidy_facts=tuple(substitute(p, values) for p in self.untidy_facts),
         )
 
+    def interpretation(self, case: Setting) -> Interpretation:
+        chosen = dict(self.values)
+        own = {x.name: case.spelled_out(chosen[parameter(x)]) for x in self.law.record.parameters}
+        sets, meanings = self.route.interpretation
+        return Interpretation(sets, {**meanings, **own})
 
-def _fitted(theorem: Theorem, claim: Claim) -> Theorem | None:
-    """With the claim's loss, law and numbers for its own, if it has no other parameters."""
-    statement = theorem.conclusion
-    functions = functions_in(statement)
-    laws = [x for x in variables(statement) if x.sort.kind == "law"]
-    if statement.op != "implies" or len(laws) != 1 or not 1 <= len(functions) <= 2:
-        return None
-    removal = len(functions) == 2
-    if removal and claim.stability != Stability.REMOVE:
-        return None
-    lo, hi = claim.loss
-    beta = 2 * BETA if claim.stability == Stability.REMOVE and not removal else BETA
-    meanings: dict[str, Term | Lambda] = {"n": N, "beta": beta, "delta": DELTA, "lo": lo, "hi": hi}
-    meanings |= {"M": hi if lo is ZERO else hi - lo, laws[0].name: LAW}
-    if any(x.name not in meanings for x in variables(statement)):
-        return None
-    try:
-        theorem = over_set(theorem, {laws[0].sort.element: SPACE})
-        for function in functions_in(theorem.conclusion):
-            ours = WITHOUT if len(function.domain) == 3 else LOSS
-            parameters = tuple(variable(f"x#{k}", sort) for k, sort in enumerate(ours.domain))
-            meanings[function.name] = Lambda(parameters, call(ours, *parameters))
-        return instance(theorem, **meanings)
-    except (kernel.RuleError, SortError):
-        return None
+    def instances(
+        self, letters: Sequence[Term], solved: Mapping[Term, Term] | None = None
+    ) -> Iterator[SettingTheorem]:
+        """With each parameter solved for, or else a letter of the claim: that of its name first."""
+        choices = []
+        for x in self.open:
+            fitting = [y for y in letters if x.sort.accepts(y.sort)]
+            named = [y for y in fitting if parameter(y).name == x.name]
+            known = [solved[x]] if solved and x in solved and x.sort.accepts(solved[x].sort) else []
+            choices.append(known or named or fitting)
+        for values in itertools.islice(itertools.product(*choices), _INSTANCES):
+            yield self.at(dict(zip(self.open, values, strict=True))) if values else self
 
 
-def _candidates(own: Own) -> Iterator[tuple[str, Theorem]]:
-    yield from own.items()
-    for name in manifest.names():
-        if name not in own and LAW in manifest.entry(name).statement.free:
-            yield name, kernel.library(name)
+def averages_in(*terms: Term) -> list[Term]:
+    """Each Pr(...) and E[...], after those inside it."""
+    return [t for t in subterms(*terms) if is_average(t)]
 
 
-def gap_theorems(claim: Claim, own: Own) -> list[GapTheorem]:
-    """Those whose assumptions on the algorithm follow from the claim's setting."""
-    found = []
-    for name, general in _candidates(own):
-        about_loss = name in own or LOSS in general.conclusion.free
-        theorem = _fitted(general, claim) if about_loss else None
-        if theorem is None:
-            continue
-        assumptions, conclusion = theorem.conclusion.args
-        shown = folded(conclusion)
-        if is_scalar(conclusion) or not shown.free.isdisjoint({LAW, LOSS, WITHOUT}):
-            continue
-        found.append(
-            GapTheorem(name, theorem, tuple(filter(is_scalar, conjuncts(assumptions))), shown)
-        )
-    return found
+def canonical(term: Term, case: Setting) -> Term:
+    """With abbreviations written out, and with a symbol wherever one fits, as Rad for E[Radhat]."""
+    expanded = case.expanded(term)
+    is_plain = not any(value.op == "E" for x, value in case.symbols if x not in case.random)
+    return expanded if is_plain else Folder(case).folded(case.spelled_out(term)) or expanded
 
 
-def tail_bound(source: GapTheorem) -> TailBound | None:
-    """If the theorem says  Pr(side >= allowance) <= delta."""
-    outer = ascending(source.conclusion)
-    if outer is None or outer[1] is not DELTA or outer[0].data != PROBABILITY:
-        return None
-    (event,) = outer[0].args
-    allowance, side, open_ended = ascending(event) or (GAP, GAP, False)
-    if side not in _SIDES or not RANDOM.isdisjoint(allowance.free):
-        return None
-    return TailBound(source, event, allowance, not open_ended, *_SIDES[side])
+class _Translation:
+    """From the symbols of the setting at the end of a route to those of the claim."""
+
+    def __init__(self, there: Setting, route: Route, case: Setting) -> None:
+        folder, of = Folder(case), route.interpretation.of
+        meanings: dict[Term, Term | None] = {}
+        for x in there.parameters:
+            if isinstance(x, Term) and x.sort.is_number:
+                meanings[x] = folder.folded(of(x))
+        for x, value in there.symbols:
+            meanings[x] = folder.folded(of(value))
+        if there.supremum:
+            x, statement = there.supremum
+            here = case.supremum
+            same = here is not None and substitute(of(statement), {x: here[0]}) is here[1]
+            meanings[x] = here[0] if here and same else None
+        self._same_draws = tuple((of(x), of(law)) for x, law in there.draws) == case.draws
+        self._lost = {x for x, meaning in meanings.items() if meaning is None}
+        self._values = {x: meaning for x, meaning in meanings.items() if meaning is not None}
+
+    def of(self, term: Term) -> Term | None:
+        if not self._lost.isdisjoint(term.free) or not (self._same_draws or is_scalar(term)):
+            return None
+        return substitute(term, self._values)
 
 
-def tidy(term: Term, claim: Claim) -> Term:
-    """For display: the range of a loss in [0, M] is M."""
-    lo, hi = claim.loss
-    term = replace(term, {hi - lo: hi}) if lo is ZERO else term
-    return replace(term, {ONE**2: ONE})
+def _along(index: SettingsIndex, route: Route, case: Setting) -> Iterator[SettingTheorem]:
+    laws = list(index.records(Law, route.key))
+    if not laws:
+        return
+    translation, folder = _Translation(index.setting(route.key), route, case), Folder(case)
+    on_the_way = [
+        folder.folded(here.of(index.setting(backed.record.setting).spelled_out(p)))
+        for backed, here in route.inclusions
+        for p in backed.record.conditions
+    ]
+    for backed in laws:
+        law = backed.record
+        conditions = [*on_the_way, *map(translation.of, law.conditions)]
+        facts = tuple(filter(None, map(translation.of, law.facts)))
+        if facts and all(conditions) and (backed.is_own or not law.needs):
+            parameters = tuple(map(parameter, law.parameters))
+            known = tuple(filter(None, conditions))
+            yield SettingTheorem(backed, route, parameters, (), known, facts, case.random)
+
+
+def theorems_for(claim: Claim, index: SettingsIndex) -> list[SettingTheorem]:
+    """A user's own come first, and the rest in the order of the library."""
+    key = ("theorems", claim.setting, claim.loss)
+    if key not in index.memory:
+        ends = dict(zip((LOWEST_LOSS.name, HIGHEST_LOSS.name), claim.loss or (), strict=False))
+        start = composed(identity(claim.setting), Interpretation({}, ends))
+        found = {
+            (theorem.name, theorem.law.is_own, theorem.untidy_facts): theorem
+            for first in index.keys_of(claim.setting)
+            for route in routes_from(index, Route(first, start), for_examples=False)
+            for theorem in _along(index, route, claim.case)
+        }
+        index.memory[key] = sorted(found.values(), key=lambda theorem: not theorem.law.is_own)
+    theorems: list[SettingTheorem] = index.memory[key]
+    return theorems

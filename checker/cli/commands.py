@@ -44,14 +44,15 @@ def _finish(result: Result, as_json: bool, verbose: bool) -> None:
 
 @app.command()
 def claim(
-    statement: Annotated[str, Argument(help="A bound in R, Rhat, G, n, beta, delta and M.")],
+    statement: Annotated[
+        str, Argument(help="A bound in R, Rhat, G and the symbols of the setting.")
+    ],
     assume: options.Assume = None,
     integer: options.Integer = None,
     stability: options.Stability = "replace",
     loss: options.Loss = None,
-    algorithm: Annotated[
-        str | None, Option(metavar="strongly-convex|sgd-convex", help="Claim its beta.")
-    ] = None,
+    algorithm: options.Algorithm = None,
+    setting: options.Setting = None,
     library: options.Library = None,
     timeout: options.Timeout = limits.DEFAULT_SECONDS,
     certificate: options.Certificate = None,
@@ -67,6 +68,7 @@ def claim(
         stability=stability,
         loss=loss,
         algorithm=algorithm,
+        setting=setting,
         library=library or (),
         timeout=timeout,
         certificate=certificate or (),
@@ -125,6 +127,11 @@ def bound(
     train_risk: Annotated[str | None, _number("The training risk, to bound the risk.")] = None,
     loss: options.Loss = None,
     stability: options.Stability = "replace",
+    assume: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A symbol's value. Repeatable.")
+    ] = None,
+    algorithm: options.Algorithm = None,
+    setting: options.Setting = None,
     two_sided: Annotated[bool, Option("--two-sided", help="Bound abs(G).")] = False,
     theorem: Annotated[
         str | None, Option(metavar="NAME", help="Use this one, not the tightest.")
@@ -149,6 +156,9 @@ def bound(
         train_risk=train_risk,
         loss=loss,
         stability=stability,
+        assume=assume or (),
+        algorithm=algorithm,
+        setting=setting,
         two_sided=two_sided,
         theorem=theorem,
         digits=digits,
@@ -166,10 +176,10 @@ app.command()(check_command.replay)
 
 @app.command()
 def library(
-    name: Annotated[str | None, Argument(metavar="[NAME]", help="A theorem to show alone.")] = None,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="One to show alone.")] = None,
     as_json: options.Json = False,
 ) -> None:
-    """List the theorems that ship, with their hypotheses, sources and citations."""
+    """List the theorems that ship, the settings with their symbols, and the axioms."""
     results = api.library(name)
     output.show(results, as_json)
-    raise typer.Exit(exit_code(results))
+    raise typer.Exit(0 if all(result.kind for result in results) else exit_code(results))

@@ -17,7 +17,9 @@ SolverFree = Annotated[
 ]
 Library = Annotated[
     list[Path] | None,
-    Option(metavar="FILE", help="A .proof file whose theorems may be used too. Repeatable."),
+    Option(
+        metavar="FILE", help="A .proof file whose settings and theorems to use too. Repeatable."
+    ),
 ]
 Assume = Annotated[list[str] | None, Option(metavar="FORMULA", help="An assumption. Repeatable.")]
 Integer = Annotated[
@@ -27,3 +29,9 @@ Stability = Annotated[
     str, Option(metavar="replace|remove", help="How one point changes the sample.")
 ]
 Loss = Annotated[str | None, Option(metavar="LO,HI", help="The range of the loss.")]
+Setting = Annotated[
+    str | None, Option(metavar="NAME", help="A setting other than uniform stability.")
+]
+Algorithm = Annotated[
+    str | None, Option(metavar="NAME", help="An algorithm, of those that `library` lists.")
+]

@@ -38,7 +38,7 @@ def _heading(result: Result) -> str:
         printable(str(part)) for part in (where, result.id, result.name) if part not in (None, "")
     ]
     expected = [f"(expected {result.expected})"] if result.expected else []
-    return "  ".join([*parts, _verdict(result.verdict), *expected])
+    return "  ".join([*parts, result.kind or _verdict(result.verdict), *expected])
 
 
 def _witness(record: Result | Step, indent: int) -> Iterator[str]:
@@ -66,15 +66,14 @@ def _numbers(result: Result) -> Iterator[str]:
     yield from _rows("theorem", result.theorem)
     if result.gap is None:
         return
-    yield from _rows("numbers", f"n = {result.n}, beta = {result.beta}, delta = {result.delta}")
+    numbers = {"n": result.n, "beta": result.beta, "delta": result.delta}
+    yield from _rows("numbers", ", ".join(f"{name} = {v}" for name, v in numbers.items() if v))
     terms = (
         f"expectation term {result.expectation_term} + fluctuation term {result.fluctuation_term}"
     )
     yield from _rows("gap", f"at most {result.gap}", result.expectation_term and terms)
     yield from _rows("risk", result.risk and f"at most {result.risk}")
-    yield from _rows(
-        "attained", result.attained and f"{result.attained}, by a memoriser with a coin"
-    )
+    yield from _rows("attained", result.attained and f"{result.attained}, by {result._attained_by}")
 
 
 def lines(result: Result, verbose: bool) -> Iterator[str]:
@@ -82,6 +81,7 @@ def lines(result: Result, verbose: bool) -> Iterator[str]:
     yield from _rows("title", result.title)
     yield from _rows("read as", result.read_as)
     yield from _rows("setting", *result.setting)
+    yield from _rows("symbols", ", ".join(result.symbols))
     yield from _numbers(result)
     yield from _rows("reason", result.reason)
     yield from _witness(result, 2)
@@ -99,7 +99,7 @@ def show(results: Sequence[Result], as_json: bool, verbose: bool = False) -> Non
     for result in results:
         if as_json:
             typer.echo(json.dumps(result.to_json()))
-        elif verbose or result.verdict != Verdict.SKIPPED:
+        elif verbose or result.kind or result.verdict != Verdict.SKIPPED:
             typer.echo("\n".join(lines(result, verbose)))
 
 

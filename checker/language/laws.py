@@ -61,7 +61,7 @@ class Folder:
     def facts(self, p: Term) -> Iterator[Term]:
         """What the symbols can express of p. A fact about every draw loses its `for all`."""
         for part in conjuncts(p):
-            if (fact := self.folded(part) or self._bound_on_supremum(part)) is not None:
+            if (fact := self._bound_on_supremum(part) or self.folded(part)) is not None:
                 yield fact
             elif (inside := self._for_every_draw(part)) is not part:
                 found = filter(None, map(self.folded, conjuncts(inside)))

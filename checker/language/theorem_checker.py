@@ -17,12 +17,12 @@ from checker.prover.averages import quantified_goals
 from checker.prover.counterexamples import finite_models
 from checker.prover.goal_forms import conclusions, is_evaluable
 from checker.prover.scalars.methods import Depth
-from checker.prover.step_reports import as_step, left_open, readable
+from checker.prover.step_reports import as_step, left_open, readable, unshipped
 from checker.prover.tactics import Facts, Stuck, assumed, detach, together
 from checker.results import Result, Step, Verdict, judged
 from checker.syntax.plain import located
 from checker.trusted import kernel
-from checker.trusted.kernel import Theorem, manifest
+from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
 from checker.trusted.terms import Term, conjunction, conjuncts, show
@@ -31,12 +31,6 @@ from checker.workers import clock
 from checker.workers.jobs import Watch
 
 _FAILED = (Verdict.REFUTED, Verdict.UNSUPPORTED, Verdict.UNDEFINED)
-
-
-def unshipped(proof: Proof) -> str | None:
-    """Why the proof is only conditional, if it is."""
-    own = sorted(f"{c.name} ({c.source})" for c in proof.citations if not manifest.shipped_name(c))
-    return f"it rests on what the library does not ship: {', '.join(own)}" if own else None
 
 
 class Checked(NamedTuple):
@@ -154,7 +148,8 @@ class TheoremChecker:
             throughout = self._used_throughout()
             self.context += throughout
             known = [*self.everything, *throughout]
-            quantified_goals.solve(known, defined(statement.goal, self.script.domains))
+            in_domains = defined(statement.goal, self.script.domains)
+            goal_defined = quantified_goals.solve(known, in_domains)
         except Stuck:
             if witness := finite_models.find(statement, "undefined"):
                 raise inequality.Settled(witness) from None
@@ -162,7 +157,7 @@ class TheoremChecker:
         self._keep_to_domains()
         scalar = [p for p in statement.assumptions if is_evaluable(p)]
         notes = () if inequality.is_satisfiable(scalar) else (inequality.NO_POINT,)
-        goal_defined = quantified_goals.solve(known, defined(statement.goal))
+        goal_defined = quantified_goals.solve([*known, goal_defined], defined(statement.goal))
         return inequality.all_defined(statement, goal_defined), notes
 
     def _keep_to_domains(self) -> None:

@@ -77,3 +77,16 @@ MENDED_LINE = Budget(seconds=0.8, share=0.9)  # one candidate for the repair
 LINE_ADVICE = Budget(seconds=0.15, share=0.05)
 LINE_CLAIM = Budget(seconds=math.inf, share=0.95)  # a bound on the gap
 DOUBTFUL_CLAIM = Budget(seconds=2.5, share=0.25)  # one that can only be proved or skipped
+
+# A claim.
+EASY_CLAIM = Budget(seconds=1.5, share=0.2)  # about means, before the long search for an example
+CLAIM_PROOF = Budget(seconds=math.inf, share=0.8)
+UNLIKELY_CLAIM = Budget(seconds=1, share=0.1)  # one that is below every theorem on its quantity
+COVER = Budget(seconds=5, share=0.5)  # one choice of theorems for a tail
+LAST_COVER = Budget(seconds=math.inf, share=1)
+RATE = Budget(seconds=math.inf, share=0.7)  # before the search for a narrower region
+ONE_CONSTANT = Budget(seconds=4, share=0.25)
+ATTAINED = Budget(seconds=3, share=0.5)
+ADVICE = Budget(seconds=5, share=0.25)  # once the verdict is in
+REPAIR = Budget(seconds=2.5, share=0.5)
+OTHER_SETTING = Budget(seconds=1, share=0.5)

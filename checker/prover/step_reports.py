@@ -10,6 +10,7 @@ from checker.trusted import kernel
 from checker.trusted.intervals.rounding import round_down
 from checker.trusted.judgements import Judgement
 from checker.trusted.kernel import Theorem, manifest
+from checker.trusted.statements.statement import Proof
 from checker.trusted.terms import Term, replace, show, variable, variables
 
 SOLVERS = {"arithmetic": "z3", "identity": "sympy", "enclosure": "mpmath"}
@@ -92,3 +93,9 @@ def left_open(failure: BaseException, goal: Term) -> str:
 
 def undecided(read_as: str, failure: BaseException, goal: Term) -> Result:
     return Result(verdict=Verdict.UNDECIDED, read_as=read_as, reason=left_open(failure, goal))
+
+
+def unshipped(proof: Proof) -> str | None:
+    """Why the proof is only conditional, if it is."""
+    own = sorted(f"{c.name} ({c.source})" for c in proof.citations if not manifest.shipped_name(c))
+    return f"it rests on what the library does not ship: {', '.join(own)}" if own else None

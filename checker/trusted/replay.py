@@ -8,11 +8,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from checker.trusted import format1
 from checker.trusted.kernel import RULES, NotDecided, Theorem
 from checker.trusted.kernel.solvers import Effort, Solver, ask_z3
-from checker.trusted.statements.claims import Claim, ClaimProof, Stability
+from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.examples import Count, Example
+from checker.trusted.statements.settings import Interpretation, decode_setting
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
-from checker.trusted.terms import Term
+from checker.trusted.terms import Lambda, Term, abstract_set
 from checker.trusted.terms.encoding import (
     decode_fraction,
     decode_function,
@@ -20,7 +23,7 @@ from checker.trusted.terms.encoding import (
     decode_terms,
 )
 from checker.trusted.verdicts import FORMAT, Evidence, proof_in, verdict_of
-from checker.trusted.witnesses.algorithms import LinearLossWitness, Memoriser, MemoriserWitness
+from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
 from checker.trusted.witnesses.points import PointWitness, Root
 
@@ -37,6 +40,7 @@ _KINDS = (
     {"point", "claim"},
     {"point", "claim", "at_point"},
     {"point", "claim", "memoriser"},
+    {"point", "claim", "example"},
 )
 _PARTS = frozenset[str]().union(*_KINDS)
 
@@ -134,18 +138,26 @@ class _Reader:
 
     def claim(self) -> Claim:
         data = self.body["claim"]
-        lo, hi = map(self.term, data["loss"])
+        loss = data["loss"] and (self.term(data["loss"][0]), self.term(data["loss"][1]))
+        setting = decode_setting(data["setting"], self.term)
         assumptions = tuple(map(self.term, data["assumptions"]))
-        claim = Claim(
-            self.term(data["formula"]),
-            assumptions,
-            Stability(data["stability"]),
-            (lo, hi),
-            data["algorithm"],
-        )
-        if str(claim) != data["reads"]:
-            raise Unconfirmed(f"the claim in the terms is {claim}")
+        claim = Claim(setting, self.term(data["formula"]), assumptions, loss or None)
+        if claim.in_brief() != data["reads"]:
+            raise Unconfirmed(f"the claim in the terms is {claim.in_brief()}")
         return claim
+
+    def example(self) -> Example:
+        data, term = self.body["example"], self.term
+        meanings: dict[str, Term | Lambda] = {name: term(value) for name, value in data["values"]}
+        for name, parameters, value in data["functions"]:
+            meanings[name] = Lambda(tuple(map(term, parameters)), term(value))
+        sets = {abstract_set(name): decode_sort(sort) for name, sort in data["sets"]}
+        return Example(
+            Interpretation(sets, meanings),
+            tuple(map(term, data["facts"])),
+            None if data["count"] is None else Count(*map(term, data["count"])),
+            None if data["worst_case"] is None else tuple(map(term, data["worst_case"])),
+        )
 
     def point(self) -> dict[Term, Any]:
         def value(data: Any) -> Term | Root:
@@ -181,22 +193,30 @@ class _Reader:
         return evidence
 
     def _evidence_for(self, statement: Statement) -> Evidence:
-        body = self.body
+        body, verdict = self.body, self.body["verdict"]
+        old = (
+            "claim" in body
+            and body["format"] == 1
+            and format1.decode_claim(body["claim"], self.term)
+        )
         if "proof" in body:
             theorem, definedness = (_earlier(self.theorems, number) for number in body["proof"])
             proof = Proof(statement, theorem, definedness)
-            return ClaimProof(self.claim(), proof) if "claim" in body else proof
+            return ClaimProof(old or self.claim(), proof) if "claim" in body else proof
         if "model" in body:
-            return ModelWitness(statement, body["verdict"], self.model())
-        if "memoriser" in body:
-            data = body["memoriser"]
-            bias, penalty = decode_fraction(data["bias"]), decode_fraction(data["penalty"])
-            rule = Memoriser(bias, penalty, int(data["points"]), data["mirrored"] is True)
-            return MemoriserWitness(self.claim(), body["verdict"], self.point(), rule)
+            return ModelWitness(statement, verdict, self.model())
+        if "example" in body:
+            theorem = _earlier(self.theorems, body["example"]["proof"])
+            return ExampleWitness(self.claim(), verdict, self.example(), theorem, self.point())
         shown = _earlier(self.theorems, body["at_point"]) if "at_point" in body else None
-        if "claim" in body:
-            return LinearLossWitness(self.claim(), body["verdict"], self.point(), shown)
-        return PointWitness(statement, body["verdict"], self.point(), shown)
+        if "claim" not in body:
+            return PointWitness(statement, verdict, self.point(), shown)
+        if not old:
+            raise Unconfirmed("only an example refutes a claim")
+        if "memoriser" in body:
+            rule = format1.decode_memoriser(body["memoriser"])
+            return format1.MemoriserWitness(old, verdict, self.point(), rule)
+        return format1.LinearLossWitness(old, verdict, self.point(), shown)
 
 
 def replay_one(

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from checker.trusted import format1
 from checker.trusted.judgements import Judgement, Verdict
-from checker.trusted.kernel import Theorem
+from checker.trusted.kernel import Theorem, manifest
 from checker.trusted.kernel.manifest import shipped_name
-from checker.trusted.statements.claims import ClaimProof
+from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.settings import Setting, is_scalar
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
-from checker.trusted.terms import FALSE, Function, Lambda, Term, conjuncts, show, substitute
-from checker.trusted.witnesses.algorithms import LinearLossWitness, MemoriserWitness
+from checker.trusted.terms import FALSE, TRUE, Function, Lambda, Term, conjuncts, show, substitute
+from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import ModelWitness
 from checker.trusted.witnesses.points import PointWitness
 
-FORMAT = 1
+FORMAT = 2
 
-Witness: TypeAlias = PointWitness | ModelWitness | MemoriserWitness | LinearLossWitness
+Witness: TypeAlias = PointWitness | ModelWitness | ExampleWitness | format1.Witness
 Evidence: TypeAlias = Proof | ClaimProof | Witness
 
 
@@ -30,6 +32,18 @@ class Written(NamedTuple):
 
     def text_for(self, goal: Term) -> str:
         if substitute(self.formula, self.values or {}, self.functions) is not goal:
+            raise Unconfirmed(f"{show(self.formula)} does not stand for {show(goal)}")
+        return show(self.formula)
+
+
+class Folded(NamedTuple):
+    """A formula in the symbols of a setting, as a claim is written."""
+
+    formula: Term
+    setting: Setting
+
+    def text_for(self, goal: Term) -> str:
+        if self.setting.spelled_out(self.formula) is not goal:
             raise Unconfirmed(f"{show(self.formula)} does not stand for {show(goal)}")
         return show(self.formula)
 
@@ -67,6 +81,21 @@ def judge(
     return Judgement(verdict, read_as, proof.cited if proof else ())
 
 
+def judge_listed(name: str, written: Written) -> Judgement:
+    """A theorem of the library, of which only the conclusion is printed."""
+    statement, _, source, cited = manifest.entry(name)
+    is_whole = substitute(written.formula, written.values or {}, written.functions) is statement
+    goal = statement.args[1] if statement.op == "implies" and not is_whole else statement
+    verdict = Verdict.PROVED if source is None else Verdict.CITED
+    return Judgement(verdict, written.text_for(goal), cited)
+
+
+def judge_region(witness: PointWitness, claim: Claim) -> Judgement:
+    """For a point at which what a claim assumes of its numbers has no value."""
+    numbers = tuple(filter(is_scalar, claim.meaning().facts))
+    return judge(witness, Statement(numbers, TRUE))._replace(read_as=str(claim))
+
+
 def _require_same_question(evidence: Evidence, asked: Statement) -> None:
     """A proof may do without some assumptions. A witness must meet them all."""
     shown = evidence.statement
@@ -79,7 +108,7 @@ def _require_same_question(evidence: Evidence, asked: Statement) -> None:
 
 
 def judge_step(
-    theorem: Theorem, assumptions: Sequence[Term] = (), written: Written | None = None
+    theorem: Theorem, assumptions: Sequence[Term] = (), written: Written | Folded | None = None
 ) -> Judgement:
     """One step of a derivation. It is conditional if it rests on more than the assumptions."""
     if type(theorem) is not Theorem:

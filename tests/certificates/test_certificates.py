@@ -53,8 +53,8 @@ KINDS = {
 }
 
 
-def sample(kind):
-    return TESTS / "formats" / f"certificate-1-{kind}.json"
+def sample(kind, version=1):
+    return TESTS / "formats" / f"certificate-{version}-{kind}.json"
 
 
 def verdicts(results):
@@ -88,6 +88,12 @@ def test_each_kind_is_written_the_same_twice_and_replays(tmp_path, kind):
 def test_certificates_of_format_1_still_replay(kind):
     assert json.loads(sample(kind).read_text(encoding="utf-8"))["format"] == 1
     assert verdicts(checker.replay(sample(kind))) == KINDS[kind][1]
+
+
+@pytest.mark.parametrize("kind", ["theorem", "claim", "memoriser", "bound"])
+def test_certificates_of_format_2_still_replay(kind):
+    assert json.loads(sample(kind, 2).read_text(encoding="utf-8"))["format"] == 2
+    assert verdicts(checker.replay(sample(kind, 2))) == KINDS[kind][1]
 
 
 def test_the_textbook_certificate_is_the_same_from_a_new_process_and_stands_alone(tmp_path):
@@ -124,7 +130,7 @@ def test_a_users_citation_stays_conditional(tmp_path):
         ("theorem", lambda c: {"statement": c["statement"] + "/2"}, "statement"),
         ("theorem", lambda c: {"steps": c["steps"][:-1]}, "conclusion"),
         ("theorem", lambda c: {"steps": [["trust_me"], *c["steps"][1:]]}, "step 0"),
-        ("theorem", lambda c: {"format": 2}, "newer"),
+        ("theorem", lambda c: {"format": 3}, "newer"),
         ("theorem", lambda c: {"format": "1"}, "format"),
         ("point", lambda c: {"verdict": "proved"}, "conclusion"),
         ("claim", lambda c: {"lemmas": []}, "does not prove"),

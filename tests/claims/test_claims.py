@@ -11,6 +11,7 @@ import pytest
 import checker
 from checker.claims.reader import make_claim
 from checker.claims.search import Inquiry
+from checker.claims.settings_index import index_of
 from checker.syntax import Vocabulary, read_statement
 
 AMPLE = 20  # seconds, so that a loaded machine gives the same verdicts
@@ -239,7 +240,9 @@ def test_a_wrong_stability_constant_meets_the_attaining_example():
         ("G <= 1", {"loss": "1,0"}, "not a range"),
         ("G <= 1", {"loss": "1"}, "not a range"),
         ("beta <= 1", {"algorithm": "adam"}, "not a known algorithm"),
-        ("G <= 1", {"algorithm": "sgd-convex"}, "beta <= ..."),
+        ("L <= 1", {"algorithm": "sgd-convex"}, "beta <= ..."),
+        ("G <= 1", {"setting": "magic"}, "not a known setting"),
+        ("G <= 1", {"setting": "sgd-convex"}, "--algorithm sgd-convex"),
         ("G <= 1", {"library": "missing.proof"}, "missing.proof"),
     ],
 )
@@ -264,5 +267,5 @@ def test_a_theorem_that_only_ties_a_strict_claim_is_not_tried_first(relation, th
     words = Vocabulary(integers=frozenset("n"), claim=True)
     texts = (f"Pr(G {relation} beta + eps) <= {TAIL}", "eps > 0")
     formula, assumption = (read_statement(text, words) for text in texts)
-    inquiry = Inquiry(make_claim(formula, [assumption]), {})
+    inquiry = Inquiry(make_claim(formula, [assumption]), index_of(None))
     assert next(inquiry.covering(inquiry.tail).candidates(inquiry.places)).names == (theorem,)

@@ -145,8 +145,10 @@ def test_a_number_that_rests_on_a_citation_says_so():
     ("change", "named"),
     [
         *(({"n": n}, "--n") for n in (0, -3, 2.5, "many", "1/0", "")),
-        *(({"beta": beta}, "--beta") for beta in (-1, "1/(n - 1000)", "k/n", float("nan"))),
-        *(({"delta": delta}, "--delta") for delta in (0, 1, 95, "5%", float("inf"), "1/n")),
+        *(({"beta": beta}, "--beta") for beta in (-1, "1/(n - 1000)", "k/n")),
+        ({"beta": float("nan")}, "beta"),
+        *(({"delta": delta}, "--delta") for delta in (0, 1, 95, "1/n")),
+        ({"delta": float("inf")}, "delta"),
         ({"delta": None}, "three of"),
         ({"gap": 0.1}, "three of"),
         ({"n": None, "gap": 0}, "--gap"),

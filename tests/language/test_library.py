@@ -1,36 +1,37 @@
 """The shipped theorems. `boundcheck check proofs` proves them; here they are read and attacked."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 import checker
-from checker.claims import counterexamples
-from checker.claims.regions import Region
-from checker.claims.tails import as_tail
-from checker.claims.theorems import folded, gap_theorems
+from checker.claims.counterexamples import Hunt
+from checker.claims.settings_index import index_of
+from checker.claims.theorems import theorems_for
 from checker.language.reader import block_trees
 from checker.language.theorems import read_theorem
 from checker.trusted.kernel import manifest
-from checker.trusted.statements.claims import Claim, Stability, is_scalar
+from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.settings import shipped
 from checker.trusted.statements.symbols import BETA, GAP, M
-from checker.trusted.terms import ONE, ZERO, conjuncts, substitute, variable
+from checker.trusted.terms import ONE, ZERO, substitute, variable
 from checker.workers import clock
 
 SETTINGS = {
-    "replace": Claim(GAP <= 0, (), Stability.REPLACE, (ZERO, M)),
-    "remove": Claim(GAP <= 0, (), Stability.REMOVE, (-ONE, ONE)),
+    "replace": Claim(shipped("uniform_stability"), GAP <= 0, (), (ZERO, M)),
+    "remove": Claim(shipped("removal_stability"), GAP <= 0, (), (-ONE, ONE)),
 }
 THEOREMS = {
     (kind, theorem.name): theorem
     for kind, setting in SETTINGS.items()
-    for theorem in gap_theorems(setting, {})
+    for theorem in theorems_for(setting, index_of(None))
 }
 
 
 @pytest.fixture(scope="module")
 def listing():
-    return {result.name: result for result in checker.library()}
+    return {result.name: result for result in checker.library() if not result.kind}
 
 
 def test_only_the_moment_bound_is_taken_on_citation(listing):
@@ -65,7 +66,7 @@ def test_each_theorem_is_listed_with_its_source_and_its_line(listing):
     for name, result in listing.items():
         assert result.source, name
         lines = (manifest.PROOFS.parent / result.file).read_text(encoding="utf-8").splitlines()
-        assert lines[result.line - 1].split()[:2] == ["theorem", name]
+        assert lines[result.line - 1].split()[:2] in (["theorem", name], ["example", name])
 
 
 def test_hypotheses_are_listed():
@@ -82,19 +83,18 @@ def test_a_misspelt_name_gets_a_suggestion():
     assert "try mcdiarmid" in result.reason
 
 
-def search(kind, conclusion, conditions):
-    """A memoriser that breaks some part of the conclusion."""
-    for part in conjuncts(conclusion):
-        claim = SETTINGS[kind]._replace(formula=part, assumptions=conditions)
-        with clock.limit(300):
-            if witness := counterexamples.find(claim, as_tail(claim.assertion), Region(claim)):
-                return witness
-    return None
-
-
 def breaking(kind, name, changes):
-    theorem = THEOREMS[kind, name]
-    return search(kind, substitute(theorem.conclusion, changes), theorem.conditions)
+    """An example that breaks some part of the theorem, once the changes are made in it."""
+    general = THEOREMS[kind, name]
+    theorem = general.at({x: variable(x.name.partition("#")[0], x.sort) for x in general.open})
+    for fact in theorem.facts:
+        formula = substitute(fact, changes)
+        claim = replace(SETTINGS[kind], formula=formula, assumptions=theorem.conditions)
+        hunt = Hunt(claim, index_of(None))
+        with clock.limit(300):
+            if found := hunt.at_everyday_values() or hunt.anywhere():
+                return found.witness
+    return None
 
 
 def test_the_search_sees_the_main_theorems():
@@ -118,17 +118,16 @@ def test_no_counterexample_breaks_a_theorem(kind, name):
         ("replace", "second_moment", {M: Fraction(9, 10) * M}),
         ("remove", "remove_one", {BETA: Fraction(9, 10) * BETA}),
         ("replace", "moment_tail", {M: M / 100}),
+        ("replace", "moment_bound", {M: M / 100}),
+        ("replace", "replace_one_tail", {M: M / 100}),
     ],
 )
 def test_the_same_search_breaks_a_falsified_theorem(kind, name, changes):
     assert breaking(kind, name, changes).verdict == "refuted"
 
 
-@pytest.mark.parametrize("name", ["moment_bound", "replace_one_tail"])
-def test_no_counterexample_breaks_a_theorem_with_a_parameter_of_its_own(name):
-    """`claim` does not use these directly, so they are fitted to the setting here."""
-    fitted = substitute(manifest.entry(name).statement, {variable("lo"): ZERO, variable("hi"): M})
-    assumptions, conclusion = fitted.args
-    conditions = tuple(filter(is_scalar, conjuncts(assumptions)))
-    assert search("replace", folded(conclusion), conditions) is None
-    assert search("replace", substitute(folded(conclusion), {M: M / 100}), conditions)
+def test_settings_are_listed_with_their_symbols_and_so_are_the_axioms():
+    listed = {(result.kind, result.read_as): result for result in checker.library()}
+    assert {"R", "Rhat", "G", "beta"} <= {*listed["setting", "--setting uniform-stability"].symbols}
+    assert "mu" in listed["algorithm", "--algorithm strongly-convex"].symbols
+    assert listed["axiom", "1 + x <= exp(x)"].name == "exp_above_tangent"

@@ -1,11 +1,11 @@
-"""The counterexample algorithms, run for real on small samples."""
+"""The counterexample algorithms of certificate format 1, run for real on small samples."""
 
 from fractions import Fraction
 
 from reference_semantics import World
 
 from checker.syntax import Vocabulary, read_terms
-from checker.trusted.statements.claims import LAW, LOSS, SPACE, WITHOUT, Claim, Stability
+from checker.trusted.format1 import LAW, LOSS, SPACE, WITHOUT, Stability, StabilityClaim
 from checker.trusted.statements.symbols import N
 from checker.trusted.terms import number
 
@@ -17,7 +17,8 @@ def terms(text):
 
 
 def claim(formula, assume="", stability="replace", loss="0, 1", algorithm=None):
-    return Claim(*terms(formula), terms(assume), Stability(stability), terms(loss), algorithm)
+    flags = Stability(stability), terms(loss), algorithm
+    return StabilityClaim(*terms(formula), terms(assume), *flags)
 
 
 def point(**values):

@@ -18,14 +18,20 @@ from reference_semantics import NoValue, World
 
 from checker.certificates.writer import certificate
 from checker.trusted import kernel
+from checker.trusted.format1 import (
+    LinearLossWitness,
+    Memoriser,
+    MemoriserWitness,
+    Stability,
+    StabilityClaim,
+)
 from checker.trusted.replay import Rejected, Unanswered, replay_lemmas, replay_one
-from checker.trusted.statements.claims import Claim, ClaimProof, Stability
+from checker.trusted.statements.claims import ClaimProof
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
 from checker.trusted.terms import variable
 from checker.trusted.terms.encoding import TermTable, decode_terms
 from checker.trusted.verdicts import proof_in, verdict_of
-from checker.trusted.witnesses.algorithms import LinearLossWitness, Memoriser, MemoriserWitness
 from checker.trusted.witnesses.models import FiniteLaw, Model, ModelWitness
 from checker.trusted.witnesses.points import PointWitness, Root, at_point, failure
 
@@ -108,7 +114,28 @@ ALIKE = [
 
 
 def written(make):
-    return json.loads(json.dumps(certificate(make())))
+    """The claims here are of format 1, which the product reads and no longer writes."""
+    evidence = make()
+    body = json.loads(json.dumps(certificate(evidence)))
+    if not hasattr(evidence, "claim"):
+        return body
+    table, claimed = TermTable(), evidence.claim
+    for term in decode_terms(body["terms"]):
+        table.add(term)
+    body["claim"] = {
+        "reads": str(claimed),
+        "formula": table.add(claimed.formula),
+        "assumptions": list(map(table.add, claimed.assumptions)),
+        "stability": str(claimed.stability),
+        "loss": list(map(table.add, claimed.loss)),
+        "algorithm": claimed.algorithm,
+    }
+    if hasattr(evidence, "point"):
+        body["point"] = [list(map(table.add, pair)) for pair in evidence.point.items()]
+    if hasattr(evidence, "rule"):
+        numbers = {key: str(value) for key, value in evidence.rule._asdict().items()}
+        body["memoriser"] = numbers | {"mirrored": evidence.rule.mirrored}
+    return json.loads(json.dumps(body | {"format": 1, "terms": table.rows}))
 
 
 def places(node):
@@ -146,7 +173,9 @@ def cover_up(body):
             tuple(terms[k] for k in data[part]) for part in ("assumptions", "loss")
         )
         stability = Stability(data["stability"])
-        claimed = Claim(terms[data["formula"]], assumptions, stability, loss, data["algorithm"])
+        claimed = StabilityClaim(
+            terms[data["formula"]], assumptions, stability, loss, data["algorithm"]
+        )
         data["reads"] = str(claimed)
         if "proof" not in body:
             statement, table = claimed.meaning(), TermTable()
@@ -235,7 +264,7 @@ def test_mutations(make):
         (scalar_proof, {"statement": "x + n/x >= 3"}, "statement"),
         (scalar_proof, {"verdict": "contradictory"}, "verdict"),
         (scalar_proof, {"cited": ["mcdiarmid"]}, "cited"),
-        (scalar_proof, {"format": 2}, "format"),
+        (scalar_proof, {"format": 3}, "format"),
         (scalar_proof, {"steps": [["library", "exp_positive"]]}, "step 0"),
         (scalar_proof, {"steps": [["lemma", "exp_positive"]]}, "step 0"),
         (scalar_proof, {"steps": [["conjoin", [0]]]}, "step 0"),

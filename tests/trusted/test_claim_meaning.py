@@ -1,26 +1,42 @@
 """A claim means what it reads as."""
 
 import pytest
-from real_algorithms import claim, terms
+from real_algorithms import terms
 
 from checker.trusted import kernel
 from checker.trusted.statements.claims import Claim, ClaimProof
 from checker.trusted.statements.definedness import defined
+from checker.trusted.statements.settings import shipped
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
-from checker.trusted.statements.symbols import BETA, GAP, N
-from checker.trusted.terms import FALSE, INTEGER, variable
+from checker.trusted.statements.symbols import BETA, GAP
+from checker.trusted.terms import FALSE, INTEGER, show, variable
+
+STABLE = shipped("uniform_stability")
+
+
+def claim(formula, assume="", setting="uniform_stability", loss="0, 1"):
+    return Claim(shipped(setting), *terms(formula), terms(assume), terms(loss) or None)
 
 
 def test_a_bare_bound_spelled_out():
-    assert str(claim("G <= beta").meaning()) == (
-        "given n in Integer, P in Law(Z), loss(Z^*, Z) in Real:"
-        " n >= 1 and beta >= 0 and 0 < delta and delta < 1 and 0 < 1"
-        " and (for all S in Z^n, z in Z: 0 <= loss(S, z) and loss(S, z) <= 1)"
-        " and (for all S in Z^n, i in 1..n, z in Z, w in Z:"
-        " abs(loss(S, w) - loss(S[i := z], w)) <= beta)"
-        " implies Pr[S ~ P^n](E[z ~ P](loss(S, z)) - sum(loss(S, S[i]), i, 1, n)/n <= beta)"
-        " >= 1 - delta"
+    assumptions, goal = claim("G <= beta").meaning()
+    assert list(map(show, assumptions)) == [
+        *("n >= 1", "beta >= 0", "0 < 1"),
+        "for all S in Z^n, z in Z: 0 <= loss(S, z) and loss(S, z) <= 1",
+        "for all S in Z^n, i in 1..n, z in Z, w in Z: abs(loss(S, w) - loss(S[i := z], w)) <= beta",
+        *("0 < delta", "delta < 1"),
+    ]
+    assert show(goal) == (
+        "Pr[S ~ P^n](E[z ~ P](loss(S, z)) - sum(loss(S, S[i]), i, 1, n)/n <= beta) >= 1 - delta"
     )
+
+
+def test_a_setting_that_borrows_a_shipped_name_is_written_out():
+    weaker = STABLE._replace(hypotheses=(*STABLE.hypotheses, *terms("beta < 0")))
+    reading = str(Claim(weaker, GAP <= 0))
+    assert "not the library's" in reading
+    assert "assume beta < 0" in reading
+    assert STABLE.reads not in reading
 
 
 def test_integers_are_named_in_the_reading():
@@ -39,21 +55,21 @@ def test_integers_are_named_in_the_reading():
         claim("sum(Pr(G > i), i, 1, n) <= 1"),
         claim("G <= P", "P > 1"),
         claim("G + 1"),
-        Claim(GAP <= 0, stability="Remove"),
-        Claim(variable("G", INTEGER) <= 1),
-        Claim(GAP <= variable("n")),
-        Claim(GAP <= variable("delta", INTEGER)),
-        Claim(GAP <= variable("M", INTEGER)),
-        Claim(GAP <= variable("c"), (variable("c", INTEGER) > 1,)),
-        claim("beta <= 1", algorithm="magic"),
-        claim("beta >= 0", algorithm="sgd-convex"),
-        claim("beta <= 2*beta", algorithm="sgd-convex"),
-        claim("beta <= 0", "change <= 0", algorithm="sgd-convex"),
-        Claim(BETA <= variable("T") / N, algorithm="sgd-convex"),
-        claim("beta <= L^2/(mu*n)", stability="remove", algorithm="strongly-convex"),
-        claim("beta <= 2", loss="-1, 1", algorithm="strongly-convex"),
+        Claim(STABLE, variable("G", INTEGER) <= 1),
+        Claim(STABLE, GAP <= variable("n")),
+        Claim(STABLE, GAP <= variable("delta", INTEGER)),
+        Claim(STABLE, GAP <= variable("M", INTEGER)),
+        Claim(STABLE, GAP <= variable("c"), (variable("c", INTEGER) > 1,)),
+        Claim(STABLE._replace(hypotheses=(GAP <= 0,)), GAP <= 0),
+        Claim(STABLE._replace(symbols=(*STABLE.symbols, (BETA, GAP))), GAP <= 0),
+        claim("G <= S", "S > 1"),
+        claim("beta >= 0", setting="strongly_convex", loss=""),
+        claim("beta <= 2*beta", setting="strongly_convex", loss=""),
+        claim("beta <= G", setting="strongly_convex", loss=""),
+        claim("E[G] <= beta", setting="strongly_convex", loss=""),
+        claim("beta <= 2", setting="strongly_convex", loss="-1, 1"),
     ],
-    ids=str,
+    ids=lambda misleading: show(misleading.formula),
 )
 def test_a_misleading_claim_has_no_meaning(misleading):
     with pytest.raises(Unconfirmed):
@@ -75,7 +91,7 @@ def test_a_proof_is_of_the_claim_and_of_nothing_near_it():
         admitted((*assumptions, *terms("n >= 3")), goal),
         admitted(terms("n < 0"), FALSE),
         admitted(*claim("G <= 2*beta", "n >= 2").meaning()),
-        admitted(*claim("G <= beta", "n >= 2", "remove").meaning()),
+        admitted(*claim("G <= beta", "n >= 2", "removal_stability").meaning()),
         admitted(*claim("G <= beta", "n >= 2", loss="0, 1/2").meaning()),
     ]:
         with pytest.raises(Unconfirmed):

@@ -10,17 +10,17 @@ from flint import arb, ctx
 from real_algorithms import claim, memoriser_world, point, terms
 from reference_semantics import World, ball
 
-from checker.trusted.intervals.arithmetic import lower, upper
-from checker.trusted.statements.claims import spelled_out
-from checker.trusted.statements.statement import Unconfirmed
-from checker.trusted.witnesses import binomial
-from checker.trusted.witnesses.algorithms import (
+from checker.trusted.format1 import (
     ATTAINED,
     LinearLossWitness,
     Memoriser,
     MemoriserWitness,
     OnMemoriser,
+    spelled_out,
 )
+from checker.trusted.intervals.arithmetic import lower, upper
+from checker.trusted.statements.statement import Unconfirmed
+from checker.trusted.witnesses import binomial
 
 HALF, THIRD = Fraction(1, 2), Fraction(1, 3)
 

@@ -12,6 +12,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import RuleError, Theorem
 from checker.trusted.kernel.theorem import Sequent, rule
 from checker.trusted.statements.claims import Claim, ClaimProof
+from checker.trusted.statements.settings import shipped
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
 from checker.trusted.terms import FALSE, TRUE, Term
 from checker.trusted.witnesses.points import PointWitness, at_point, failure
@@ -62,7 +63,7 @@ def test_a_premise_cannot_hide_its_hypotheses_in_a_keyword():
 def test_a_lookalike_is_no_proof():
     with pytest.raises(Unconfirmed):
         Proof(Statement((), FALSE), Sequent(FALSE), TRIVIAL)
-    claim = Claim(read("1 < 0"))
+    claim = Claim(shipped("uniform_stability"), read("1 < 0"))
     with pytest.raises(Unconfirmed):
         ClaimProof(claim, SimpleNamespace(statement=claim.meaning()))
     true = Statement((), TRUE)

@@ -1,201 +1,143 @@
-"""What a claimed bound means: a statement about every stable algorithm and every distribution."""
+"""What a claimed bound means: a statement about every instance of its setting."""
 
 from __future__ import annotations
 
+import functools
 from dataclasses import dataclass
-from enum import StrEnum
-from typing import NamedTuple
+from typing import Protocol
 
-from checker.trusted.kernel.manifest import entry
+from checker.trusted.statements.settings import Interpretation, Setting, is_average, is_scalar
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
-from checker.trusted.statements.symbols import (
-    BETA,
-    DELTA,
-    GAP,
-    MEAN,
-    PROBABILITY,
-    RANDOM,
-    RISK,
-    TRAINING_RISK,
-    M,
-    N,
-)
+from checker.trusted.statements.symbols import DELTA, HIGHEST_LOSS, LOWEST_LOSS, PROBABILITY, M, N
 from checker.trusted.terms import (
     BOOL,
     FALSE,
     INTEGER,
-    ONE,
-    REAL,
     ZERO,
-    Function,
     Term,
-    absolute,
-    abstract_set,
-    apply,
-    between,
     call,
-    conjuncts,
-    equal,
-    expectation,
-    for_all,
-    has_size,
-    iid,
-    law_on,
-    make,
-    probability,
-    sample_of,
     show,
-    substitute,
     subterms,
-    summation,
-    variable,
     variables,
 )
 
-SPACE = abstract_set("Z")
-LAW = variable("P", law_on(SPACE))
-SAMPLE = variable("S#0", sample_of(SPACE))
-LOSS = Function("loss", (SAMPLE.sort, SPACE), REAL)
-WITHOUT = Function("without", (SAMPLE.sort, INTEGER, SPACE), REAL)
-_Z, _W, _I = variable("z#0", SPACE), variable("w#0", SPACE), variable("i#0", INTEGER)
 
-_RISK = expectation(_Z, LAW, call(LOSS, SAMPLE, _Z))
-_TRAINING_RISK = summation(call(LOSS, SAMPLE, apply("index", SAMPLE, _I)), _I, ONE, N) / N
-ON_SAMPLE = {RISK: _RISK, TRAINING_RISK: _TRAINING_RISK, GAP: _RISK - _TRAINING_RISK}
-
-# Each theorem assumes `its constant <= beta`, and concludes that the algorithm is beta-stable.
-ALGORITHMS = {"strongly-convex": "strongly_convex_stability", "sgd-convex": "sgd_convex_stability"}
+@functools.lru_cache(maxsize=256)
+def _with_range(setting: Setting, loss: tuple[Term, Term] | None) -> Setting:
+    setting.check()
+    if loss is None:
+        return setting
+    if not {LOWEST_LOSS, HIGHEST_LOSS} <= {*setting.parameters}:
+        raise Unconfirmed("this setting has no range for the loss")
+    return setting.under(
+        Interpretation({}, {LOWEST_LOSS.name: loss[0], HIGHEST_LOSS.name: loss[1]})
+    )
 
 
-class Stability(StrEnum):
-    REPLACE = "replace"
-    REMOVE = "remove"
+@dataclass(frozen=True)
+class Claim:
+    """The formula holds wherever the setting's hypotheses and the assumptions do."""
 
-
-def is_scalar(p: Term) -> bool:
-    return all(isinstance(x, Term) and x.sort.is_number for x in p.free)
-
-
-def depends_on_sample(term: Term) -> bool:
-    """Whether R, Rhat or G appears outside every Pr and E."""
-    if term.op == "app" or RANDOM.isdisjoint(term.free):
-        return False
-    return term in RANDOM or any(depends_on_sample(arg) for arg in term.args)
-
-
-class Claim(NamedTuple):
+    setting: Setting
     formula: Term
     assumptions: tuple[Term, ...] = ()
-    stability: Stability = Stability.REPLACE
-    loss: tuple[Term, Term] = (ZERO, ONE)
-    algorithm: str | None = None
+    loss: tuple[Term, Term] | None = None  # values for the setting's lo and hi
+
+    @property
+    def case(self) -> Setting:
+        """The setting, with the range of the loss written in."""
+        return _with_range(self.setting, self.loss)
+
+    @functools.cached_property
+    def is_bare(self) -> bool:
+        """A bare inequality in random symbols means `with probability at least 1 - delta`."""
+        return self.case.depends_on_draws(self.formula)
 
     @property
     def assertion(self) -> Term:
-        """A bare inequality means `with probability at least 1 - delta`."""
-        if depends_on_sample(self.formula):
-            return call(PROBABILITY, self.formula) >= 1 - DELTA
-        return self.formula
+        return call(PROBABILITY, self.formula) >= 1 - DELTA if self.is_bare else self.formula
+
+    @functools.cached_property
+    def conditions(self) -> tuple[Term, ...]:
+        """What is assumed beyond the setting. It is usual to leave that of delta and M unsaid."""
+        mentioned = {*variables(self.formula, *self.assumptions, *(self.loss or ()))}
+        mentioned -= {*self.setting.parameters, *self.setting.own_variables}
+        usual = [ZERO < DELTA, DELTA < 1] if self.is_bare or DELTA in mentioned else []
+        return (*usual, *([M > 0] if M in mentioned else []), *self.assumptions)
 
     @property
     def region(self) -> tuple[Term, ...]:
         """All that is assumed of the numbers."""
-        mentioned = variables(self.assertion, *self.assumptions, *self.loss)
-        standing = [ZERO < DELTA, DELTA < 1] if DELTA in mentioned else []
-        standing += [M > 0] if M in mentioned else []
-        if self.algorithm:
-            scalar = filter(is_scalar, self._algorithm().assumptions)
-            return (*scalar, *standing, *self.assumptions)
-        return (N >= 1, BETA >= 0, *standing, *self.assumptions, self.loss[0] < self.loss[1])
-
-    @property
-    def setting(self) -> tuple[Term, ...]:
-        """All that is assumed of the algorithm."""
-        if self.algorithm:
-            return tuple(p for p in self._algorithm().assumptions if not is_scalar(p))
-        loss, replaced = call(LOSS, SAMPLE, _Z), apply("update", SAMPLE, _I, _W)
-        bounded = _every_sample(for_all(_Z, between(self.loss[0], loss, self.loss[1])))
-        if self.stability == Stability.REPLACE:
-            moved = absolute(loss - call(LOSS, replaced, _Z))
-            return bounded, _every_place(for_all(_W, for_all(_Z, moved <= BETA)))
-        without = call(WITHOUT, SAMPLE, _I, _Z)
-        blind = equal(call(WITHOUT, replaced, _I, _Z), without)
-        close = absolute(loss - without) <= BETA
-        return (
-            bounded,
-            _every_place(for_all(_W, for_all(_Z, blind))),
-            _every_place(for_all(_Z, close)),
-        )
+        return (*filter(is_scalar, self.case.hypotheses), *self.conditions)
 
     def check(self) -> None:
         """Refuse what would not mean what it seems to."""
-        numbers = (*self.assumptions, *self.loss)
+        case, numbers = self.case, (*self.assumptions, *(self.loss or ()))
         if any(p.sort != BOOL for p in (self.formula, *self.assumptions)):
             raise Unconfirmed("a claim and its assumptions must be statements")
-        if self.stability not in tuple(Stability):
-            raise Unconfirmed(f"{self.stability} is not a kind of stability")
-        if not all(is_scalar(term) and RANDOM.isdisjoint(term.free) for term in numbers):
+        if not all(is_scalar(term) and case.random.isdisjoint(term.free) for term in numbers):
             raise Unconfirmed("the assumptions and the loss range may speak only of fixed numbers")
-        allowed = () if self.algorithm else (PROBABILITY, MEAN)
         for node in subterms(self.formula, *numbers):
-            if node.op == "app" and (node.data not in allowed or node.loose):
+            if node.op == "app" and (not is_average(node) or node.loose or not case.draws):
                 raise Unconfirmed(f"{node.name}(...) cannot stand here")
             if node.op == "var" and ("#" in node.name or not node.sort.is_number):
                 raise Unconfirmed(f"{node.name} cannot stand in a claim")
-        if self.algorithm is not None:
-            self._check_algorithm()
+        if case.supremum:
+            x = case.supremum[0]
+            rest = self.formula.args[1] if self.bounds_supremum else self.formula
+            if x in variables(rest, *numbers):
+                raise Unconfirmed(f"here {x.name} can stand only in a claim `{x.name} <= ...`")
+            if self.bounds_supremum and not case.random.isdisjoint(rest.free):
+                raise Unconfirmed(f"a bound on {x.name} may speak only of fixed numbers")
         self._check_names()
 
-    def _check_algorithm(self) -> None:
-        if self.algorithm not in ALGORITHMS:
-            raise Unconfirmed(f"{self.algorithm} is not a known algorithm")
-        # The example that refutes these claims is measured by replacing, and its loss has no bound.
-        if self.stability != Stability.REPLACE:
-            raise Unconfirmed("a claim about an algorithm is about replace-one stability")
-        if self.loss != (ZERO, ONE):  # the default
-            raise Unconfirmed("a claim about an algorithm takes no range for the loss")
-        shaped = self.formula.op == "le" and self.formula.args[0] is BETA
-        rest = (self.formula.args[1], *self.assumptions) if shaped else ()
-        if not shaped or not all(term.free.isdisjoint({BETA, *RANDOM}) for term in rest):
-            raise Unconfirmed("a claim about an algorithm is `beta <= ...`, with beta nowhere else")
+    @property
+    def bounds_supremum(self) -> bool:
+        supremum = self.case.supremum
+        return (
+            supremum is not None and self.formula.op == "le" and self.formula.args[0] is supremum[0]
+        )
 
     def _check_names(self) -> None:
         """A claim is printed without its setting, so it may not borrow a name from there."""
-        symbols = {N, BETA, DELTA, M, *RANDOM}
-        if self.algorithm:
-            symbols |= {*variables(*filter(is_scalar, self._algorithm().assumptions))}
-            hidden = {x.name for x in self._algorithm().term.free - symbols}
-        else:
-            hidden = {LAW.name, LOSS.name, WITHOUT.name}
-        meant = {x.name: x for x in symbols}
-        for x in variables(self.formula, *self.assumptions, *self.loss):
-            if x.name in hidden:
+        case = self.case
+        drawn = {x.name for x, _ in case.draws}
+        meant = {x.name: x for x in (DELTA, M, *case.parameters, *case.own_variables)}
+        if self.is_bare and (meant[DELTA.name] is not DELTA or DELTA in case.own_variables):
+            raise Unconfirmed("delta has another meaning in this setting; write Pr(...) >= ...")
+        for x in variables(self.formula, *self.assumptions, *(self.loss or ())):
+            other = meant.setdefault(x.name, x)
+            if x.name in drawn or not isinstance(other, Term) or not other.sort.is_number:
                 raise Unconfirmed(f"{x.name} already has a meaning in this claim; use another name")
-            if meant.setdefault(x.name, x) is not x:
-                raise Unconfirmed(f"{x.name} is {meant[x.name].sort.describe()} in this claim")
+            if other is not x:
+                raise Unconfirmed(f"{x.name} is {other.sort.describe()} in this claim")
 
     def meaning(self) -> Statement:
         self.check()
-        if self.algorithm:
-            goal = substitute(self._algorithm().goal, {BETA: self.formula.args[1]})
-        else:
-            goal = spelled_out(self.assertion)
-        return Statement((*self.region, *self.setting), goal)
+        case = self.case
+        conditions = map(case.spelled_out, self.conditions)
+        return Statement((*case.hypotheses, *conditions), case.spelled_out(self.assertion))
 
-    def _algorithm(self) -> Statement:
-        hypotheses, goal = entry(ALGORITHMS[self.algorithm or ""]).statement.args
-        return Statement(tuple(p for p in conjuncts(hypotheses) if BETA not in p.free), goal)
+    def in_brief(self) -> str:
+        """With the setting given only by the words that it has for itself."""
+        words = [self.setting.reads]
+        if self.loss:
+            words.append(f"for a loss in [{show(self.loss[0])}, {show(self.loss[1])}]")
+        return self._with(words)
 
     def __str__(self) -> str:
+        """Any setting but the library's own is written out, whatever it calls itself."""
+        if self.setting.is_shipped:
+            return self.in_brief()
+        lines = "; ".join(self.case.in_full())
+        return self._with([f"in a setting that is not the library's ({lines})"])
+
+    def _with(self, setting: list[str]) -> str:
         parts = [show(self.formula)]
-        if self.algorithm:
-            parts.append(f"for the algorithm {self.algorithm}")
-        else:
-            if depends_on_sample(self.formula):
-                parts.append("with probability >= 1 - delta")
-            parts.append(f"under {self.stability}-one stability")
-            parts.append(f"for a loss in [{show(self.loss[0])}, {show(self.loss[1])}]")
-        mentioned = variables(self.formula, *self.assumptions, *self.loss)
+        if self.is_bare:
+            parts.append("with probability >= 1 - delta")
+        parts += setting
+        mentioned = variables(self.formula, *self.assumptions, *(self.loss or ()))
         if whole := [x.name for x in mentioned if x.sort == INTEGER and x is not N]:
             parts.append(f"for integer {' and '.join(whole)}")
         if self.assumptions:
@@ -203,32 +145,17 @@ class Claim(NamedTuple):
         return ", ".join(parts)
 
 
-def _every_sample(p: Term) -> Term:
-    return for_all(SAMPLE, p, has_size(SAMPLE, N))
+class Meaningful(Protocol):
+    """A claim of this format, or of an earlier one."""
 
-
-def _every_place(p: Term) -> Term:
-    return _every_sample(for_all(_I, p, between(1, _I, N)))
-
-
-def spelled_out(term: Term) -> Term:
-    """The term with R, Rhat, G, Pr and E replaced by their definitions."""
-    done: dict[Term, Term] = {}
-    for node in subterms(term):
-        args = tuple(done[arg] for arg in node.args)
-        if node.op == "app":
-            average = probability if node.data == PROBABILITY else expectation
-            done[node] = average(SAMPLE, iid(LAW, N), args[0])
-        else:
-            done[node] = ON_SAMPLE.get(node) or make(node.op, args, node.data)
-    return done[term]
+    def meaning(self) -> Statement: ...
 
 
 @dataclass(frozen=True)
 class ClaimProof:
     """A proof of what the claim means, or that its assumptions cannot hold."""
 
-    claim: Claim
+    claim: Meaningful
     proof: Proof
 
     def __post_init__(self) -> None:

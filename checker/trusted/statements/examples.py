@@ -53,8 +53,9 @@ class Example(NamedTuple):
             hypotheses=tuple(hypotheses), symbols=tuple(symbols), supremum=None
         )
         instance.check()
-        if FIRST in instance.parameters or LAST in instance.parameters:
-            raise Unconfirmed("the example depends on the limits of its count")
+        has_limits = not {FIRST, LAST}.isdisjoint(instance.parameters)
+        if has_limits or self.interpretation.touches(COUNT, FIRST, LAST):
+            raise Unconfirmed("the example depends on its own count")
         return instance
 
     def obligations(self, setting: Setting) -> list[Term]:

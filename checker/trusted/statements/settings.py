@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from checker.trusted.kernel import manifest
@@ -32,6 +32,7 @@ from checker.trusted.terms import (
     variables,
 )
 from checker.trusted.terms.encoding import TermTable, decode_terms
+from checker.trusted.terms.printing import show_sort
 
 Named = tuple[tuple[Term, Term], ...]  # each is a variable, and its law or its definition
 
@@ -61,6 +62,11 @@ class Interpretation(NamedTuple):
             else:
                 found |= meaning.body.free - {*meaning.parameters}
         return found
+
+    def touches(self, *symbols: Term | Function) -> bool:
+        """Whether it gives a meaning to the name of one of these, or uses that name in one."""
+        names = {*self.meanings, *(x.name for x in self.free)}
+        return any(x.name in names for x in symbols)
 
 
 def is_scalar(p: Term) -> bool:
@@ -146,8 +152,7 @@ class Setting(NamedTuple):
 
     def under(self, interpretation: Interpretation) -> Setting:
         """The special case in which the parameters have these meanings."""
-        own = {x.name for x in self.own_variables}
-        if not own.isdisjoint({*interpretation.meanings, *(x.name for x in interpretation.free)}):
+        if interpretation.touches(*self.own_variables, PROBABILITY, MEAN):
             raise Unconfirmed("a parameter cannot be, or depend on, a draw or a symbol")
         of = interpretation.of
         return self._replace(
@@ -180,6 +185,8 @@ class Setting(NamedTuple):
             args = tuple(done[arg] for arg in node.args)
             if is_average(node):
                 done[node] = self.mean(indicator(args[0]) if node.data == PROBABILITY else args[0])
+            elif self.supremum and node.op == "le" and args[0] is self.supremum[0]:
+                done[node] = substitute(self.supremum[1], {args[0]: args[1]})
             else:
                 done[node] = definitions.get(node) or make(node.op, args, node.data)
         return done[term]
@@ -197,13 +204,17 @@ class Setting(NamedTuple):
                 basic[value] = x
         return found
 
+    def expanded(self, term: Term) -> Term:
+        return substitute(term, self.abbreviations)
+
     @property
     def is_shipped(self) -> bool:
         return self.name in manifest.setting_rows() and shipped(self.name) == self
 
     def in_full(self) -> list[str]:
         """All that a reader must know of it."""
-        lines = [f"assume {show(p)}" for p in self.hypotheses]
+        lines = [f"given {', '.join(map(_declaration, self.parameters))}"]
+        lines += [f"assume {show(p)}" for p in self.hypotheses]
         lines += [f"draw {x.name} ~ {show(law)}" for x, law in self.draws]
         lines += [f"let {x.name} = {show(value)}" for x, value in self.symbols]
         if self.supremum:
@@ -222,12 +233,13 @@ class Setting(NamedTuple):
         }
 
 
-def decode_setting(data: Mapping[str, Any], terms: Sequence[Term]) -> Setting:
-    def term(number: Any) -> Term:
-        if type(number) is not int or not 0 <= number < len(terms) or terms[number].loose:
-            raise Unconfirmed("the setting refers to no whole term")
-        return terms[number]
+def _declaration(x: Term | Function) -> str:
+    if isinstance(x, Term):
+        return f"{x.name} in {show_sort(x.sort)}"
+    return f"{x.name}({', '.join(map(show_sort, x.domain))}) in {show_sort(x.result)}"
 
+
+def decode_setting(data: Mapping[str, Any], term: Callable[[Any], Term]) -> Setting:
     def named(pairs: Any) -> Named:
         return tuple((term(x), term(value)) for x, value in pairs)
 
@@ -244,4 +256,4 @@ def decode_setting(data: Mapping[str, Any], terms: Sequence[Term]) -> Setting:
 @functools.cache
 def shipped(name: str) -> Setting:
     row = manifest.setting_rows()[name]
-    return decode_setting(row["setting"], decode_terms(row["terms"]))
+    return decode_setting(row["setting"], decode_terms(row["terms"]).__getitem__)
