@@ -121,6 +121,7 @@ class Result:
     _assumptions: tuple[Term, ...] = ()
     _labels: Mapping[Term, str] | None = None  # the names by which steps call assumptions
     _definitions: tuple[Term, ...] = ()  # each as an equation
+    _bound_names: dict[int, str] | None = None  # the author's, for printing those terms
     _curves: Mapping[str, tuple[tuple[float, float], ...]] | None = None  # gap against n, to plot
     kind: str | None = None  # in the library's list: setting, algorithm or axiom; not a theorem
     symbols: tuple[str, ...] = ()  # those of a listed setting

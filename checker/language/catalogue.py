@@ -78,11 +78,14 @@ def _theorems(chosen: list[str]) -> Iterator[Result]:
         for script in map(read_theorem, trees):
             entry = manifest.entry(script.name)
             hypotheses = [
-                f"{a.name}: " * bool(a.name) + ", ".join(map(show, conjuncts(a.written)))
+                f"{a.name}: " * bool(a.name)
+                + ", ".join(show(p, a.bound_names) for p in conjuncts(a.written))
                 for a in script.assumptions
             ]
             scope = script.steps[-1].scope
-            written = Written(script.shows.written, scope.values, scope.functions)
+            written = Written(
+                script.shows.written, scope.values, scope.functions, script.shows.bound_names
+            )
             yield result_of(
                 judge_listed(script.name, written),
                 name=script.name,
@@ -90,8 +93,12 @@ def _theorems(chosen: list[str]) -> Iterator[Result]:
                 file=f"proofs/{file}",
                 line=script.line,
                 source=entry.source or _source(text, script.line),
-                setting=(*hypotheses, *(f"where {show(d)}" for d in script.stated_with)),
+                setting=(
+                    *hypotheses,
+                    *(f"where {show(d, script.bound_names)}" for d in script.stated_with),
+                ),
                 _formula=script.shows.written,
                 _assumptions=tuple(a.written for a in script.assumptions),
                 _definitions=tuple(script.stated_with),
+                _bound_names=script.bound_names,
             )

@@ -38,6 +38,7 @@ from checker.trusted.terms import (
     substitute,
     variable,
 )
+from checker.trusted.terms.printing import BoundNames
 
 _GRAMMAR = Path(__file__).with_name("script.lark")
 
@@ -50,6 +51,7 @@ class Assertion(NamedTuple):
     term: Term
     bound: tuple[str, ...]  # the names of its leading quantified variables
     line: int
+    bound_names: BoundNames | None = None  # of all its bound variables
 
 
 class ScriptStep(NamedTuple):
@@ -82,6 +84,14 @@ class Script:
     @property
     def shows(self) -> Assertion:
         return self.steps[-1].assertion
+
+    @property
+    def bound_names(self) -> dict[int, str]:
+        """Where two binders look alike, the statement's name is kept."""
+        names = dict(self.steps[-1].scope.bound_names)
+        for assertion in (*(step.assertion for step in self.steps), *self.assumptions, self.shows):
+            names.update(assertion.bound_names or {})
+        return names
 
     @property
     def stated_with(self) -> list[Term]:
@@ -128,7 +138,8 @@ class Reader:
             getattr(self, f"_{item.data}")(item, *item.children)
 
     def assertion(self, name: str | None, nodes: list[Node], line: int) -> Assertion:
-        written_out = [elaborate(node, self.scope.words) for node in nodes]
+        words = replace(self.scope.words, bound_names={})
+        written_out = [elaborate(node, words) for node in nodes]
         parts = shared_relations(written_out)
         for node, part in zip(nodes, written_out, strict=True):
             with located(node):
@@ -137,9 +148,8 @@ class Reader:
         written = conjunction(parts)
         with located(nodes[0]):
             term = self.scope.unfolded(written)
-        return Assertion(
-            name, written, term, tuple(_bound_names(nodes[0])) if len(nodes) == 1 else (), line
-        )
+        leading = tuple(_bound_names(nodes[0])) if len(nodes) == 1 else ()
+        return Assertion(name, written, term, leading, line, words.bound_names)
 
     def tags(self, nodes: list[Node], goal: Assertion) -> Tags:
         roles = [str(role) for node in nodes if node.data == "roles" for role in node.children]
@@ -263,7 +273,9 @@ class Reader:
     def _let(self, _: Node, declared: Node, value: Node) -> None:
         name, *ranges = declared.children
         ranged, words = quantified(ranges, self.scope.words)
-        self.define(spelled(name), ranged, elaborate(value, words))
+        names = dict(self.scope.bound_names)
+        self.define(spelled(name), ranged, elaborate(value, replace(words, bound_names=names)))
+        self.scope = replace(self.scope, bound_names=names)
 
     def define(self, name: str, ranged: list[tuple[Term, Term]], body: Term) -> None:
         """`ranged` holds the parameters, each with its guard."""

@@ -21,6 +21,7 @@ class Scope:
     functions: dict[Function, Lambda] = field(default_factory=dict)
     domains: dict[Function, Lambda] = field(default_factory=dict)  # of the defined functions
     folded_values: dict[Term, Term] = field(default_factory=dict)  # with those functions left in
+    bound_names: dict[int, str] = field(default_factory=dict)  # those in the definitions
 
     def within_domains(self, term: Term) -> Term:
         """That each defined function in the term is applied inside its declared domain."""

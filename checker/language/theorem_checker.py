@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from checker.certificates import writer
 from checker.errors import InputError
+from checker.language.failures import Adviser, as_written
 from checker.language.reader import Script, ScriptStep
 from checker.language.reasons import Fact, Reasons, read_reasons
 from checker.language.steps import UnmetAssumption, prove_step
 from checker.prover import contradictions, inequality, schedule
 from checker.prover.averages import quantified_goals
+from checker.prover.averages.quantified_goals import Opened
 from checker.prover.counterexamples import finite_models
 from checker.prover.goal_forms import conclusions, is_evaluable
 from checker.prover.scalars.methods import Depth
@@ -51,7 +53,7 @@ class TheoremChecker:
         by_term = {fact.conclusion: fact for fact in self.everything}
         self.context: list[Theorem] = []
         self.facts: dict[str, Fact] = {}
-        for name, _, term, bound, _ in self.script.assumptions:
+        for name, _, term, bound, *_ in self.script.assumptions:
             parts = [by_term[p] for p in conjuncts(term)]
             if name is None:
                 self.context += parts
@@ -96,6 +98,7 @@ class TheoremChecker:
             _assumptions=tuple(assumption.written for assumption in script.assumptions),
             _labels={a.written: a.name for a in script.assumptions if a.name},
             _definitions=tuple(script.definitions),
+            _bound_names=script.bound_names,
         )
         try:
             with self.watch.stage(f"{script.line} statement"):
@@ -215,11 +218,13 @@ class TheoremChecker:
         return replace(result, verdict=verdict, reason=f"{steps}; the theorem may still be true")
 
     def _step(self, step: ScriptStep) -> Step:
-        name, written, goal, bound, line = step.assertion
+        name, written, goal, bound, line, bound_names = step.assertion
         name = name or "qed"
+        authors_names: dict[Term, str] = {}
 
         def read(values: list[Term]) -> Reasons:
             opened = dict(zip(bound, values, strict=False))
+            authors_names.update({x: name for name, x in opened.items() if x.op == "var"})
             reasons = read_reasons(step.reasons, step.scope, opened, self.facts, self.earlier)
             theorems = [(label, self._in_setting(law)) for label, law in reasons.theorems]
             return replace(reasons, theorems=theorems)
@@ -231,20 +236,36 @@ class TheoremChecker:
             for node in step.reasons
             if node.children[0] in self.facts
         ]
-        report = Step(name=name, verdict=Verdict.UNDECIDED, read_as=show(written), _formula=written)
-        theorem = kernel.assume(goal)
+        shown = show(written, bound_names)
+        report = Step(name=name, verdict=Verdict.UNDECIDED, read_as=shown, _formula=written)
+        theorem, left = kernel.assume(goal), goal
         try:
             with self.watch.stage(f"{line} {name}"):
                 theorem, report = self._attempt(step, read, listed, report)
         except (Stuck, clock.OutOfTime) as failure:
-            report = replace(report, reason=left_open(failure, written))
+            restated: BaseException = failure
+            if isinstance(failure, Stuck):
+                left, restated = failure.goal, as_written(failure, step, authors_names)
+            report = replace(report, reason=left_open(restated, written, self.script.bound_names))
             if isinstance(failure, UnmetAssumption):
                 report = replace(
                     report, reason=f"an assumption of {failure.theorem} is not met: {report.reason}"
                 )
+        if report.verdict in (Verdict.UNDECIDED, Verdict.UNSUPPORTED):
+            report = self._advised(
+                report, Adviser(step, self.context, self.facts, read), left, line
+            )
         self.facts[name] = Fact(theorem, bound)
         uses = tuple(str(node.children[0]) for node in step.reasons)
         return replace(report, line=line, title=step.title, uses=uses)
+
+    def _advised(self, report: Step, adviser: Adviser, left: Term, line: int) -> Step:
+        advice = None
+        with suppress(clock.OutOfTime), self.watch.stage(f"{line} advice"):
+            advice = adviser.missing_reason()
+        if advice is None and report.verdict == Verdict.UNDECIDED:
+            advice = adviser.next_step(Opened.of(left).goal)
+        return replace(report, reason=f"{report.reason}; {advice}") if advice else report
 
     def _attempt(
         self,
@@ -302,7 +323,9 @@ class TheoremChecker:
 
 
 def _written(step: ScriptStep) -> Written:
-    return Written(step.assertion.written, step.scope.values, step.scope.functions)
+    return Written(
+        step.assertion.written, step.scope.values, step.scope.functions, step.assertion.bound_names
+    )
 
 
 def _find_model(statement: Statement, verdict: str) -> Evidence | None:

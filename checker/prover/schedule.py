@@ -61,6 +61,8 @@ SIMPLER_WITNESS = Budget(seconds=2.5, share=0.25)
 
 # A derivation.
 EASY_STEP = Budget(seconds=2, share=0.2)
+ADVICE = Budget(seconds=1.5, share=0.5)  # trying further reasons for a step that failed
+ONE_PIECE_OF_ADVICE = Budget(seconds=0.4, share=0.5)
 STEP_COUNTERMODEL = Budget(seconds=4, share=0.5)
 MODEL_OF_ASSUMPTIONS = Budget(seconds=0.1, share=0.1)
 ABSURD_ASSUMPTIONS = Budget(seconds=0.5, share=0.5)  # where no such model was found

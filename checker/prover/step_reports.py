@@ -12,6 +12,7 @@ from checker.trusted.judgements import Judgement
 from checker.trusted.kernel import Theorem, manifest
 from checker.trusted.statements.statement import Proof
 from checker.trusted.terms import Term, replace, show, variable, variables
+from checker.trusted.terms.printing import BoundNames
 
 SOLVERS = {"arithmetic": "z3", "identity": "sympy", "enclosure": "mpmath"}
 _WORTH_NAMING = ("lift", "linearity", "exchange", "monotone")
@@ -77,10 +78,10 @@ def as_step(
     return judged(step, judgement) if judgement else step
 
 
-def left_open(failure: BaseException, goal: Term) -> str:
+def left_open(failure: BaseException, goal: Term, names: BoundNames | None = None) -> str:
     """The part of the goal that was not shown, and where z3 last could not see that it holds."""
     stuck = failure if isinstance(failure, Stuck) else Stuck(goal)
-    text = show(readable(stuck.goal)[0])
+    text = show(readable(stuck.goal)[0], names)
     cause = "the time limit was reached" if stuck.out_of_time else "no proof was found"
     named = [x for x in variables(stuck.goal) if x in stuck.hints and "#" not in x.name]
     near = ", ".join(f"{x.name} = {round_down(stuck.hints[x].near, 3)}" for x in named)

@@ -185,7 +185,7 @@ class _Reader:
         ranges, _ = quantified(list(parts[:-1]), self.words)
         body = self.term(parts[-1], *(x for x, _ in ranges))
         for x, guard in reversed(ranges):
-            body = quantifier(x, body, guard)
+            body = self.words.noted(quantifier(x, body, guard), x)
         return body
 
     def _index(self, sample: Node, position: Node) -> Term:
@@ -215,7 +215,7 @@ class _Reader:
         body = self.term(parts[-1], *(x for x, _ in draws))
         body = indicator(body) if word == "Pr" else body
         for x, law in reversed(draws):
-            body = expectation(x, law, body)
+            body = self.words.noted(expectation(x, law, body), x)
         return body
 
     def _extremum(self, head: Node, name: str, where: Node, condition: Node, body: Node) -> Term:
@@ -225,13 +225,15 @@ class _Reader:
         if condition is not None:
             further = self.term(condition, x)
             guard = further if guard is TRUE else conjunction([guard, further])
-        return (supremum if head.children == ["sup"] else infimum)(x, self.term(body, x), guard)
+        extremum = supremum if head.children == ["sup"] else infimum
+        return self.words.noted(extremum(x, self.term(body, x), guard), x)
 
     def _comprehension(self, entry: Node, name: str, where: Node) -> Term:
         if where.data != "interval" or self.term(where.children[0]) is not ONE:
             raise InputError("a sample is numbered from 1", "write [... for j in 1..n]")
         j = variable(spelled(name), INTEGER)
-        return bind("sample", j, self.term(where.children[1]), self.term(entry, j))
+        listed = bind("sample", j, self.term(where.children[1]), self.term(entry, j))
+        return self.words.noted(listed, j)
 
     def _is_over_draws(self, name: str) -> bool:
         """In a setting, Pr(...) and E[...] are over all that it draws."""
@@ -241,7 +243,7 @@ class _Reader:
         body = self.term(node, *(x for x, _ in self.words.draws))
         body = indicator(body) if word == "Pr" else body
         for x, law in reversed(self.words.draws):
-            body = expectation(x, law, body)
+            body = self.words.noted(expectation(x, law, body), x)
         return body
 
     def _call(self, text: str, *nodes: Node) -> Term:
@@ -276,11 +278,11 @@ class _Reader:
             remedy = "an upper bound on a series follows from that bound with any finite limit n"
             raise InputError(f"the limit {hi.name} is not a number", remedy)
         if op == "sum":
-            return summation(body, i, lo, hi)
+            return self.words.noted(summation(body, i, lo, hi), i)
         if op != "product":
-            return bind(op, i, lo, hi, body)
+            return self.words.noted(bind(op, i, lo, hi, body), i)
         if body.sort.is_number:
             raise InputError("product makes a law on samples", "for numbers, write prod(...)")
         if lo is not ONE:
             raise InputError("a sample is numbered from 1", "write product(P(i), i, 1, n)")
-        return bind(op, i, hi, body)
+        return self.words.noted(bind(op, i, hi, body), i)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from checker.errors import InputError
 from checker.trusted.terms import INTEGER, REAL, Function, Sort, Term, call, exp, variable
+from checker.trusted.terms.printing import outline
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -45,6 +46,13 @@ class Vocabulary:
     bound: frozenset[str] = frozenset()  # the variables of the binders around this place
     indices: frozenset[str] = frozenset()  # those of them that a subscript may hold
     mentioned: frozenset[str] = frozenset()  # the names in the statement and its assumptions
+    bound_names: dict[int, str] | None = None  # if given, the reader notes each binder's name in it
+
+    def noted(self, binder: Term, x: Term) -> Term:
+        """The binder, whose variable was written as x."""
+        if self.bound_names is not None:
+            self.bound_names.setdefault(outline(binder), x.name)
+        return binder
 
     @property
     def functions(self) -> list[str]:

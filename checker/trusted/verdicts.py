@@ -13,6 +13,7 @@ from checker.trusted.statements.claims import Claim, ClaimProof
 from checker.trusted.statements.settings import Setting, is_scalar
 from checker.trusted.statements.statement import Proof, Statement, Unconfirmed
 from checker.trusted.terms import FALSE, TRUE, Function, Lambda, Term, conjuncts, show, substitute
+from checker.trusted.terms.printing import BoundNames
 from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import ModelWitness
 from checker.trusted.witnesses.points import PointWitness
@@ -29,11 +30,12 @@ class Written(NamedTuple):
     formula: Term
     values: Mapping[Term, Term] | None = None
     functions: Mapping[Function, Lambda] | None = None
+    names: BoundNames | None = None
 
     def text_for(self, goal: Term) -> str:
         if substitute(self.formula, self.values or {}, self.functions) is not goal:
             raise Unconfirmed(f"{show(self.formula)} does not stand for {show(goal)}")
-        return show(self.formula)
+        return show(self.formula, self.names)
 
 
 class Folded(NamedTuple):

@@ -9,6 +9,7 @@ from random_terms import SAMPLE, WORDS, Terms, read
 
 from checker.syntax import read_terms
 from checker.trusted.terms import (
+    BINDERS,
     BOOL,
     INTEGER,
     REAL,
@@ -20,9 +21,11 @@ from checker.trusted.terms import (
     number,
     show,
     show_statement,
+    subterms,
     variable,
 )
 from checker.trusted.terms.encoding import TermTable, decode_terms
+from checker.trusted.terms.printing import outline
 
 
 def random_statements(seed, count):
@@ -103,3 +106,11 @@ def test_encode_then_decode(seed):
 def test_a_malformed_row_is_refused(row):
     with pytest.raises(SortError, match="term 1"):
         decode_terms([["num", [], "1"], row])
+
+
+@pytest.mark.parametrize("wish", ["x", "z", "S", "n", "loss", "Z", "E", "other"])
+def test_a_wrong_name_for_a_bound_variable_changes_no_meaning(wish):
+    for seed in range(60):
+        term = Terms(seed).of(BOOL, 4)
+        names = {outline(node): wish for node in subterms(term) if node.op in BINDERS}
+        assert read(show(term, names)) is term

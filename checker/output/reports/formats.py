@@ -65,11 +65,12 @@ def _environment(suffix: str) -> jinja2.Environment:
     def escaped(value: object) -> Markup:
         return value if isinstance(value, Markup) else Markup(style.text(_one_line(value)))
 
-    def math(term: Term | None) -> Markup | None:
+    @jinja2.pass_context
+    def math(context: jinja2.runtime.Context, term: Term | None) -> Markup | None:
         """None if there is no term, or it is too large for a page."""
         if term is None or not fits(term, style.largest):
             return None
-        return Markup(style.formula(typeset(term)))
+        return Markup(style.formula(typeset(term, context.get("bound_names"))))
 
     environment = jinja2.Environment(
         *_DELIMITERS,
@@ -94,9 +95,12 @@ def _environment(suffix: str) -> jinja2.Environment:
 
 def document(results: Sequence[Result], suffix: str) -> str:
     template = _environment(suffix).get_template(f"certificate{suffix}.jinja")
-    return template.render(report=outline.outline(results, _FORMATS[suffix].obligations))
+    names = {key: name for r in reversed(results) for key, name in (r._bound_names or {}).items()}
+    report = outline.outline(results, _FORMATS[suffix].obligations)
+    return template.render(report=report, bound_names=names)
 
 
 def cell(result: Result) -> str:
     template = _environment(".html").get_template("cell.html.jinja")
-    return template.render(entry=outline.entry(result, 1, Allowance(0, premises=False)))
+    entry = outline.entry(result, 1, Allowance(0, premises=False))
+    return template.render(entry=entry, bound_names=result._bound_names)

@@ -28,7 +28,7 @@ from checker.trusted.terms import (
     show_number,
     subterms,
 )
-from checker.trusted.terms.printing import bound_variable
+from checker.trusted.terms.printing import BoundNames, variable_of
 from checker.trusted.terms.ranges import limits_of, quantifier_range, split_range
 
 # How tightly each form binds. OPEN is a sum or a supremum, which takes in any factor after it.
@@ -57,8 +57,8 @@ def fits(term: Term, symbols: int) -> bool:
     return term.depth <= _DEEPEST and size(term) <= symbols
 
 
-def typeset(term: Term) -> Box:
-    return _Typesetter(term).at(term)
+def typeset(term: Term, names: BoundNames | None = None) -> Box:
+    return _Typesetter(term, names).at(term)
 
 
 def _number(value: Fraction) -> Form:
@@ -115,8 +115,8 @@ def _slashed(box: Box) -> Box:
 
 
 class _Typesetter:
-    def __init__(self, root: Term) -> None:
-        self._taken = {x.name for x in root.free}
+    def __init__(self, root: Term, names: BoundNames | None) -> None:
+        self._taken, self._names = {x.name for x in root.free}, names
 
     def at(self, term: Term, level: int = QUANTIFIER) -> Box:
         return self._within(term, level)[0]
@@ -225,7 +225,7 @@ class _Typesetter:
         return joined(words(" and "), links), AND
 
     def _binder(self, term: Term) -> Form:
-        x = bound_variable(term.data, self._taken)
+        x = variable_of(term, self._taken, self._names)
         self._taken.add(x.name)
         form = self._opened(term, x, body_at(term, x))
         self._taken.remove(x.name)

@@ -64,6 +64,11 @@ def _match(pattern: Term, target: Term, match: Match, holes: list[Term], depth: 
     return all(_match(p, t, match, holes, depth + (k == body)) for k, (p, t) in pairs)
 
 
+def first_order_match(pattern: Term, target: Term, holes: list[Term]) -> Match | None:
+    match: Match = {}
+    return match if _match(pattern, target, match, holes) else None
+
+
 class Pattern(NamedTuple):
     holes: list[Term]
     body: Term

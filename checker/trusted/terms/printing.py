@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import itertools
+import zlib
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from typing import TypeAlias
 
 from checker.trusted.terms.core import Term
 from checker.trusted.terms.notation import is_indicator, variable
@@ -27,8 +30,29 @@ CALLED = frozenset(
 _BOUND_NAMES = {"sample": "STUV", "set": "zwvu", "integer": "ijkl"}
 
 
-def show(term: Term) -> str:
-    return _Printer(term).at(term, QUANTIFIER)
+# The names that an author gave to bound variables, by the outline of each binder. They are only
+# wishes: a name that is in use where the binder stands is passed over.
+BoundNames: TypeAlias = Mapping[int, str]
+
+
+def show(term: Term, names: BoundNames | None = None) -> str:
+    return _Printer(term, names).at(term, QUANTIFIER)
+
+
+def outline(term: Term) -> int:
+    """A digest of the term that does not tell one variable from another of its sort."""
+    digests: dict[Term, int] = {}
+    for node in subterms(term):
+        label = f"{node.sort}" if node.op in ("var", "bound") else f"{node.op}{node.data}"
+        digests[node] = hash((zlib.crc32(label.encode()), *(digests[arg] for arg in node.args)))
+    return digests[term]
+
+
+def variable_of(binder: Term, taken: set[str], names: BoundNames | None) -> Term:
+    wish = names.get(outline(binder)) if names else None
+    if wish is None or wish in taken:
+        return bound_variable(binder.data, taken)
+    return variable(wish, binder.data)
 
 
 def show_statement(term: Term) -> str:
@@ -83,8 +107,8 @@ def bound_variable(sort: Sort, taken: set[str]) -> Term:
 
 
 class _Printer:
-    def __init__(self, root: Term) -> None:
-        self.taken = {x.name for x in root.free}
+    def __init__(self, root: Term, names: BoundNames | None) -> None:
+        self.taken, self.names = {x.name for x in root.free}, names
 
     def at(self, term: Term, level: int) -> str:
         text, tightness = self._binder(term) if term.op in BINDERS else self._form(term)
@@ -126,7 +150,7 @@ class _Printer:
         return f"{term.name if op == 'app' else op}({self._list(args)})", ATOM
 
     def _binder(self, term: Term) -> tuple[str, int]:
-        x = bound_variable(term.data, self.taken)
+        x = variable_of(term, self.taken, self.names)
         self.taken.add(x.name)
         try:
             return self._opened(term, x, body_at(term, x))
