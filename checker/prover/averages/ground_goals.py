@@ -19,6 +19,7 @@ from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
 from checker.prover.tactics import Facts, Stuck, ask, detach, instance, parts_of
 from checker.prover.vectors import vector_goals
+from checker.prover.vectors.equations import is_vector_equation
 from checker.trusted.kernel import NotDecided, Theorem
 from checker.trusted.terms import Term, subterms, variables
 
@@ -69,7 +70,9 @@ class GroundGoal:
             with suppress(NotDecided):  # often the averages need not be looked into at all
                 known = [*self.ground, *self._instances(plain=True)]
                 return ask(known, goal, "products", schedule.GLANCE)
-        self.ground += vector_goals.norms_of_averages(goal)
+        if vector_goals.has_vectors(goal):
+            equations = [p for p in conclusions(self.ground) if is_vector_equation(p)]
+            self.ground += vector_goals.norms_of_averages(goal, *equations)
         instances = self._instances(plain=False)
         self.ground += instances
         if self.nesting >= MAX_NESTING:
@@ -80,6 +83,10 @@ class GroundGoal:
         if outside := vector_goals.averages_outside(goal):
             term_by_term = partial(self._inner_goal, outside, depth=min(depth, Depth.FAIR))
             attempts.append(partial(by_rewriting, outside, goal, term_by_term))
+        if definitions := [
+            f for f in vector_goals.by_entries(goal) if f.conclusion not in conclusions(self.given)
+        ]:
+            attempts.append(partial(self._inner_goal, definitions, goal))
         if averages:
             # On a sum of numbers, or deep inside, only the direct route is worth its cost.
             lifting = partial(self._by_lifting, Depth.EASY, scalar or self.nesting > 0)

@@ -18,10 +18,21 @@ from checker.prover.goal_forms import (
 from checker.prover.tactics import Facts, ask, fresh, instance, over_set, parts_of, together
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
-from checker.trusted.terms import BINDERS, BOOL, INTEGER, Term, body_at, conjunction, subterms
+from checker.trusted.terms import (
+    BINDERS,
+    BOOL,
+    INTEGER,
+    Term,
+    body_at,
+    conjunction,
+    size,
+    subterms,
+    variables,
+)
 
 Match: TypeAlias = dict[Term, Term]
-_MAX_INSTANCES = 40
+_MAX_INSTANCES, _MAX_HALVES = 40, 12
+_VECTOR_AVERAGES = ("vector_sum", "vector_mean")
 _TRIGGERS = ("app", "sample", "exp", "log", "sqrt", "sum", "index", "norm", "inner", "prod")
 
 
@@ -104,7 +115,10 @@ class Pattern(NamedTuple):
                 partial[tuple(match.items())] = match
         found = [match for match in partial.values() if len(match) == len(needed)]
         if not found:
-            pairs = itertools.combinations_with_replacement(list(partial.values())[:12] or [{}], 2)
+            halves = list(partial.values())
+            if len(halves) > _MAX_HALVES:  # those outside the averages are likelier to be meant
+                halves.sort(key=lambda half: any(x in RANGES for x in variables(*half.values())))
+            pairs = itertools.combinations_with_replacement(halves[:_MAX_HALVES] or [{}], 2)
             joined = [a | b for a, b in pairs if all(b.get(x, v) is v for x, v in a.items())]
             found = [match for match in joined if len(match) == max(map(len, joined))]
         complete = (values for match in found for values in self._filled(match, spares))
@@ -173,6 +187,9 @@ class Instantiator:
     def _settled(self, p: Term, typical_guards: Facts) -> Theorem | None:
         if p.op == "all":
             return self._everywhere(p) if is_about_ranges(p) else None
+        if p.op == "and" and any(part.op == "all" for part in p.args):
+            parts = [self.guard(part) for part in p.args]
+            return together(part for part in parts if part) if all(parts) else None
         supports = [part for guard in typical_guards for part in parts_of(guard)]
         known = [*self._integers, *typical_guards, *self._ranges_of(p, supports)]
         by_term = {fact.conclusion: fact for fact in known}
@@ -199,7 +216,9 @@ class Instantiator:
             return []
         found = [*size_facts(p)]
         terms = outer_terms(p, *conclusions(found))
-        found += [fact for term in terms if (fact := self._size_of_average(term, p))]
+        for term in terms:
+            if term.op == "size" and term.args[0].op in _VECTOR_AVERAGES:
+                found += self._size_of_average(term.args[0], p)
         ranges = [*self._ranges]
         ranges += [(f, Pattern.of(f.conclusion)) for f in supports if is_quantified(f.conclusion)]
         # The arguments of a function are the business of the guards that its own range has.
@@ -219,19 +238,21 @@ class Instantiator:
                 found += [self.at(f, (member,)) for f, _ in ranges if _is_about(f, fact)]
         return found
 
-    def _size_of_average(self, term: Term, p: Term) -> Theorem | None:
-        """A sum or a mean has the size that the goal asks for, if all its vectors have."""
-        if (
-            term.op != "size"
-            or term.args[0].op not in ("vector_sum", "vector_mean")
-            or p.op != "eq"
-        ):
-            return None
+    def _size_of_average(self, average: Term, p: Term) -> list[Theorem]:
+        """It has the size that p asks for, or that of its first term, if all its vectors have."""
+        if p.op == "eq" and not any(t.op in _VECTOR_AVERAGES for t in subterms(p.args[1])):
+            d, about_d = p.args[1], []
+        elif average.op == "vector_sum":
+            d = size(body_at(average, average.args[0]))
+            about_d = self._ranges_of(d >= 0, [])
+        else:
+            return []
         for lemma in library_lemmas.all_in_role("size_of_an_average"):
             pattern = lemma.conclusion.args[1].args[0]
-            if match := triggers.matched(pattern, term, triggers.Match()):
-                return self.at(instance(over_set(lemma, match.sets), d=p.args[1], **match.meanings))
-        return None
+            if match := triggers.matched(pattern, size(average), triggers.Match()):
+                law = instance(over_set(lemma, match.sets), d=d, **match.meanings)
+                return [self.at(law), *about_d]
+        return []
 
     def at(self, fact: Theorem, values: tuple[Term, ...] = ()) -> Theorem:
         """The instance. A guard that cannot be settled stays in front of it."""

@@ -11,7 +11,7 @@ from checker.prover.equation_chains import by_rewriting, chain
 from checker.prover.goal_forms import ascending, conclusions, one_sided, outer_terms, relevant
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Facts, Prove, Stuck, ask, detach, rewrite_all, rewritten
+from checker.prover.tactics import Facts, Prove, Stuck, ask, detach, fresh, rewrite_all, rewritten
 from checker.prover.vectors.bilinearity import (
     AVERAGES,
     PROBE,
@@ -21,12 +21,12 @@ from checker.prover.vectors.bilinearity import (
     law_for,
     lemma,
 )
-from checker.prover.vectors.equations import Equations
+from checker.prover.vectors.equations import Equations, is_vector_equation
 from checker.prover.vectors.gram import Gram
 from checker.prover.vectors.triangles import triangles
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
-from checker.trusted.terms import Term, apply, integer_literal
+from checker.trusted.terms import Term, apply, body_at, integer_literal, subterms
 
 _CUTS = 12
 
@@ -76,8 +76,11 @@ class _VectorProblem:
 
     @functools.cached_property
     def _gram(self) -> Gram:
-        sides = [side for p in conclusions(self._equations.unsolved) for side in p.args]
-        return Gram(self._bilinearity, [*self.vectors, *sides])
+        return Gram(self._bilinearity, [*self.vectors, *self._sides])
+
+    @property
+    def _sides(self) -> list[Term]:
+        return [side for p in conclusions(self._equations.unsolved) for side in p.args]
 
     def signs(self) -> list[Theorem]:
         return [lemma("sign_of_norm", u=vector) for vector in self.vectors]
@@ -85,8 +88,19 @@ class _VectorProblem:
     @functools.cached_property
     def _about_lengths(self) -> list[Theorem]:
         pairs = (product.args for product in self.products)
+        vectors = list(dict.fromkeys([*self.vectors, *self._sides]))
         bounds = [lemma("cauchy_schwarz_for_vectors", u=u, v=v) for u, v in pairs]
-        return [*self.signs(), *bounds, *triangles(self._bilinearity, self.vectors)]
+        return [
+            *self.signs(),
+            *bounds,
+            *self._equal_norms(),
+            *triangles(self._bilinearity, vectors),
+        ]
+
+    def _equal_norms(self) -> Iterator[Theorem]:
+        for fact in self._equations.unsolved:
+            left = fact.conclusion.args[0]
+            yield rewrite_all(apply("norm", left), {left: fact})
 
     def by_lengths(self, depth: Depth) -> Theorem:
         """The norms are unknowns, tied by the triangle inequality and by Cauchy-Schwarz."""
@@ -158,9 +172,23 @@ def by_inner_products(facts: Facts, goal: Term, solve: Prove) -> Theorem:
     raise Stuck(goal)
 
 
+def by_entries(goal: Term) -> list[Theorem]:
+    """The definitions of the goal's inner products and norms, if it also speaks of entries."""
+    if not any(
+        t.op in ("index", "sample") and (t.sort.is_vector or t.sort.is_number)
+        for t in subterms(goal)
+    ):
+        return []
+    norms = [term for term in outer_terms(goal) if term.op == "norm"]
+    products = [*inner_products(goal), *(inner(norm.args[0], norm.args[0]) for norm in norms)]
+    return [kernel.unfold(term) for term in dict.fromkeys([*norms, *products])]
+
+
 def norms_of_averages(*terms: Term) -> list[Theorem]:
     """The norm of each sum or mean of vectors is at most the sum or the mean of their norms."""
-    measured = [term for term in outer_terms(*terms) if term.op in ("norm", "inner")]
+    measured = [
+        t for t in outer_terms(*terms) if t.op in ("norm", "inner") or is_vector_equation(t)
+    ]
     found = []
     for average in (term for term in outer_terms(*measured) if term.op in AVERAGES):
         with suppress(Stuck):
@@ -185,7 +213,12 @@ def averages_outside(*terms: Term) -> list[Theorem]:
             return chain(lemma("symmetry_of_inner", u=u, v=v), equation(inner(v, u)))
         expansion = plain.expansion(u)
         if expansion is None:
-            return law_for("linearity_of_inner", term)
+            law = law_for("linearity_of_inner", term)
+            average = law.conclusion.args[1]
+            x = fresh("x", average.data)
+            each = plain.expansion(body_at(u, x))
+            inside = each and kernel.instantiate(each, ((PROBE, v),), ())
+            return chain(law, inside and kernel.lift(inside, x, average))
         law = kernel.instantiate(expansion, ((PROBE, v),), ())
         reached = law.conclusion.args[1]
         parts = [t for t in inner_products(reached) if t.args[0].op in AVERAGES]
