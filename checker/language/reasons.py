@@ -192,6 +192,13 @@ def read_interpretation(
         if value is not None:
             for pair in zip(_sorts(symbol), _sorts(value), strict=False):
                 _match_sets(*pair, sets)
+    for function in functions:  # as in P(j) = coin(p), where only the value tells the set
+        is_numeric = all(sort.is_number for sort in function.domain)
+        if given[function.name] is None and is_numeric:
+            names, node = named[function.name]
+            words = scope.words.extended(*map(variable, names, function.domain))
+            if len(names) == len(function.domain):
+                _match_sets(function.result, elaborate(node, words).sort, sets)
     if len(scope.words.sets) == 1:
         for sort in (s for f in functions for s in f.domain if s.kind == "set"):
             sets.setdefault(sort, *scope.words.sets.values())

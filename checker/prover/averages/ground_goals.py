@@ -12,16 +12,17 @@ from checker.prover import library_lemmas, schedule
 from checker.prover.averages import convexity, coordinates, pointwise_facts, quantifiers
 from checker.prover.averages.independence import Independence
 from checker.prover.averages.instances import Instantiator, Pattern, in_sight, is_quantified
-from checker.prover.averages.normal_form import RANGES, Normaliser, is_average
+from checker.prover.averages.normal_form import RANGES, Normaliser, domain, is_average
 from checker.prover.equation_chains import by_rewriting
 from checker.prover.goal_forms import conclusions, is_evaluable, outer_terms, relevant
 from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Facts, Stuck, ask, detach, instance, parts_of
+from checker.prover.tactics import Facts, Stuck, ask, detach, fresh, instance, parts_of
 from checker.prover.vectors import vector_goals
 from checker.prover.vectors.equations import is_vector_equation
+from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
-from checker.trusted.terms import Term, subterms, variables
+from checker.trusted.terms import Term, apply, body_at, range_guard, subterms, variables
 
 MAX_NESTING = 4
 _MAX_NESTED = 4  # instances that have quantifiers of their own
@@ -141,8 +142,22 @@ class GroundGoal:
         in_facts = [fact for fact in equations(*old) if fact.conclusion not in old]
         if not in_goal and not in_facts:
             raise Stuck(self.goal)
+        if self.goal.op in ("le", "ge"):
+            with suppress(Stuck):
+                return self._side_by_side()
         rest = partial(self._inner_goal, in_facts, depth=min(depth, Depth.FAIR))
         return by_rewriting(in_goal, self.goal, rest)
+
+    def _side_by_side(self) -> Theorem:
+        """Two averages over one range, compared at each point as they are written."""
+        left, right = self.goal.args
+        if not is_average(left) or domain(left) != domain(right) or left.data != right.data:
+            raise Stuck(self.goal)
+        x = fresh("x", left.data)
+        pointwise = apply(self.goal.op, body_at(left, x), body_at(right, x))
+        return kernel.lift(
+            self._inner_goal([kernel.assume(range_guard(left, x))], pointwise), x, left
+        )
 
     def _with_each(self, batches: Iterable[Facts]) -> Theorem:
         """Add facts, one batch after another, until arithmetic can do the rest."""
