@@ -67,10 +67,8 @@ class GroundGoal:
                 return methods.prove(numbers, goal, Depth.EASY)
         if swapped := self._add_moves():
             return swapped
-        if averages:
-            with suppress(NotDecided):  # often the averages need not be looked into at all
-                known = [*self.ground, *self._instances(plain=True)]
-                return ask(known, goal, "products", schedule.GLANCE)
+        if averages and (found := self.at_a_glance()):
+            return found
         if vector_goals.has_vectors(goal):
             equations = [p for p in conclusions(self.ground) if is_vector_equation(p)]
             self.ground += vector_goals.norms_of_averages(goal, *equations)
@@ -112,6 +110,13 @@ class GroundGoal:
             with suppress(Stuck):
                 return attempt()
         return self._by_arithmetic(depth)
+
+    def at_a_glance(self) -> Theorem | None:
+        """Often the averages and the suprema need not be looked into at all."""
+        with suppress(NotDecided):
+            known = [*self.ground, *self._instances(plain=True)]
+            return ask(known, self.goal, "products", schedule.GLANCE)
+        return None
 
     def _with_quantifiers(self, instances: Facts) -> list[Theorem]:
         """The instances that have quantifiers of their own, which a further round takes apart."""

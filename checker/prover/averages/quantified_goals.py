@@ -108,6 +108,9 @@ def solve(
             return found
         with suppress(Stuck):
             return _by_its_form(facts, goal, moves, again if moves.witness else briefly)
+        has_extrema = any(term.op in ("sup", "inf") for term in outer_terms(goal))
+        if has_extrema and (found := GroundGoal(facts, goal, moves, nesting, solve).at_a_glance()):
+            return found
         if about_suprema := suprema.supremum_facts(facts, goal, briefly):
             facts += about_suprema
             if found := quantifiers.with_inner_quantifiers(facts, goal, again):
