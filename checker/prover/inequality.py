@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from checker.certificates import writer
 from checker.prover import schedule
@@ -17,6 +18,7 @@ from checker.prover.counterexamples import (
 )
 from checker.prover.goal_forms import (
     ascending,
+    discrete_atoms,
     has_sums,
     is_evaluable,
     is_transcendental,
@@ -29,7 +31,7 @@ from checker.prover.scalars.numeric_checks import look
 from checker.prover.scalars.refinement import Plan, refine
 from checker.prover.scalars.trial_points import sampler_for
 from checker.prover.step_reports import as_step, left_open, undecided
-from checker.prover.tactics import Facts, Stuck, assumed
+from checker.prover.tactics import Facts, Stuck, assumed, within
 from checker.results import Result, Step, Verdict, judged, result_of
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
@@ -187,8 +189,11 @@ def _goal_is_defined(statement: Statement, facts: Facts) -> Theorem:
 
 def _prove_or_break(statement: Statement, facts: Facts) -> Theorem:
     """The two searches take turns, each trying harder than before."""
+    easily = partial(prove_goal, depth=Depth.EASY)
     try:
-        return prove_goal(facts, statement.goal, Depth.EASY)
+        if discrete_atoms(statement.goal):
+            return within(schedule.EASY_SEQUENCES, easily, facts, statement.goal)
+        return easily(facts, statement.goal)
     except Stuck as stuck:
         _seek(statement, "refuted", 120, last := stuck)
     budget = schedule.PROOF if is_evaluable(statement.term) else schedule.PROOF_ABOUT_SEQUENCES

@@ -49,8 +49,9 @@ PROOF_ABOUT_SEQUENCES = Budget(seconds=8, share=0.75)  # their counterexamples t
 
 # One method, among those that are tried on a goal.
 ANALYSIS = Budget(seconds=5, share=0.6)
-SEQUENCES = Budget(seconds=7, share=0.8)
-SEQUENCE_METHOD = Budget(seconds=4, share=0.6)
+EASY_SEQUENCES = Budget(seconds=0.7, share=0.2)  # by linearity and lifting alone
+SEQUENCES = Budget(seconds=7, share=0.9)
+SEQUENCE_METHOD = Budget(seconds=4, share=0.85)
 ONE_CONSTANT = Budget(seconds=6, share=0.6)  # for an O(...)
 
 # A point at which a statement seems to fail.

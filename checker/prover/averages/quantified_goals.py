@@ -116,7 +116,7 @@ def solve(
             if found := quantifiers.with_inner_quantifiers(facts, goal, again):
                 return found
     if depth == Depth.FULL and discrete_atoms(goal) and is_about_numbers(goal):
-        with suppress(Stuck):
+        with suppress(Stuck, clock.OutOfTime), schedule.EASY_SEQUENCES.limit():
             return GroundGoal(facts, goal, moves, nesting, solve).solve(Depth.EASY)
         from checker.prover.sequences import methods as sequences  # few goals need it loaded
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from checker.prover import schedule
 from checker.prover.goal_forms import (
     ascending,
     conclusions,
@@ -28,6 +29,7 @@ from checker.prover.tactics import (
     Facts,
     Prove,
     Stuck,
+    ask,
     by_cases,
     by_shape,
     linearly,
@@ -38,7 +40,7 @@ from checker.prover.tactics import (
     together,
 )
 from checker.trusted import kernel
-from checker.trusted.kernel import RuleError, Theorem
+from checker.trusted.kernel import NotDecided, RuleError, Theorem
 from checker.trusted.terms import (
     ZERO,
     SortError,
@@ -96,6 +98,10 @@ class _Search:
         if not goal.free:
             with suppress(Stuck):
                 return self.solvers.easy([], goal)
+        if not is_transcendental(goal):
+            plain = [fact for fact in facts if not is_transcendental(fact.conclusion)]
+            with suppress(NotDecided):  # most side conditions take less time than sampling does
+                return ask(plain, goal, "nlsat", schedule.GLANCE)
         if substituted := reductions.by_substitution(facts, goal, self.again):
             return substituted
         region = Region(facts, Provers(self.solvers.easy, self.deeper), goal)
