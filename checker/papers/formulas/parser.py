@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.papers.formulas.expressions import Expressions, NoParse
 from checker.papers.formulas.trees import Node, symbol
 from checker.syntax.latex import signs
-from checker.syntax.latex.tokens import Token, Tokens, flattened, outermost, spell
+from checker.syntax.latex.tokens import Token, Tokens, flattened, nesting, outermost, spell
 
 _RELATIONS = {*signs.RELATIONS, ":=", "=:", "\\in", "\\sim", "\\to", "\\subset", "\\subseteq"}
 _QUANTIFIERS = {"\\exists": "exists", "\\forall": "forall"}
 _CONNECTIVES = (("or", ("\\lor", "or")), ("and", ("\\land", "and")))
+_DEEPEST, _LONGEST = 30, 200
 _SPACING = ("&", "\\quad")
 
 
@@ -20,11 +22,18 @@ def parse(tokens: Tokens) -> Node:
     tokens = [token for token in tokens if token.text not in _SPACING]
     while tokens and tokens[-1].text in (".", ",", ";"):
         tokens.pop()
-    for variant in _ways_to_pair_bars(tokens):
+    for variant in _ways_to_pair_bars(tokens) if _is_shallow(tokens) else ():
         with suppress(NoParse):
             return _statement(variant)
     mentioned = (symbol(_text(token)) for token in flattened(tokens) if token.kind == "letter")
     return Node("opaque", tuple(dict.fromkeys(mentioned)), spell(tokens))
+
+
+def _is_shallow(tokens: Tokens) -> bool:
+    """Trees are walked by recursion, so a formula that is too deep or too long stays opaque."""
+    depths = itertools.accumulate(map(nesting, flattened(tokens)))
+    signs_in_a_row = sum(token.kind == "sign" for _, token in outermost(tokens))
+    return max(depths, default=0) <= _DEEPEST and signs_in_a_row <= _LONGEST
 
 
 def _text(token: Token) -> str:
@@ -63,6 +72,9 @@ def _statement(tokens: Tokens) -> Node:
     if len(parts := _cut(tokens, (":", "\\mid"))) == 2 and all(parts):
         return Node("such-that", tuple(map(parse, parts)))
     if len(parts := _cut(tokens, (",", ";"))) > 1:
+        if not any(parts):
+            raise NoParse
+
         return Node("list", tuple(parse(part) for part in parts if part))
     for kind, words in _CONNECTIVES:
         if len(parts := _cut(tokens, words)) > 1:

@@ -56,7 +56,7 @@ def read_number(reader: Elaborator, node: Node, want: Sort) -> Term | None:
             return _absolute(reader, node.args[0])
         case "symbol":
             return _symbol(reader, node, want)
-        case "apply":
+        case "apply" if node.arguments:
             return _applied(reader, node)
     return None
 

@@ -102,7 +102,7 @@ def read_sample(reader: Elaborator, node: Node, want: Sort) -> Term | None:
 def from_listing(reader: Elaborator, node: Node) -> Node | None:
     """`(z_1, ..., z', ..., z_n)`, with or without the neighbours of the point that is changed."""
     members = [as_point(reader, item) for item in items(node) if item.text != "\\dots"]
-    if len(members) == len(items(node)) or not all(is_point(reader, z) for z in members):
+    if not 0 < len(members) < len(items(node)) or not all(is_point(reader, z) for z in members):
         return None
     first, base = members[0], symbol(reader.main_sample.name)
     if first.text != reader.main_sample.letter or first.sub is None or first.sub.text != "1":

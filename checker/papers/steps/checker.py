@@ -137,7 +137,9 @@ class ProofChecker:
         if reason is not None:
             return _unsettled(line, f"it fails for some values, but {reason}{self._advice(line)}")
         if repair is not None:
-            broken = replace(broken, repairs=(repair.against(line.goal),), _repairs=(repair.goal,))
+            broken = replace(
+                broken, repairs=(repair.against(line.goal),), _repairs=(repair.side(line.goal),)
+            )
         if verdict == Verdict.REFUTED:
             return broken
         reason = f"as read it is false: {broken.reason}; but {line.doubts[0].text}"

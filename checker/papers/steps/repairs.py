@@ -46,9 +46,16 @@ class Repair(NamedTuple):
             old, new = old.args[-1], new.args[-1]
         if old.op != new.op:
             return f"it holds with {_SIGNS[new.op]} in place of {_SIGNS[old.op]}"
-        position = 0 if old.args[0] is not new.args[0] else 1
-        side = readable(Opened.of(self.goal).goal.args[position])[0]
-        return f"it holds if its {('left', 'right')[position]} side is {show(side)}"
+        place = "left" if old.args[0] is not new.args[0] else "right"
+        return f"it holds if its {place} side is: {show(self.side(original) or new)}"
+
+    def side(self, original: Term) -> Term | None:
+        """The side that changes, or None if the relation does."""
+        old, new = original, self.goal
+        while old.op in ("all", "implies"):
+            old, new = old.args[-1], new.args[-1]
+        sides = readable(*Opened.of(self.goal).goal.args)
+        return sides[old.args[0] is new.args[0]] if old.op == new.op else None
 
 
 _SIGNS = {"eq": "=", "le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
