@@ -73,7 +73,7 @@ THEOREM_COUNTERMODEL = Budget(seconds=2.5, share=0.25)
 LINE = Budget(seconds=2.5, share=0.4)
 PINNED_LINE = Budget(seconds=math.inf, share=0.7)
 LINE_METHOD = Budget(seconds=4, share=0.7)  # one way to prove it
-LINE_WITNESS = Budget(seconds=1, share=0.3)
+LINE_WITNESS = Budget(seconds=2, share=0.3)
 CONDITIONAL_LINE = Budget(seconds=0.6, share=0.2)
 LINE_REPAIR = Budget(seconds=2.5, share=0.5)
 MENDED_LINE = Budget(seconds=0.8, share=0.9)  # one candidate for the repair

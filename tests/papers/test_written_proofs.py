@@ -73,7 +73,8 @@ def test_proofs_and_instances_replay(tmp_path):
 @pytest.mark.parametrize("words", ["is clipped at $10$", "is truncated", "is sub-Gaussian"])
 def test_no_default_range_where_the_text_says_something_else(last, words):
     bound = r"R(A_S) \le \hat R(A_S) + \beta + (2n\beta+1)\sqrt{\log(1/\delta)/(2n)}"
-    text = rf"Let $A$ be $\beta$-stable, where the loss {words}. With probability $1-\delta$, ${bound}$."
+    text = rf"Let $A$ be $\beta$-stable, where the loss {words}. "
+    text += rf"With probability $1-\delta$, ${bound}$."
     assert last(text).verdict == "skipped"
 
 

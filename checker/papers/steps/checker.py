@@ -19,7 +19,7 @@ from checker.trusted.statements.symbols import MEAN, PROBABILITY
 from checker.trusted.terms import COMPARISONS, Term, show, subterms
 from checker.workers import clock
 
-_SCREEN, _SEARCH = 16, 600  # instances, before and after the search for a proof
+_SCREEN, _SEARCH = 16, 900  # instances, before and after the search for a proof
 _EARLIER = 12  # the lines that a line may rest on
 _ALARMS = (Verdict.REFUTED, Verdict.UNSUPPORTED)
 

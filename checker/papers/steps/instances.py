@@ -34,8 +34,14 @@ from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, Mod
 from checker.workers import clock
 
 _REALS = (1, 0.5, 0.49, 0.25, 0.99, 2, 0.75, 0.1, 0.9, 1.5, 4, 0.33, 0.01)
-_LAWS = ((0.5, 0.5), (0.5, 0.5), (0.75, 0.25), (0.125, 0.875), (0.25, 0.25, 0.5))
-_LEVELS = ((0, 1), (0, 1), (0, 0.5, 1), (0, 0.25, 0.75, 1))  # where in its range a value may lie
+_LAWS = ((0.5, 0.5), (0.5, 0.5), (0.875, 0.125), (0.125, 0.875), (0.75, 0.25), (0.25, 0.25, 0.5))
+_LEVELS = (
+    (0, 1),
+    (0, 1),
+    (0, 1),
+    (0, 0.5, 1),
+    (0, 0.25, 0.75, 1),
+)  # where in its range a value may lie
 _LARGEST = 4  # of the integers
 _SCALAR_TRIES = 60
 _ERRORS = (ArithmeticError, ValueError, KeyError, TypeError)
@@ -77,10 +83,10 @@ class Instance:
         self, shape: Shape, rng: random.Random, effort: float, constant_loss: bool
     ) -> None:
         self._shape, self._rng, self._constant_loss = shape, rng, constant_loss
-        self._largest = 2 if effort < 0.15 else 3 if effort < 0.6 else _LARGEST
-        self._weights = rng.choice(_LAWS if self._largest < _LARGEST else _LAWS[:-1])
-        self._levels, self._rules = rng.choice(_LEVELS), rng.choice((1, 2, 2, 3, 4))
-        self._alike = rng.choice((0, 0, 0.5, 0.75))  # how much the rules have in common
+        self._largest = 2 if effort < 0.4 else 3 if effort < 0.85 else _LARGEST
+        self._weights = rng.choice(_LAWS if self._largest < 3 else _LAWS[:-1])
+        self._levels, self._rules = rng.choice(_LEVELS), rng.choice((1, 2, 2, 2, 3, 4))
+        self._alike = rng.choice((0, 0, 0, 0, 0.5, 0.75))  # how much the rules have in common
         # Under remove-one stability the worst case has the shortened sample's rule half way.
         self._has_middle = WITHOUT in shape.statement.term.free and rng.random() < 0.7
         self._shared: dict[tuple[Any, ...], float] = {}
@@ -139,6 +145,8 @@ class Instance:
         free = [p for p in shape.scalar if p.free.isdisjoint(shape.constants)]
         for _ in range(_SCALAR_TRIES):
             self.values = {x: self._any(x.sort) for x in numbers}
+            if shape.size in self.values and self._rng.random() < 0.6:
+                self.values[shape.size] = self._largest
             self.cache.clear()
             with suppress(*_ERRORS):
                 if all(map(self.value, free)):
@@ -147,7 +155,8 @@ class Instance:
         for constant, fact in shape.constants.items():
             self.values[constant] = self._largest_under(fact, ())
         self.cache.clear()
-        return all(map(self.value, shape.statement.facts))
+        tight = shape.constants.values()  # these hold by the choice of their constants
+        return all(self.value(p) for p in shape.statement.facts if p not in tight)
 
     def _largest_under(self, p: Term, bound: tuple[Any, ...]) -> float:
         if p.op == "all":
