@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 
 from checker.papers.steps import (
@@ -14,9 +15,11 @@ from checker.papers.steps import (
     triangles,
 )
 from checker.papers.steps.attempts import Attempt
+from checker.prover.averages.instances import Instantiator, Pattern
 from checker.prover.scalars.methods import Depth
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.statement import Statement
+from checker.trusted.terms import variables
 from checker.trusted.witnesses.models import ModelWitness
 
 
@@ -27,8 +30,13 @@ def from_hypotheses(attempt: Attempt) -> Theorem | None:
 def from_earlier_lines(attempt: Attempt) -> Theorem | None:
     """It looks into no average, so it is quick."""
     ground = [fact for fact in attempt.earlier if fact.conclusion.op != "all"]
-    general = [fact for fact in attempt.earlier if fact.conclusion.op == "all"]
-    return attempt.given(*general).linearly(ground, attempt.goal) if attempt.earlier else None
+    opened = [x for x in variables(attempt.goal) if "#" in x.name]  # the line's own S, i and z
+    instantiator = Instantiator(attempt.unquantified)
+    for fact in (fact for fact in attempt.earlier if fact.conclusion.op == "all"):
+        holes = Pattern.of(fact.conclusion).holes
+        choices = itertools.product(*([x for x in opened if x.sort == h.sort] for h in holes))
+        ground += [instantiator.at(fact, values) for values in itertools.islice(choices, 4)]
+    return attempt.linearly(ground, attempt.goal) if ground else None
 
 
 def from_everything(attempt: Attempt) -> Theorem | None:
