@@ -13,6 +13,7 @@ from checker.claims.floats import value_at
 from checker.claims.search import Inquiry, Proved
 from checker.claims.settings_index import SettingsIndex
 from checker.prover import schedule
+from checker.prover.rates import CONSTANTS
 from checker.prover.tactics import Stuck
 from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.definedness import defined
@@ -60,9 +61,9 @@ def _is_defined_throughout(inquiry: Inquiry) -> bool:
 
 def explicit_constant(claim: Claim, index: SettingsIndex, certify: bool) -> Explicit | None:
     inquiries = {
-        c: Inquiry(rates.with_constant(claim, number(c)), index, certify) for c in rates.CONSTANTS
+        c: Inquiry(rates.with_constant(claim, number(c)), index, certify) for c in CONSTANTS
     }
-    first = inquiries[rates.CONSTANTS[0]]
+    first = inquiries[CONSTANTS[0]]
     places = first.region.spread(100)  # a large constant fails only in far corners
     for inquiry in inquiries.values():
         inquiry.places, inquiry.theorems, inquiry.knowledge = (

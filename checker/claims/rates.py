@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from checker.prover import rates
 from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.symbols import BIG_O
-from checker.trusted.terms import Lambda, Term, substitute, subterms, variable
-
-CONSTANTS = (1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10**4, 10**5, 10**6)
+from checker.trusted.terms import Term, subterms
 
 
 def is_rate(claim: Claim) -> bool:
@@ -16,10 +15,7 @@ def is_rate(claim: Claim) -> bool:
 
 
 def with_constant(claim: Claim, constant: Term) -> Claim:
-    f = variable("f")
-    return replace(
-        claim, formula=substitute(claim.formula, {}, {BIG_O: Lambda((f,), constant * f)})
-    )
+    return replace(claim, formula=rates.with_constant(claim.formula, constant))
 
 
 def fixed_parts(claim: Claim) -> list[Term]:

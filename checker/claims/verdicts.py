@@ -20,6 +20,7 @@ from checker.language.own_library import OwnLibrary
 from checker.prover import inequality, schedule
 from checker.prover.counterexamples.descriptions import show_point
 from checker.prover.inequality import Settled
+from checker.prover.rates import CONSTANTS
 from checker.prover.step_reports import undecided, unshipped
 from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict, judged, result_of
@@ -150,7 +151,7 @@ def _broken(found: Counterexample, certify: bool) -> Result:
 
 def _decide_rate(claim: Claim, certify: bool, index: SettingsIndex) -> Result:
     """Failing for the constants that were tried refutes nothing."""
-    largest = Inquiry(rates.with_constant(claim, number(rates.CONSTANTS[-1])), index)
+    largest = Inquiry(rates.with_constant(claim, number(CONSTANTS[-1])), index)
     reason = "no constant was found with which it is proved, and that does not refute the rate"
     result = Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=reason)
     try:
@@ -176,7 +177,7 @@ def _decide_rate(claim: Claim, certify: bool, index: SettingsIndex) -> Result:
                 return replace(result, repairs=(repair,))
         if broken := largest.hunt.at_everyday_values() or largest.hunt.anywhere(largest.gaps):
             why = Description(broken).reason_and_fields()[0]
-            return replace(result, notes=(f"even the constant {rates.CONSTANTS[-1]} fails: {why}",))
+            return replace(result, notes=(f"even the constant {CONSTANTS[-1]} fails: {why}",))
     except Settled as settled:
         return _settled(settled, largest.claim, certify)
     except (Stuck, clock.OutOfTime):
