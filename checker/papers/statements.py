@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from checker.papers.context.scopes import statement_around
 from checker.papers.layout import Document, Kind, Site, read_documents
 from checker.papers.pins import FilePin, Pins
-from checker.papers.reading.reader import Found, Reader
-from checker.papers.steps.job import PassageJob
+from checker.papers.reading.reader import IGNORED, Found, Reader
+from checker.papers.steps.job import PassageJob, VectorStep
 from checker.papers.steps.lines import Line
+from checker.papers.vectors.lines import VectorLine
+from checker.papers.vectors.reader import lines_in
 from checker.results import Result, Verdict
 from checker.workers.jobs import Job
 
@@ -23,8 +25,10 @@ def statements_in(
 ) -> list[Job | Result]:
     found: list[Job | Result] = []
     for document in read_documents(path, macros):
-        placed = [*_problems(document), *Reader(document, Pins(document, pins)).read()]
-        found += _jobs(document, sorted(placed, key=lambda entry: entry[0]))
+        its_pins = Pins(document, pins)
+        placed = [*_problems(document), *Reader(document, its_pins).read()]
+        placed.sort(key=lambda entry: entry[0])
+        found += _jobs(document, placed, lines_in(document, its_pins))
     reason = "no equation or inequality was found in it"
     return found or [
         Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))
@@ -51,27 +55,40 @@ def _passage(document: Document, offset: int) -> int:
     return (block.proves or block).span.start if block.kind == Kind.PROOF else block.span.start
 
 
-def _jobs(document: Document, placed: list[Found]) -> Iterator[Job | Result]:
+def _jobs(
+    document: Document, placed: list[Found], vectors: Mapping[int, VectorLine]
+) -> Iterator[Job | Result]:
     """Bad input is reported outside any job, so that it is not lost if the job is."""
     for _, entries in itertools.groupby(placed, key=lambda entry: _passage(document, entry[0])):
-        items = [item for _, item in entries]
+        items = [_with_vectors(item, vectors.get(offset)) for offset, item in entries]
         for start in range(0, len(items), _LONGEST):
             batch = items[start : start + _LONGEST]
             own = tuple(
                 item
                 for item in batch
-                if isinstance(item, Line | Result) and not _stands_alone(item)
+                if isinstance(item, Line | VectorStep | Result) and not _stands_alone(item)
             )
-            if any(isinstance(item, Line) for item in own):
+            if any(not isinstance(item, Result) for item in own):
                 yield from (
-                    item for item in batch if not isinstance(item, Line) and _stands_alone(item)
+                    item
+                    for item in batch
+                    if not isinstance(item, Line | VectorStep) and _stands_alone(item)
                 )
                 yield PassageJob(own)
             else:
-                yield from (item for item in batch if not isinstance(item, Line))
+                yield from (item for item in batch if not isinstance(item, Line | VectorStep))
 
 
-def _stands_alone(item: Line | Job | Result) -> bool:
+def _with_vectors(
+    item: Line | Job | Result, line: VectorLine | None
+) -> Line | VectorStep | Job | Result:
+    """A relation that was asserted, and that no pin says to ignore, is first read with vectors."""
+    if isinstance(item, Result) and (not item._asserted or item.reason == IGNORED):
+        return item
+    return VectorStep(line, item) if line and isinstance(item, Line | Result) else item
+
+
+def _stands_alone(item: Line | VectorStep | Job | Result) -> bool:
     if isinstance(item, Result):
         return item.verdict == Verdict.INVALID
-    return not isinstance(item, Line)
+    return not isinstance(item, Line | VectorStep)

@@ -93,3 +93,7 @@ ATTAINED = Budget(seconds=3, share=0.5)
 ADVICE = Budget(seconds=5, share=0.25)  # once the verdict is in
 REPAIR = Budget(seconds=2.5, share=0.5)
 OTHER_SETTING = Budget(seconds=1, share=0.5)
+
+# A line about vectors.
+VECTOR_STEP = Budget(seconds=3, share=0.4)  # each way to prove it but the last
+VECTOR_INSTANCES = Budget(seconds=2, share=0.4)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import checker
 from checker.papers.layout import read_documents
 from checker.papers.pins import Pins, Targets
 from checker.papers.pins.pin_files import read_pins, share_out
@@ -108,3 +109,18 @@ def test_among_several_documents_a_pin_names_its_file():
     shares, errors = share_out(pins, [Path("a/one.tex"), Path("b/two.md")])
     assert shares == {Path("b/two.md"): pins[:1]}
     assert [error.line for error in errors] == [2, 3]
+
+
+def test_the_sample_of_the_format():
+    formats = Path(__file__).parents[1] / "formats"
+    results = checker.check(formats / "pins-1.tex", pins=formats / "pins-1.txt")
+    verdicts = [(result.line, result.verdict) for result in results]
+    assert verdicts == [(4, "proved"), (7, "proved"), (8, "skipped"), (10, "proved")]
+
+
+def test_a_file_of_pins_is_no_document_and_is_never_overwritten(tmp_path):
+    (tmp_path / "paper.tex").write_text("\\[ 1 + 1 = 3 \\]\n")
+    (pins := tmp_path / "pins.md").write_text("1: ignore\n")
+    assert [result.verdict for result in checker.check(tmp_path, pins=pins)] == ["skipped"]
+    (refusal,) = checker.check(tmp_path / "paper.tex", pins=pins, certificate=pins)
+    assert (refusal.verdict, pins.read_text()) == ("invalid", "1: ignore\n")

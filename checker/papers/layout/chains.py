@@ -113,7 +113,7 @@ def _is_aside(tokens: Tokens) -> bool:
 
 def _is_listing(clause: Tokens, rest: Tokens) -> bool:
     """Whether a comma is within one statement: `1,000`, `i = 1, \\dots, n` or `0 < a, b < 1`."""
-    if not clause or rest[0].text == "\\dots":
+    if not clause or "\\dots" in (rest[0].text, clause[-1].text):
         return bool(clause)
     if clause[-1].kind == rest[0].kind == "number":
         # `x \le 1 , 5` may hold a decimal comma, so numbers part only two whole statements.

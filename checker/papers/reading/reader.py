@@ -23,6 +23,7 @@ from checker.results import Result, Verdict
 from checker.workers.jobs import Job
 
 Found = tuple[int, Line | Job | Result]  # with its offset
+IGNORED = "a pin says to ignore it"
 
 
 class Reader:
@@ -108,7 +109,7 @@ class Reader:
     ) -> Line | Job | Result:
         site, pinned = self._document.site(link), mention.formula in self._targets.formulas
         if self._targets.is_ignored(link):
-            return site.result(Verdict.SKIPPED, "a pin says to ignore it")
+            return site.result(Verdict.SKIPPED, IGNORED)
         is_definition = (mention.defines and position == 0) or link.relation.text in (":=", "=:")
         if mention.taken or is_definition:
             what = "a definition" if is_definition else "part of the setting, or a hypothesis"

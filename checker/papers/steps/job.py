@@ -4,39 +4,88 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
 
+from checker.papers.layout import Site
 from checker.papers.steps.lines import Line
-from checker.results import Result, Verdict
+from checker.papers.vectors.lines import VectorLine
+from checker.results import EXIT_CODES, Result, Verdict
 from checker.workers import clock
 from checker.workers.jobs import Watch
+
+if TYPE_CHECKING:
+    from checker.papers.steps.checker import ProofChecker
+    from checker.papers.vectors.checker import VectorChecker
+
+
+class VectorStep(NamedTuple):
+    """A relation about vectors, with what is made of it if that reading does not settle it."""
+
+    line: VectorLine
+    otherwise: Line | Result
+
+    @property
+    def site(self) -> Site:
+        return self.line.site
+
+    @property
+    def states_theorem(self) -> bool:
+        return self.line.states_theorem
 
 
 @dataclass(frozen=True)
 class PassageJob:
-    items: tuple[Line | Result, ...]  # in the order of the text; a result needs no more checking
+    # In the order of the text. A result needs no more checking.
+    items: tuple[Line | VectorStep | Result, ...]
 
     def run(self, watch: Watch) -> Iterator[Result]:
         from checker.papers.steps.checker import ProofChecker
+        from checker.papers.vectors.checker import VectorChecker
 
-        checker, results = ProofChecker(watch.certify), {}
-        lines = [(k, item) for k, item in enumerate(self.items) if isinstance(item, Line)]
+        checker, vectors, results = ProofChecker(watch.certify), VectorChecker(), {}
+        lines = [(k, item) for k, item in enumerate(self.items) if not isinstance(item, Result)]
         # A theorem may use the lines of its proof, but they may not use it.
         for position, line in sorted(lines, key=lambda entry: entry[1].states_theorem):
-            start = time.process_time()
-            try:
-                with watch.stage(f"line {position}"):
-                    result = checker.check(line)
-            except clock.OutOfTime:
-                result = checker.gave_up(line)
+            start, stage = time.process_time(), f"line {position}"
+            if isinstance(line, Line):
+                result = _checked(checker, line, watch, stage)
+            else:
+                result = _with_vectors(vectors, checker, line, watch, stage)
             seconds = round(time.process_time() - start, 4)
-            results[position] = line.site.placed(
-                replace(result, setting=line.setting, seconds=seconds)
-            )
+            results[position] = line.site.placed(replace(result, seconds=seconds))
         for position, item in enumerate(self.items):
             yield item if isinstance(item, Result) else results[position]
 
     def unfinished(self, reason: str) -> Result:
-        lines = [item for item in self.items if isinstance(item, Line)]
+        lines = [item for item in self.items if not isinstance(item, Result)]
         site = lines[0].site._replace(end_line=lines[-1].site.end_line)
         return site.result(Verdict.UNDECIDED, reason)
+
+
+def _checked(checker: ProofChecker, line: Line, watch: Watch, stage: str) -> Result:
+    try:
+        with watch.stage(stage):
+            result = checker.check(line)
+    except clock.OutOfTime:
+        result = checker.gave_up(line)
+    return replace(result, setting=line.setting)
+
+
+def _with_vectors(
+    vectors: VectorChecker, checker: ProofChecker, step: VectorStep, watch: Watch, stage: str
+) -> Result:
+    with suppress(clock.OutOfTime), watch.stage(f"{stage}, with vectors"):
+        if (result := vectors.check(step.line)) is not None:
+            pinned = isinstance(step.otherwise, Line) and step.otherwise.pinned
+            return replace(result, _advisory=False) if pinned else result
+    if isinstance(step.otherwise, Result):
+        return step.otherwise
+    result = _checked(checker, step.otherwise, watch, stage)
+    if EXIT_CODES[result.verdict] == 1 and not step.otherwise.pinned:
+        # Read as bare numbers, norms and gradients lose what ties them together.
+        return step.site.result(
+            Verdict.SKIPPED, "no proof was found, and no slip that one change mends"
+        )
+    return result

@@ -1,0 +1,1 @@
+"""Arguments about vectors: norms, gradients, minimisers and iterates. See docs/vectors.md."""

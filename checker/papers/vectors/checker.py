@@ -1,0 +1,245 @@
+"""The verdict on a line about vectors.
+
+It is `unsupported` only if a concrete instance that meets its hypotheses breaks it, the text has
+said what each of its symbols is, and a line that differs in one small way is proved.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from checker.papers.vectors import repairs
+from checker.papers.vectors.instances import FAILURES, Instance, instances_of
+from checker.papers.vectors.lines import Assertion, VectorLine
+from checker.prover import schedule
+from checker.prover.averages import quantified_goals
+from checker.prover.convexity import derived_facts
+from checker.prover.convexity.facts import Fact
+from checker.prover.convexity.parameters import is_side_condition
+from checker.prover.convexity.recurrences import by_induction
+from checker.prover.convexity.search import Search
+from checker.prover.tactics import Stuck, detach, together
+from checker.results import Result, Verdict, result_of
+from checker.trusted import kernel
+from checker.trusted.kernel import RuleError, Theorem
+from checker.trusted.terms import Term, conjunction, conjuncts, show, subterms
+from checker.trusted.verdicts import judge_step
+from checker.workers import clock
+
+_EARLIER = 3.0  # the cost of an earlier line, where a hypothesis costs 1
+_FIRST_LOOK, _LONG_LOOK = 60, 1500  # attempts at an instance
+_REPAIRS_TRIED = 3
+
+
+class VectorChecker:
+    """It remembers the lines of one job."""
+
+    def __init__(self) -> None:
+        self._theorems: dict[Assertion, Theorem | None] = {}
+        self._derived: dict[object, list[Fact]] = {}
+
+    def check(self, given: VectorLine) -> Result | None:
+        """None if it was not settled."""
+        line = given.nearby[given.number]
+        theorem = self._theorem(given, line)
+        if theorem is None:
+            return self._failure(given, line)
+        judgement = judge_step(theorem, [*line.assumptions, *line.borrowed])
+        used = (
+            words for p, words in (line.borrowed | line.setting).items() if p in theorem.hypotheses
+        )
+        resting = [x.where for x in given.nearby.values() if x.statement in theorem.hypotheses]
+        reason = f"it follows from {' and '.join(resting)}, which was not proved"
+        return result_of(
+            judgement,
+            setting=tuple(dict.fromkeys(filter(None, used))),
+            reason=reason if judgement.verdict == Verdict.CONDITIONAL else None,
+            _formula=line.goal,
+            _advisory=judgement.verdict == Verdict.CONDITIONAL,
+        )
+
+    def _theorem(self, given: VectorLine, line: Assertion) -> Theorem | None:
+        if line not in self._theorems:
+            self._theorems[line] = None  # so that no line comes to rest on itself
+            try:
+                self._theorems[line] = self._attempt(given, line)
+            except clock.OutOfTime:
+                del self._theorems[line]  # the time was another line's
+                raise
+        return self._theorems[line]
+
+    def _attempt(self, given: VectorLine, line: Assertion) -> Theorem | None:
+        if not any(map(_breaks(line.goal), itertools.islice(instances_of(line, _FIRST_LOOK), 8))):
+            return self._derivation(given, line, line.goal)
+        with suppress(Stuck, RuleError):  # it is false, but may follow from an earlier slip
+            found = self._from_lines(given, line, line.goal, thorough=False)
+            return found if _is_conditional(found, line) else None
+        return None
+
+    def _derivation(self, given: VectorLine, line: Assertion, goal: Term) -> Theorem | None:
+        with suppress(Stuck, RuleError, clock.OutOfTime), schedule.VECTOR_STEP.limit():
+            return Search(self._facts(line), goal).prove(goal)
+        with suppress(Stuck, RuleError):
+            return self._from_lines(given, line, goal, thorough=True)
+        return None
+
+    def _from_lines(
+        self, given: VectorLine, line: Assertion, goal: Term, *, thorough: bool
+    ) -> Theorem:
+        """Earlier lines are first assumed, and those that were needed are then proved."""
+        earlier = [given.nearby[k] for k in line.earlier if k in given.nearby]
+        earlier = [other for other in earlier if _is_in_force(other, line)]
+        facts = self._facts(line)
+        best = None
+        for _ in range(2):
+            try:
+                stated = [Fact.assumed(other.statement, _EARLIER) for other in earlier]
+                theorem = _proof([*facts, *stated], goal, thorough=thorough and best is None)
+            except Stuck:
+                if best is None:
+                    raise
+                break
+            for other in (x for x in earlier if x.statement in theorem.hypotheses):
+                if (proved := self._theorem(given, other)) is not None:
+                    theorem = detach(
+                        kernel.discharge(theorem, other.statement), _stated(other, proved)
+                    )
+            best, sound = theorem, [x for x in earlier if x.statement not in theorem.hypotheses]
+            if len(sound) == len(earlier):
+                break
+            earlier = [x for x in sound if self._theorems.get(x, True) is not None]
+        if best is None:
+            raise Stuck(goal)
+        for other in given.nearby.values():  # what an earlier line needed, this one now needs
+            if other is not line and _is_in_force(other, line):
+                needed = best.hypotheses.intersection(_standing(other))
+                line.borrowed |= {
+                    p: other.setting.get(p, "") for p in _standing(other) if p in needed
+                }
+        return best
+
+    def _facts(self, line: Assertion) -> list[Fact]:
+        problem = line.problem
+        facts = [Fact.assumed(p) for p in dict.fromkeys(line.assumptions)]
+        standing = [fact for fact in facts if not {*conjuncts(fact.claim)} & {*line.guards}]
+        key = tuple(fact.claim for fact in standing)
+        if key not in self._derived:
+            moduli = {
+                o.value.body.data: c
+                for o in problem.objectives
+                if (c := o.constants.get("strongly_convex"))
+            }
+            self._derived[key] = [
+                *(
+                    fact
+                    for o in problem.objectives
+                    for fact in derived_facts.of_objective(o, standing)
+                ),
+                *(
+                    fact
+                    for m in problem.minimisers
+                    for fact in derived_facts.growth(m, moduli, standing)
+                ),
+                *(
+                    fact
+                    for s in problem.subgradients
+                    for fact in derived_facts.of_subgradient(*s, problem.objectives, standing)
+                ),
+            ]
+        return facts + self._derived[key]
+
+    def _failure(self, given: VectorLine, line: Assertion) -> Result | None:
+        if line.doubt:
+            return None
+        seen: list[Instance] = []
+        broken = None
+        with suppress(clock.OutOfTime), schedule.VECTOR_INSTANCES.limit():
+            for instance in instances_of(line, _LONG_LOOK):
+                seen.append(instance)
+                broken = broken or (instance if _breaks(line.goal)(instance) else None)
+                if broken and len(seen) >= 40:
+                    break
+        if broken is None:
+            return None
+        for repair in itertools.islice(_plausible(line.goal, [broken, *seen]), _REPAIRS_TRIED):
+            theorem = self._derivation(given, line, repair)
+            if theorem is not None and not _is_conditional(theorem, line):
+                return Result(
+                    verdict=Verdict.UNSUPPORTED,
+                    read_as=show(line.goal),
+                    reason="it fails in one dimension, at an instance that meets its hypotheses",
+                    witness=broken.in_words(line.goal),
+                    setting=tuple(dict.fromkeys(line.setting.values())),
+                    repairs=(f"with one change it is proved: {show(repair)}",),
+                    _repairs=(repair,),
+                    _formula=line.goal,
+                )
+        return None
+
+
+def _is_conditional(theorem: Theorem, line: Assertion) -> bool:
+    return not theorem.hypotheses <= {*line.assumptions, *line.borrowed}
+
+
+def _breaks(goal: Term) -> Callable[[Instance], bool]:
+    def test(instance: Instance) -> bool:
+        with suppress(*FAILURES):
+            left, right = map(instance.value, goal.args)
+            return not instance.holds(goal) and abs(left - right) > 1e-3 * (1 + abs(left))
+        return False
+
+    return test
+
+
+def _plausible(goal: Term, instances: Sequence[Instance]) -> Iterator[Term]:
+    """The repairs that no instance breaks, the tightest first."""
+
+    def looseness(repair: Term) -> float:
+        total = 0.0
+        for instance in instances[:12]:
+            with suppress(*FAILURES):
+                total += abs(instance.value(repair.args[0]) - instance.value(repair.args[1]))
+        return total
+
+    kept = [p for p in repairs.near(goal) if not any(map(_breaks(p), instances))]
+    return iter(sorted(kept, key=looseness))
+
+
+def _proof(facts: Sequence[Fact], goal: Term, *, thorough: bool) -> Theorem:
+    with suppress(Stuck):
+        return Search(facts, goal).prove(goal)
+    if not thorough:
+        raise Stuck(goal)
+    with suppress(Stuck, RuleError):
+        return by_induction(facts, goal)
+    if any(t.op in ("sqrt", "exp", "log", "sup", "prod") for t in subterms(goal)):
+        with suppress(clock.OutOfTime), schedule.VECTOR_STEP.limit():
+            plain = [fact.proof() for fact in facts if is_side_condition(fact.claim)]
+            return quantified_goals.solve(plain, goal)
+    raise Stuck(goal)
+
+
+def _standing(line: Assertion) -> list[Term]:
+    return [p for p in line.assumptions if not {*conjuncts(p)} <= {*line.guards}]
+
+
+def _is_in_force(other: Assertion, line: Assertion) -> bool:
+    """Whether all that the text had supposed there is still supposed here."""
+    standing = set(_standing(other))
+    supposed = (h.offset for h in other.problem.hypotheses if h.term in standing)
+    return all(offset in (None, -1) or offset in line.in_force for offset in supposed)
+
+
+def _stated(line: Assertion, theorem: Theorem) -> Theorem:
+    """The line for all values of its variables."""
+    guard = conjunction(line.guards)
+    if line.guards:
+        parts = {part.claim: part.proof() for part in Fact.assumed(guard).parts()}
+        for p in [p for p in theorem.hypotheses if {*conjuncts(p)} <= parts.keys()]:
+            theorem = detach(kernel.discharge(theorem, p), together(parts[q] for q in conjuncts(p)))
+        theorem = kernel.discharge(theorem, guard)
+    for x in reversed(line.general):
+        theorem = kernel.generalise(theorem, x)
+    return theorem

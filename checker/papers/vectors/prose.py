@@ -1,0 +1,244 @@
+"""What the words of a sentence say of functions, minimisers, samples and random indices."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import TYPE_CHECKING
+
+from checker.papers.context import phrases
+from checker.papers.context.sentences import Mention
+from checker.papers.formulas.trees import Node, is_listing, items, name_of, symbol, walk
+from checker.papers.layout import Kind
+from checker.papers.vectors import symbols
+from checker.papers.vectors.declarations import THE_LOSS, Says
+
+if TYPE_CHECKING:
+    from checker.papers.vectors.reader import Reading
+
+_WITH_CONSTANTS = ("smooth", "lipschitz", "strongly_convex")  # a Lipschitz gradient is smoothness
+_ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
+
+
+def read_prose(here: Reading) -> None:
+    for mention in here.sentence.mentions:
+        _listing(here, mention)
+    for read in (_draws, _changed_sample, _minimisers, _projection, _case_by_its_chance):
+        read(here)
+    if here.scopes.kind not in (Kind.PROOF, Kind.DEFINITION) and not here.sentence.says(
+        "defines_property"
+    ):
+        _properties(here)
+
+
+def _listed(mention: Mention) -> Node | None:
+    """`z_1, ..., z_n`, alone, before a relation, or after `S =`."""
+    sides = [Node("list", tuple(mention.subjects)), *(node.args[1] for _, node in mention.links)]
+    return next((side for side in (mention.node, *sides) if is_listing(side)), None)
+
+
+def _listing(here: Reading, mention: Mention) -> None:
+    listing = _listed(mention)
+    if listing is None:
+        return
+    first, last = (items(listing)[k] for k in (0, -1))
+    first, last = (
+        items(end)[0]._replace(text="z") if end.kind == "bracket" else end for end in (first, last)
+    )
+    if first.kind == "number" and last.is_letter:
+        here.declare(Says.COUNT, last.text, mention)
+        if mention.node.is_letter and mention.node.text != "i" and mention.links:
+            here.declare(Says.FIRST_STEP, "", mention, body=first)
+    elif first.kind == "symbol" and last.sub is not None and last.sub.is_letter:
+        here.declare(Says.COUNT, last.sub.text, mention)
+        if here.sentence.says("fair_signs") and first.letter in ("sigma", "epsilon", "varepsilon"):
+            here.declare(Says.SIGNS, first.text, mention)
+        elif symbols.is_point(here.scope, first) or symbols.is_function(here.scope, first):
+            here.declare(
+                Says.SAMPLE, "", mention, symbol("z") if first.letter != "xi" else first, last.sub
+            )
+            if here.sentence.says("drawn_sample"):
+                here.declare(Says.RANDOM_SAMPLE, "", mention)
+    else:
+        return
+    mention.taken = mention.taken or not any(node.text == "\\in" for _, node in mention.links)
+
+
+def _draws(here: Reading) -> None:
+    if not here.sentence.says("uniform_draw") or here.sentence.says("dependent"):
+        return
+    mentions = here.sentence.mentions
+    for mention in mentions:
+        first = items(mention.node)[0] if items(mention.node) else mention.node
+        if first.kind == "symbol" and first.letter in "ijIJ" and symbols.is_index(first.sub):
+            sides = [side for m in mentions for side in (m.node, *(n.args[1] for _, n in m.links))]
+            ranges = [s.args[-1] for s in sides if s.kind == "bracket" and s.text in ("{}", "[]")]
+            size = next((end for end in ranges if end.is_letter), None)
+            if size or here.scope.latest(Says.SAMPLE):
+                known = here.scope.latest(Says.SAMPLE)
+                here.declare(Says.DRAW, first.text, mention, first, size or (known and known.body))
+                mention.taken = True
+            return
+
+
+def _changed_sample(here: Reading) -> None:
+    mentions, sentence = here.sentence.mentions, here.sentence
+    nodes = [(mention, mention.node) for mention in mentions if not mention.links or mention.taken]
+    if sentence.says("replaces"):
+        new = [n for _, n in nodes if symbols.is_point(here.scope, n) and n.text.endswith("'")]
+        for mention, node in nodes:
+            script = node.sup or node.sub
+            old = next((n.sub for _, n in nodes if symbols.is_point(here.scope, n) and n.sub), None)
+            if symbols.is_sample(node) and name_of(node) != "S" and (script or old):
+                here.declare(
+                    Says.REPLACED, node.text, mention, node, (*new, symbol("z'"))[0], script or old
+                )
+    for mention, node in nodes:
+        if node.is_letter and mention.says("place_of_difference"):
+            here.declare(Says.REPLACED, "S'", mention, symbol("S'"), symbol("z'"), node)
+
+
+def _minimisers(here: Reading) -> None:
+    mentions = here.sentence.mentions
+    for k, mention in enumerate(mentions[:-1]):
+        if not mention.says("minimises") or mention.node.head.kind != "symbol" or mention.links:
+            continue
+        if symbols.meaning_of(here.scope, mention.node):
+            continue
+        objective, space = mentions[k + 1], None
+        if objective.says("over_set") and mentions[k + 2 :]:
+            space = mentions[k + 2].node
+        body = objective.node
+        if body.head.kind != "symbol":  # the formula itself, in the one vector that has no meaning
+            places = [
+                n for n in walk(body) if n.is_letter and n.letter in ("w", "x", "theta", "u", "v")
+            ]
+            body = Node("big", (body,), "argmin", places[0] if places else None)
+        here.declare(
+            Says.MINIMISER, mention.node.head.text, mention, mention.node, body, as_set(space)
+        )
+
+
+def as_set(space: Node | None) -> Node | None:
+    """None for the whole space."""
+    return None if space is None or space.text == "R.bb" else space
+
+
+def _projection(here: Reading) -> None:
+    if not here.sentence.says("projection"):
+        return
+    for mention in here.sentence.mentions:
+        sides = (mention.node, *(node.args[1] for _, node in mention.links))
+        for node in (part for side in sides for part in walk(side) if part.kind == "symbol"):
+            if node.letter.lower() in ("p", "pi", "proj") and node.sub and node.sub.is_letter:
+                here.declare(Says.PROJECTION, name_of(node), mention, node, node.sub)
+
+
+def _case_by_its_chance(here: Reading) -> None:
+    """In "with probability 1 - 1/n the runs pick the same point", the chance names the case."""
+    if here.sentence.says("both_cases"):
+        here.scope.withdraw(list(here.scope.all(Says.CASE)))
+        return
+    draw = here.scope.latest(Says.DRAW)
+    other = next((d.extra for d in here.scope.all(Says.REPLACED) if d.key != "S"), None)
+    if not (draw and draw.subject and draw.body and other):
+        return
+    rare = _ONE_IN_N._replace(args=(_ONE_IN_N.args[0], draw.body))
+    signs = {rare: "=", Node("sub", (rare.args[0], rare)): "\\ne"}
+    found = [m for m in here.sentence.mentions if m.node in signs and m.says("confidence")]
+    if len(found) == 1:
+        index = (
+            draw.subject
+            if draw.subject.sub and draw.subject.sub.is_letter
+            else symbol(draw.key, symbol("t"))
+        )
+        here.suppose_case(found[0], Node("relation", (index, other), signs[found[0].node]))
+
+
+def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
+    """The function or the set that a mention names, and whether it is a set."""
+    node = mention.node
+    if mention.links:
+        relation = mention.links[0][1]
+        if relation.text in ("\\subset", "\\subseteq"):
+            return name_of(node), True
+        if relation.text != "\\to":
+            return None
+        node = node.args[0] if node.kind == "such-that" else relation.args[1]
+    head = (items(node)[0] if is_listing(node) else node).head
+    if head.kind != "symbol" or symbols.is_point(here.scope, head):
+        return None
+    if mention.says("names_set") or (
+        head.text.endswith(".cal") and head.letter not in "LR" and not node.arguments
+    ):
+        return name_of(head), True
+    named = (
+        symbols.is_function(here.scope, head) or mention.says("names_function") or node.arguments
+    )
+    return (symbols.function_key(head), False) if named else None
+
+
+def _properties(here: Reading) -> None:
+    sentence = here.sentence
+    if not sentence.says("property") or not (
+        sentence.mentions or sentence.says("not_convex") or sentence.says("loss")
+    ):
+        return
+    named = [_subject(here, mention) for mention in sentence.mentions]
+    by_word = [(THE_LOSS, False)] if sentence.says("loss") and not any(named) else []
+    subjects = by_word or [s for s in named if s][:1] or [(here.last_function, False)]
+    words = sentence.mentions[0].before if sentence.mentions else sentence.words
+    _plain_properties(here, subjects, words, None)
+    for k, mention in enumerate(sentence.mentions):
+        word = next((word for word in _WITH_CONSTANTS if mention.says(f"constant_of_{word}")), None)
+        if word:
+            for key, _ in subjects:
+                _declare(here, key, word, mention, mention.node)
+        elif (subject := named[k]) is not None:
+            joined = k and named[k - 1] and phrases.phrase("joins").fullmatch(mention.before)
+            subjects = [*subjects, subject] if joined else [subject]
+        _plain_properties(here, subjects, mention.after, mention, constant=word)
+
+
+def _plain_properties(
+    here: Reading,
+    subjects: list[tuple[str, bool]],
+    words: str,
+    mention: Mention | None,
+    constant: str | None = None,
+) -> None:
+    for key, is_set in subjects:
+        if is_set:
+            if phrases.says("convex", words):
+                here.declare(
+                    Says.CONVEX_SET,
+                    key,
+                    mention,
+                    next((m.node for m in here.sentence.mentions if name_of(m.node) == key), None),
+                )
+        elif phrases.says("not_convex", words):
+            here.scope.withdraw([d for d in here.scope.all(Says.PROPERTY) if "convex" in d.word])
+        else:
+            for word in ("convex", "differentiable"):
+                if phrases.says(word, re.sub(phrases.source("convex_set"), "", words)):
+                    _declare(here, key, word, mention, None)
+            if not constant and phrases.says("unmeasured_property", words):
+                here.declare(Says.UNREAD, "", mention, word="a property that has no constant")
+
+
+def _declare(
+    here: Reading, key: str, word: str, mention: Mention | None, constant: Node | None
+) -> None:
+    """What a new section or a theorem says of a function takes the place of what others said."""
+    if here.scopes.kind != Kind.ASSUMPTION:
+        stale = [d for d in here.scope.all(Says.PROPERTY, key=key) if d.offset < here.section_start]
+        here.scope.withdraw([d for d in stale if d.until == math.inf and d.extra is None])
+    if here.scope.latest(Says.DEFINITION, key=key) or any(
+        d.subject and name_of(d.subject.head) == key and d.subject.arguments
+        for d in here.scope.all(Says.DEFINITION)
+    ):
+        here.declare(Says.UNREAD, "", mention, word=f"what is said of {key}")
+        return
+    lasting = symbol(key) if here.scopes.kind == Kind.ASSUMPTION else None
+    here.declare(Says.PROPERTY, key, mention, None, constant, lasting, word)
+    here.last_function = key

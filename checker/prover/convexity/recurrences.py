@@ -1,0 +1,48 @@
+"""A bound after T steps, by induction on T: a solved recurrence, or a telescoping sum."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from checker.prover import polynomials
+from checker.prover.convexity.facts import Fact
+from checker.prover.convexity.normal_form import canonical
+from checker.prover.convexity.search import Search
+from checker.prover.tactics import Stuck, detach, fresh, instance
+from checker.trusted import kernel
+from checker.trusted.kernel import Theorem
+from checker.trusted.terms import (
+    INTEGER,
+    VECTOR,
+    ZERO,
+    Lambda,
+    Term,
+    substitute,
+    subterms,
+    variables,
+)
+
+
+def by_induction(facts: Sequence[Fact], goal: Term) -> Theorem:
+    parts = list(subterms(goal))
+    limits = [t.args[1] for t in parts if t.op in ("sum", "prod") and not t.args[1].loose]
+    times = [t.args[-1] for t in parts if t.op == "app" and t.sort == VECTOR and t.args]
+    counts = [x for x in variables(*times) if x.sort == INTEGER] or [
+        x for t in parts if t.op == "prod" for x in variables(t.args[1])
+    ]
+    if len(counts) != 1:
+        raise Stuck(goal)
+    count, k = counts[0], fresh("k", INTEGER)
+    if any(t.op == "div" and count in t.args[1].free for t in parts):
+        raise Stuck(goal)
+    claim = Lambda((k,), substitute(goal, {count: k}))
+    last = next((limit for limit in limits if count in limit.free), count)
+    peeled = canonical(substitute(last, {count: k + 1}))
+    base = Search(facts, claim(ZERO), peeled).prove(claim(ZERO))
+    known = [*facts, Fact.assumed(ZERO <= k), Fact.assumed(claim(k))]
+    search = Search(known, claim(k + 1), peeled)
+    hints = [polynomials.total(claim(k).args)]
+    step = kernel.discharge(search.prove(claim(k + 1), hints), claim(k))
+    every = kernel.generalise(kernel.discharge(step, ZERO <= k), k)
+    rule = detach(instance(kernel.axiom("induction"), holds=claim, lo=ZERO), base, every)
+    return Search(facts, goal).parameters.detached(kernel.specialise(rule, count))
