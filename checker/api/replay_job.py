@@ -15,12 +15,12 @@ from checker import limits
 from checker.certificates.coverage import Coverage
 from checker.errors import InputError
 from checker.files import write_atomically
-from checker.results import Result, Verdict, invalid
+from checker.results import Result, Verdict, invalid, result_of
 from checker.trusted.kernel.smtlib import Problem
 from checker.trusted.kernel.solvers import Answer, Effort, Method, ask_z3
 from checker.trusted.replay import Rejected, Unanswered, check_format, replay_lemmas, replay_one
 from checker.trusted.terms import show
-from checker.trusted.verdicts import Evidence, proof_in, verdict_of
+from checker.trusted.verdicts import Evidence, judge, proof_in
 from checker.workers import clock
 from checker.workers.jobs import Watch
 
@@ -226,11 +226,9 @@ def _label(body: Any) -> str | None:
 
 def _derived(evidence: Evidence) -> Result:
     """What was really derived, printed from the terms."""
-    claim, proof = getattr(evidence, "claim", None), proof_in(evidence)
+    proof = proof_in(evidence)
     citations = sorted(proof.citations, key=lambda citation: citation.name) if proof else []
-    return Result(
-        verdict=Verdict(verdict_of(evidence)),
-        read_as=str(claim or evidence.statement),
-        cited=proof.cited if proof else (),
+    return result_of(
+        judge(evidence),
         notes=tuple(f"it takes on citation: {show(citation.statement)}" for citation in citations),
     )

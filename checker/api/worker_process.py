@@ -18,6 +18,7 @@ from typing import Any
 
 from checker import limits
 from checker.prover.tactics import restart_names
+from checker.results import Result, Verdict, is_earned
 from checker.trusted.kernel.solvers import forget_queries
 from checker.workers import clock
 from checker.workers.jobs import BETWEEN_STAGES, Job, Watch
@@ -61,6 +62,14 @@ class _ReportingWatch(Watch):
             self.send("stage", None)
 
 
+def _if_earned(result: Result) -> Result:
+    """Every result leaves through here, so no fault outside the trusted part can grant one."""
+    if is_earned(result):
+        return result
+    reason = "internal error (a verdict came without its evidence)"
+    return replace(result, verdict=Verdict.UNDECIDED, reason=reason, steps=(), _certificate=None)
+
+
 def _run(job: Job, watch: _ReportingWatch) -> None:
     if getattr(job, "asks_z3", True):  # a replay without a solver must not even load one
         importlib.import_module("z3")
@@ -70,7 +79,8 @@ def _run(job: Job, watch: _ReportingWatch) -> None:
     started = time.perf_counter()
     try:
         for result in job.run(watch):
-            watch.send("result", replace(result, seconds=round(time.perf_counter() - started, 4)))
+            seconds = round(time.perf_counter() - started, 4)
+            watch.send("result", replace(_if_earned(result), seconds=seconds))
             started = time.perf_counter()
         return
     except clock.OutOfTime as error:

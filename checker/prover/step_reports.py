@@ -59,8 +59,8 @@ def as_step(
     theorem: Theorem,
     shown: Term,
     obligations: bool,
-    known: Iterable[Theorem] = (),
-    judgement: Judgement | None = None,
+    known: Iterable[Theorem],
+    judgement: Judgement,
 ) -> Step:
     """The step that the theorem is, beyond the theorems that were known before it."""
     used = list(kernel.derivation(theorem, known=frozenset(known)))
@@ -69,13 +69,13 @@ def as_step(
     rules += [_called(t.arguments[0]) for t in used if t.rule in ("axiom", "library")]
     step = Step(
         name=name,
-        verdict=Verdict.PROVED,
-        read_as=show(shown),
+        verdict=Verdict.UNDECIDED,
+        read_as="",
         rules=(*solvers, *dict.fromkeys(rules)) or ("logic",),
         _formula=shown,
         _obligations=tuple(dict.fromkeys(_obligations(used))) if obligations else (),
     )
-    return judged(step, judgement) if judgement else step
+    return judged(step, judgement)
 
 
 def left_open(failure: BaseException, goal: Term, names: BoundNames | None = None) -> str:

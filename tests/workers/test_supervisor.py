@@ -12,7 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from checker.results import Result, Verdict
+from checker.results import Result, Verdict, result_of
+from checker.trusted import kernel
+from checker.trusted.verdicts import judge_step
 from checker.workers import clock, pool, supervisor
 from checker.workers.clock import OutOfTime
 from checker.workers.jobs import Watch
@@ -71,7 +73,7 @@ class Stages:
             try:
                 with watch.stage(str(number)):
                     action()
-                yield Result(verdict=Verdict.PROVED, read_as="", id=os.getpid())
+                yield result_of(judge_step(kernel.conjoin(())), id=os.getpid())
             except OutOfTime as error:
                 yield self.unfinished(str(error))
 
