@@ -13,7 +13,6 @@ from checker.api import solver_free
 from checker.api.questions import Inequality
 from checker.certificates import bundles
 from checker.trusted.replay import Rejected, replay_lemmas, replay_one
-from checker.trusted.terms.encoding import decode_terms
 from checker.workers.jobs import Watch
 
 CLAIM = "G <= beta + (2*n*beta + 1)*sqrt(log(1/delta)/(2*n))"
@@ -77,22 +76,13 @@ def test_the_flag_needs_a_certificate():
     assert "--certificate" in checker.prove("x^2 >= 0", solver_free=True).reason
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_a_certificate_changed_to_say_something_false_is_rejected(harmonic, seed):
-    """The bound becomes c + log(T) for some c < 1 in every step, which fails at T = 1."""
-    document = json.loads(harmonic.read_text())
-    rows = document["terms"]
-    one, logarithm = rows[rows[document["goal"]][1][1]][1]
-    assert rows[one] == ["num", [], "1"]
-    rows.insert(0, ["num", [], f"{random.Random(seed).randrange(1, 1000)}/1000"])
-    for row in rows:
-        row[1] = (
-            [0, logarithm + 1] if row[:2] == ["add", [one, logarithm]] else [k + 1 for k in row[1]]
-        )
-    # The new row goes last again in the numbering that the steps use.
-    terms = decode_terms(rows)[1:]
-    with pytest.MonkeyPatch.context() as patch:
-        lemmas = replay_lemmas(document, None)
-        patch.setattr("checker.trusted.replay.decode_terms", lambda _: terms)
-        with pytest.raises(Rejected, match=r"^step \d+"):
-            replay_one(document, lemmas, None)
+@pytest.mark.parametrize("seed", range(6))
+def test_a_certificate_changed_to_say_something_false_is_rejected(tmp_path, seed):
+    """The constant falls below 16 in the statement and in every step, which fails at x = 4."""
+    path = tmp_path / "parabola.json"
+    assert checker.prove("8*x <= x^2 + 1009/61", certificate=path, solver_free=True).proved
+    smaller = random.Random(seed).randrange(916, 976)
+    path.write_text(path.read_text().replace("1009/61", f"{smaller}/61"))
+    (result,) = checker.replay(path, solver="none")
+    assert result.verdict == "invalid"
+    assert result.reason.startswith("rejected at step") and "explicit proof" in result.reason
