@@ -56,6 +56,8 @@ def in_sight(*terms: Term) -> list[Term]:
                 if is_average(node):
                     x = typical(node, opened)
                     visit(body_at(node, x), opened | {x})
+                elif node.op in ("sup", "inf", "prod", *_VECTOR_AVERAGES):
+                    found.update(dict.fromkeys(x for x in variables(node) if x in opened))
 
     for term in terms:
         visit(term, frozenset())
