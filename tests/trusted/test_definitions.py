@@ -1,5 +1,6 @@
 """Defined operations, products, laws on numbers and guarded suprema, against a second semantics."""
 
+import random
 from fractions import Fraction
 
 import pytest
@@ -11,6 +12,7 @@ from checker.trusted import kernel
 from checker.trusted.evaluation import Evaluator, Undefined
 from checker.trusted.intervals.arithmetic import Imprecise, lower, upper
 from checker.trusted.kernel import NotDecided, RuleError
+from checker.trusted.kernel.axioms import AXIOMS
 from checker.trusted.kernel.solvers import METHODS, Effort
 from checker.trusted.statements.definedness import defined
 from checker.trusted.terms import (
@@ -21,6 +23,7 @@ from checker.trusted.terms import (
     SortError,
     apply,
     call,
+    conjuncts,
     range_guard,
     show,
     show_statement,
@@ -215,3 +218,44 @@ def test_a_function_and_an_operation_of_one_name_are_not_printed_together():
     assert show_statement(read("cosh(x)") > variable("cosh")) == "cosh(x) > cosh"
     with pytest.raises(SortError):
         show_statement(own > apply("cosh", read("x")))
+
+
+@pytest.mark.parametrize(
+    ("name", "dropped"),
+    [
+        ("empty_product", 0),
+        ("last_factor", 0),
+        ("guarded_supremum", 0),
+        ("guarded_supremum", 1),
+        ("weighted_mean", 0),
+        ("weighted_mean", 1),
+    ],
+)
+def test_an_axiom_is_false_without_any_one_of_its_conditions(name, dropped):
+    guard, claim = AXIOMS[name].args
+    kept = [part for k, part in enumerate(conjuncts(guard)) if k != dropped]
+    assert any(all(map(world, kept)) and not world(claim) for world in map(World, range(2000)))
+
+
+SAMPLES = ["a", "I", "X[i]", "a[i := x]", "I[j := x]", "X[i := a][j]", "X[j := I][j]", "a + I"]
+SAMPLES += ["[x for i in 1..n]", "[I[i] for i in 1..size(I)]", "(a if p else I)", "zeros(n)"]
+
+
+def test_what_arithmetic_accepts_about_vectors_holds_on_finite_models():
+    rng, accepted = random.Random(0), 0
+
+    def comparison():
+        form = rng.choice(("{}", "size({})", "({})[i]", "({})[j]", "inner({}, a)"))
+        left, right = (form.format(rng.choice(SAMPLES)) for _ in range(2))
+        return f"{left} {rng.choice(('=', '=', '!='))} {right}"
+
+    for _ in range(250):
+        premise = rng.choice((comparison(), "i = j and 1 <= i <= size(X)", "p", "a = I and i = j"))
+        goal = read(f"{premise} implies {comparison()}")
+        try:
+            kernel.arithmetic((), goal, rng.choice(("smt", "nlsat")), effort=Effort(2_000_000))
+        except NotDecided:
+            continue
+        accepted += 1
+        assert all(World(seed)(goal) for seed in range(60)), show(goal)
+    assert accepted >= 15
