@@ -9,6 +9,7 @@ from importlib import resources
 
 _TABLES = tomllib.loads(resources.files(__package__).joinpath("phrases.toml").read_text("utf-8"))
 SPELLINGS: dict[str, list[str]] = _TABLES["spellings"]
+SETTINGS: dict[str, str] = _TABLES["settings"]
 _PLAIN = frozenset(_TABLES["words"]["plain"].split())
 
 

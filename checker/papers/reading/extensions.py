@@ -12,6 +12,7 @@ from checker.papers.formulas.trees import Node
 from checker.papers.layout import Link
 from checker.papers.meaning import averages, definitions, losses, numbers, samples
 from checker.papers.meaning.elaborator import Rule
+from checker.papers.reading import class_bounds
 from checker.papers.reading.passage import Passage
 from checker.papers.steps.lines import Line
 from checker.results import Result
@@ -35,4 +36,6 @@ RULES: tuple[Rule, ...] = (
 )
 
 # They see each link that is asserted, and may check it in a way of their own.
-LINK_READERS: tuple[Callable[[Passage, Mention, Link, Node], Line | Job | Result | None], ...] = ()
+LINK_READERS: tuple[Callable[[Passage, Mention, Link, Node], Line | Job | Result | None], ...] = (
+    class_bounds.read_class_bound,
+)

@@ -81,6 +81,8 @@ def _class(here: Passage, mention: Mention) -> None:
     if node.is_letter and node.letter.isupper() and mention.says("class"):
         known = here.context.value(Role.CLASS)
         finite = here.sentence.says("finite")
+        if mention.says("loss_class"):
+            here.context.cast(Role.LOSS_CLASS, node.text, origin)
         if finite or known is None or known.name != node.text:
             here.name_class(RuleClass(node.text, finite), origin)
 

@@ -116,7 +116,7 @@ class Reader:
             return replace(site.result(Verdict.SKIPPED, f"it was read as {what}"), _asserted=False)
         for read in extensions.LINK_READERS:
             if (found := read(here, mention, link, node)) is not None:
-                return found
+                return replace(found, pinned=pinned) if isinstance(found, Line) else found
         try:
             line = assertions.line_of(here, mention, link, node, self._pins.where, pinned=pinned)
         except Unreadable as error:

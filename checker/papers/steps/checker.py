@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from checker.papers.steps import advice, alarms, gap_bounds, instances, methods, repairs
 from checker.papers.steps.lines import Line
@@ -14,6 +14,7 @@ from checker.prover import inequality, schedule
 from checker.prover.counterexamples import point_witnesses
 from checker.prover.goal_forms import is_evaluable
 from checker.results import Result, Verdict
+from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
 from checker.trusted.terms import COMPARISONS, Term, show, subterms
@@ -35,6 +36,8 @@ class ProofChecker:
         self._unproved: list[Unproved] = []
 
     def check(self, line: Line) -> Result:
+        if line.library_setting is not None:
+            return self._in_library_setting(line)
         result = self._verdict(line)
         if not result.proved:
             self._unproved.append(Unproved(line, result.verdict in _ALARMS))
@@ -66,7 +69,14 @@ class ProofChecker:
             return _unsettled(line, "; ".join(filter(None, ("no proof was found", reservation))))
         return self._failure(line, broken, reservation)
 
-    def _of_claim(self, line: Line, claim: Any) -> Result:
+    def _in_library_setting(self, line: Line) -> Result:
+        claim = gap_bounds.claim_in_setting(line)
+        with suppress(clock.OutOfTime), schedule.DOUBTFUL_CLAIM.limit():
+            if claim and (result := gap_bounds.decided(claim, self._certify, False)).proved:
+                return result
+        return _unsettled(line, f"it was not proved in the setting {line.library_setting}")
+
+    def _of_claim(self, line: Line, claim: Claim) -> Result:
         reservation = next((doubt.text for doubt in line.doubts), None)
         reservation = reservation or (None if line.pinned else alarms.lower_bound(line))
         budget = schedule.DOUBTFUL_CLAIM if reservation or line.in_proof else schedule.LINE_CLAIM

@@ -137,5 +137,21 @@ def claim_in(line: Line) -> Claim | None:
     return None
 
 
+def claim_in_setting(line: Line) -> Claim | None:
+    """For a line that is written in the symbols of a setting already, but for n, delta and M."""
+    problem = line.problem
+    if problem.range is None or problem.chance is None:
+        return None
+    lo, hi = problem.range
+    roles = {problem.size: N, variable(problem.size.name): N, problem.chance: DELTA}
+    roles |= {hi: M} if hi.op == "var" and lo is ZERO else {}
+    terms = (line.goal, lo, hi, *line.statement.facts)
+    formula, lo, hi, *facts = (substitute(term, roles) for term in terms)
+    with suppress(InputError):
+        needed = [p for p in facts if p not in _STANDING]
+        return make_claim(formula, needed, loss=(lo, hi), setting=line.library_setting)
+    return None
+
+
 def decided(claim: Claim, certify: bool, advise: bool) -> Result:
     return decide_claim(claim, certify, advise)

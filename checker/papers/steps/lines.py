@@ -46,6 +46,7 @@ class Line:
     names_gap: bool = False  # the text has one symbol for the difference of the two risks
     states_theorem: bool = False
     opaque: bool = False  # a part of it was read only as some number
+    library_setting: str | None = None  # if it has one, its goal is a claim in that setting
     in_proof: bool = False
     cites: tuple[Span, ...] = ()  # the lines that a pin gives as its reasons
     theorems: tuple[str, ...] = ()  # and the theorems of the library
