@@ -60,9 +60,12 @@ def _matches(reader: Elaborator, node: Node) -> Iterator[tuple[Entry, dict[Node,
         if _match(pattern, node, holes, found):
             if all(_fits(reader, hole, use) for hole, use in found.items()):
                 yield entry, found
-        elif holes and all(samples.is_sample(reader, hole) for hole in holes):  # noqa: SIM102
-            if node.is_letter or node == pattern.head:  # G for G(S)
-                yield entry, {}
+        elif (
+            holes
+            and all(samples.is_sample(reader, hole) for hole in holes)
+            and (node.is_letter or node == pattern.head)
+        ):  # G for G(S)
+            yield entry, {}
 
 
 def _fits(reader: Elaborator, hole: Node, use: Node) -> bool:
@@ -71,7 +74,7 @@ def _fits(reader: Elaborator, hole: Node, use: Node) -> bool:
         return reader.attempt(use, SAMPLE) is not None
     if hole.text in INDEX_LETTERS:
         return use.kind in ("number", "add", "sub") or (use.is_letter and len(use.text) == 1)
-    return True
+    return hole == use or reader.attempt(use, SAMPLE) is None  # A(theta) says nothing of A(S)
 
 
 def is_defined(reader: Elaborator, node: Node) -> bool:

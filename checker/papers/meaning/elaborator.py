@@ -149,7 +149,7 @@ class Elaborator:
         mentioned = {name_of(Node("symbol", text=text)) for text in letters(node)}
         hidden = any(self.context.has_definition(text) for text in letters(node))
         bound = [x for name, x in self.local.items() if x and (hidden or name in mentioned)]
-        name = f"{name_of(node).rstrip(chr(39))}_{zlib.crc32(repr(node).encode()) % 1000:03}"
+        name = f"{name_of(node).rstrip(chr(39))}_{zlib.crc32(repr(node).encode()):08x}"
         function = Function(name, tuple(x.sort for x in bound), REAL)
         found = call(function, *bound) if bound else variable(name)
         self.opaque.append(found)

@@ -182,9 +182,14 @@ def read_statement(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if op is None:
         return None
     largest = unbracketed(left)
-    if largest.kind == "big" and largest.text in ("sup", "max") and op in _OPPOSITE:  # noqa: SIM102
-        if reader.class_size and (found := _largest_of_class(reader, largest, op, right)):
-            return found
+    if (
+        largest.kind == "big"
+        and largest.text in ("sup", "max")
+        and op in _OPPOSITE
+        and reader.class_size
+        and (found := _largest_of_class(reader, largest, op, right))
+    ):
+        return found
     return apply(op, reader.number(left), reader.number(right))
 
 

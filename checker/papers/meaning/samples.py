@@ -177,7 +177,7 @@ def learnt_rule(reader: Elaborator, node: Node) -> Term:
     if node.arguments:
         raise Unreadable(f"{name_of(node)} was not read as a rule")
     name = name_of(node)
-    if name not in reader.local and (not node.is_letter or "." in node.text):  # noqa: SIM102
+    if name not in reader.local and (not node.is_letter or "." in node.text):
         # A rule such as h-hat or h_n may have been learnt from the sample.
         if reader.context.kind(name) != Kind.RULE and node.sup is None:
             reader.doubt(f"the text does not say how {name} depends on the sample")

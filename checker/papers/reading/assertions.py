@@ -60,7 +60,8 @@ def line_of(
             raise Unreadable(f"{doubts[-1].text}; pin it with `assume`")
     defined = [
         (
-            f"{name_of(entry.value.pattern)} is {'defined' if entry.kind == Kind.DEFINITION else 'the ' + entry.value.meaning}",  # noqa: E501
+            f"{name_of(entry.value.pattern)} is "
+            + ("defined" if entry.kind == Kind.DEFINITION else f"the {entry.value.meaning}"),
             entry.origin.offset,
         )
         for entry in reader.used
@@ -129,7 +130,7 @@ def _about_symbols(
 
 
 def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
-    """A hypothesis that names no symbol may narrow the problem, but hardly an identity in numbers."""  # noqa: E501
+    """A hypothesis that names no symbol may narrow the problem, but hardly an identity."""
     names, scalar = names_in(statement.term), is_scalar(statement.goal)
     return [
         Doubt(f"{said.text} was not understood", grave=bool(said.names) or not scalar)

@@ -126,6 +126,8 @@ def _with_confidence(
         reader.doubt("the probability with which it holds was not read")
     elif stated and not sentence.span.holds(stated.origin.offset):
         reader.doubt("its probability is not stated in its own sentence")
+    if reader.opaque:  # it may depend on the sample, and then it is no fixed number
+        raise Unreadable(reader.doubts[0].text)
     if here.context.value(Role.DEPENDENCE):
         raise Unreadable("the data are not independent")
     if sentence.says("beyond_one_event"):

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
 
 _ORDER = ("<", "\\le", ">", "\\ge", "\\ne", "\\in")
+_LETTER_LASTS = 20_000  # characters
 _SETTING_BLOCKS = (BlockKind.DEFINITION, BlockKind.ASSUMPTION)
 
 
@@ -110,17 +111,20 @@ def _introduce(here: Passage, mention: Mention, symbols: list[Node]) -> None:
                 or (statement is not None and fact.origin.until == statement.span.end)
             ]
         arbitrary = mention.mood == Mood.QUANTIFIED or statement is not None
-        if definitions.is_defined(here.reader(), node) and mention.mood != Mood.QUANTIFIED:  # noqa: SIM102
-            if not (
+        if (
+            definitions.is_defined(here.reader(), node)
+            and mention.mood != Mood.QUANTIFIED
+            and not (
                 mention.mood == Mood.INTRODUCED and re.search(r"\b(let|fix)\b", mention.before)
-            ):
-                continue
+            )
+        ):
+            continue
         kind = Kind.INTEGER if context.kind(name) == Kind.INTEGER else Kind.NUMBER
         context.declare(name, kind, origin, arbitrary)
 
 
 def _membership(here: Passage, mention: Mention, space: Node) -> bool:
-    """`x \\in R`, `w \\in R^d`, `i \\in [n]`, `h \\in H`. An interval is left to be a hypothesis."""  # noqa: E501
+    """`x \\in R`, `w \\in R^d`, `i \\in [n]`, `h \\in H`. An interval is a hypothesis."""
     context, reader = here.context, here.reader()
     origin = here.scopes.of_condition(mention, is_range=True)
     if space.kind == "bracket" and len(space.args) == 2 and space.text != "{}":
@@ -222,6 +226,8 @@ def _define(here: Passage, mention: Mention) -> None:
     )
     if is_notation or (scopes.kind == BlockKind.DEFINITION and letters(body)):
         origin = scopes.of_notation(mention, Grounds.FORMULA)
+        if pattern.is_letter:  # a long text uses each letter many times over
+            origin = origin._replace(until=min(origin.until, mention.offset + _LETTER_LASTS))
     else:
         origin = scopes.of_condition(mention) if letters(body) else scopes.of_value(mention)
     here.define(Definition(pattern, body), origin)
@@ -264,9 +270,12 @@ def note_usage(here: Passage, mention: Mention) -> None:
     for node in (part for tree in trees for part in walk(tree)):
         if node.kind in ("norm", "inner", "transpose"):
             for part in (part for arg in node.args for part in _summands(arg)):
-                if part.kind == "symbol" and context.kind(part.text) is None:  # noqa: SIM102
-                    if not samples.is_point(here.reader(), part):
-                        context.declare(part.text, Kind.VECTOR, origin)
+                if (
+                    part.kind == "symbol"
+                    and context.kind(part.text) is None
+                    and not samples.is_point(here.reader(), part)
+                ):
+                    context.declare(part.text, Kind.VECTOR, origin)
         elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
             lone = len(node.arguments) > 1 or node.arguments[0].is_letter
             if lone and node.arguments[0].text not in SPELLINGS["size"] and node.head.text != "G":

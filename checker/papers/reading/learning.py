@@ -50,9 +50,14 @@ def read_sample(here: Passage, mention: Mention) -> None:
         mention.taken = True
     elif listing is not None:
         mention.taken |= _listed(here, mention, name, listing)
-    elif mention.node.is_letter and mention.says("names_sample") and mention.node.letter.isupper():  # noqa: SIM102
-        if here.context.lookup(Role.SAMPLE) is None and mention.node.text != "S'":
-            _name_sample(here, mention, Sample(mention.node.text, "z"))
+    elif (
+        mention.node.is_letter
+        and mention.says("names_sample")
+        and mention.node.letter.isupper()
+        and here.context.lookup(Role.SAMPLE) is None
+        and mention.node.text != "S'"
+    ):
+        _name_sample(here, mention, Sample(mention.node.text, "z"))
     for _, link in mention.links:
         if link.text == "\\sim":
             _drawn(here, mention, link.args[1])
@@ -218,9 +223,12 @@ def read_stability(here: Passage, mention: Mention) -> None:
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
     left, averaged = _without_own_draws(here, _without_suprema(left))
     for node in walk(left):
-        if node.text != here.reader().main_sample.name and samples.is_sample(here.reader(), node):  # noqa: SIM102
-            if context.kind(node.text) is None:
-                here.name_neighbour(node, here.scopes.of_sentence(mention))
+        if (
+            node.text != here.reader().main_sample.name
+            and samples.is_sample(here.reader(), node)
+            and context.kind(node.text) is None
+        ):
+            here.name_neighbour(node, here.scopes.of_sentence(mention))
     reader = here.reader()
     moved = reader.attempt(left, REAL)
     shape = None if moved is None else _one_point_changed(moved)
@@ -286,9 +294,17 @@ def note_roles_in_definition(here: Passage, mention: Mention, body: Node) -> Non
         name = _loss_in(here, node) if node.kind == "apply" else None
         if name and context.lookup(Role.LOSS) is None:
             context.cast(Role.LOSS, name, origin)
-        if node.text == "sum" and node.sup and context.lookup(Role.SIZE) is None:  # noqa: SIM102
-            if any(_loss_in(here, part) for part in walk(node) if part.kind == "apply"):
-                here.name_size(node.sup, origin)
-        if node.text == "\\sim" and node.args[1].is_letter and context.lookup(Role.LAW) is None:  # noqa: SIM102
-            if samples.is_point(here.reader(), node.args[0]):
-                context.cast(Role.LAW, symbol(node.args[1].text).letter, origin)
+        if (
+            node.text == "sum"
+            and node.sup
+            and context.lookup(Role.SIZE) is None
+            and any(_loss_in(here, part) for part in walk(node) if part.kind == "apply")
+        ):
+            here.name_size(node.sup, origin)
+        if (
+            node.text == "\\sim"
+            and node.args[1].is_letter
+            and context.lookup(Role.LAW) is None
+            and samples.is_point(here.reader(), node.args[0])
+        ):
+            context.cast(Role.LAW, symbol(node.args[1].text).letter, origin)

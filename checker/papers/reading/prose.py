@@ -56,9 +56,13 @@ def read_prose(here: Passage) -> None:
 
 def _names(here: Passage, mention: Mention) -> None:
     node, origin, context = mention.node, here.scopes.of_notation(mention), here.context
-    if node.head.is_letter and mention.says("names_loss") and node.head.letter.isalpha():  # noqa: SIM102
-        if len(node.arguments) == 2 or node.text in SPELLINGS["loss"]:
-            context.cast(Role.LOSS, name_of(node.head), origin)
+    if (
+        node.head.is_letter
+        and mention.says("names_loss")
+        and node.head.letter.isalpha()
+        and (len(node.arguments) == 2 or node.text in SPELLINGS["loss"])
+    ):
+        context.cast(Role.LOSS, name_of(node.head), origin)
     if (
         node.kind in ("times", "add")
         and mention.says("size")
@@ -71,9 +75,13 @@ def _names(here: Passage, mention: Mention) -> None:
         here.name_size(node, origin)
     elif mention.says("law") and not samples.is_sample(here.reader(), node):
         context.cast(Role.LAW, node.letter, origin)
-    elif mention.says("names_algorithm") and node.letter.isupper() and not mention.links:  # noqa: SIM102
-        if here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before):
-            context.cast(Role.ALGORITHM, name_of(node), origin)
+    elif (
+        mention.says("names_algorithm")
+        and node.letter.isupper()
+        and not mention.links
+        and (here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before))
+    ):
+        context.cast(Role.ALGORITHM, name_of(node), origin)
 
 
 def _class(here: Passage, mention: Mention) -> None:
@@ -95,7 +103,7 @@ def _changed_sample(here: Passage, mention: Mention) -> None:
         return
     index, script, point = parts
     later = here.sentence.mentions[here.sentence.mentions.index(mention) + 1 :][:8]
-    own = [m for m in later[: _next_sample(here, later)]]  # noqa: C416
+    own = list(later[: _next_sample(here, later)])
     words = "$".join([mention.after, *(m.after for m in own)])
     way = next((w for w in ("replaces", "removes") if phrases.says(w, words)), None)
     way = way or next((w for w in ("replaces", "removes") if mention.says(w)), None)
@@ -202,9 +210,12 @@ def _convention(here: Passage) -> None:
         return
     way = "replace" if sentence.says("replaces") or sentence.says("differ") else None
     way = way or ("remove" if sentence.says("removes") else None)
-    if way and not (known and known.value == "replace" and way == "remove" and not just_named):  # noqa: SIM102
-        if not (known and known.value == way):
-            here.context.cast(Role.CONVENTION, way, here.scopes.of_notation(None))
+    if (
+        way
+        and not (known and known.value == "replace" and way == "remove" and not just_named)
+        and not (known and known.value == way)
+    ):
+        here.context.cast(Role.CONVENTION, way, here.scopes.of_notation(None))
 
 
 def _range(here: Passage, mention: Mention) -> None:
@@ -225,10 +236,14 @@ def _range(here: Passage, mention: Mention) -> None:
 def _other_bound(here: Passage, mention: Mention) -> None:
     """An M of which the text says something else is not taken for the bound on the loss."""
     node = mention.node
-    if node.is_letter and node.text in SPELLINGS["loss_bound"] and not mention.links:  # noqa: SIM102
-        if here.context.kind(node.text) is None:
-            origin = here.scopes.of_condition(None, is_range=True)
-            here.context.declare(node.text, Kind.NUMBER, origin, False)
+    if (
+        node.is_letter
+        and node.text in SPELLINGS["loss_bound"]
+        and not mention.links
+        and here.context.kind(node.text) is None
+    ):
+        origin = here.scopes.of_condition(None, is_range=True)
+        here.context.declare(node.text, Kind.NUMBER, origin, False)
 
 
 def _about_the_loss(here: Passage) -> None:

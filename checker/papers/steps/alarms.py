@@ -85,9 +85,12 @@ def _other_reading(line: Line) -> str | None:
         if left != right:
             return "it may be a condition on its symbols"
     binary = _in_base_two(goal)
-    if binary is not goal and not any(t.op == "exp" for t in subterms(line.statement.term)):  # noqa: SIM102
-        if not survey(facts, binary)["refuted"]:
-            return "its logarithm may be to base 2"
+    if (
+        binary is not goal
+        and not any(t.op == "exp" for t in subterms(line.statement.term))
+        and not survey(facts, binary)["refuted"]
+    ):
+        return "its logarithm may be to base 2"
     return None
 
 

@@ -73,7 +73,7 @@ class Attempt:
         )
 
     def linearly(self, more: Facts, goal: Term) -> Theorem:
-        """From these facts and the hypotheses at the points in sight, with no search in averages."""  # noqa: E501
+        """From these facts and the hypotheses at the points in sight, with no search."""
         facts = [*self.unquantified, *more]
         for fact in (fact for fact in self.facts if fact.conclusion.op == "all"):
             targets, instantiator = outer_terms(goal, *conclusions(more)), Instantiator(facts)

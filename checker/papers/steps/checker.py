@@ -85,14 +85,15 @@ class ProofChecker:
             result = gap_bounds.decided(claim, self._certify, advise=not reservation)
         if result is not None and result.proved:
             return result
-        if result is None or result.verdict != Verdict.REFUTED:  # noqa: SIM102
-            if not line.in_proof and (proved := self._prover.proved(line)) is not None:
-                return proved
+        if (
+            (result is None or result.verdict != Verdict.REFUTED)
+            and not line.in_proof
+            and (proved := self._prover.proved(line)) is not None
+        ):
+            return proved
         if result is None or (reservation and not line.pinned):
-            return _unsettled(
-                line,
-                f"it was not proved from stability alone; {reservation or 'the time limit was reached'}",  # noqa: E501
-            )
+            cause = reservation or "the time limit was reached"
+            return _unsettled(line, f"it was not proved from stability alone; {cause}")
         if result.verdict in (Verdict.UNDEFINED, Verdict.CONTRADICTORY) and not line.pinned:
             return _unsettled(line, f"as read, {result.reason}")
         if line.in_proof and result.verdict == Verdict.UNDECIDED:

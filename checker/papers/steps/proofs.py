@@ -58,7 +58,9 @@ class LineProver:
         with suppress(Stuck, clock.OutOfTime), schedule.CONDITIONAL_LINE.limit():
             needed = list(unproved)
             self._from_lines(line, needed)
-            for p in unproved[:-1]:
+            for p in unproved:
+                if len(needed) == 1:
+                    break
                 with suppress(Stuck):
                     self._from_lines(line, [q for q in needed if q is not p])
                     needed.remove(p)

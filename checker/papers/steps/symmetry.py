@@ -34,6 +34,9 @@ def by_symmetry(attempt: Attempt) -> Theorem | None:
     over_samples = [t for t in subterms(*means) if is_over_sample(t)]
     if not over_samples or any(is_indicator(t.args[-1]) for t in over_samples):
         return None
+    inside = {t.op for t in subterms(*over_samples)}
+    if "update" not in inside and inside & {"exp", "pow"}:
+        return None  # it rests on independence, and not on symmetry
     facts = [*attempt.facts, *equations(attempt, attempt.goal)]
     with suppress(Stuck):
         if attempt.goal.op == "eq":

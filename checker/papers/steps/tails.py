@@ -131,7 +131,7 @@ def _sum_bound(attempt: Attempt, total: Term) -> Theorem:
 def _cover(
     attempt: Attempt, chance: Term, x: Term, bad: Term, counted: Term
 ) -> tuple[Theorem, list[Theorem]]:
-    """That `counted`, which is 1 on the bad event, is below a sum of terms whose means are bounded."""  # noqa: E501
+    """That `counted`, which is 1 on the bad event, is below a sum of terms of bounded mean."""
     good = bad.args[0] if bad.op == "not" else without_not(negation(bad))
     if good.op == "all":
         union = _union(good, counted)
@@ -192,7 +192,7 @@ def _total(parts: list[tuple[Term, bool]]) -> Term:
 
 
 def _one_tail(attempt: Attempt, joint: Term, x: Term, excess: Term) -> tuple[Theorem, Theorem]:
-    """For the event `excess >= 0`: a bound on the mean of its random part, and the tail above that."""  # noqa: E501
+    """For the event `excess >= 0`: bounds on the mean of its random part, and on its tail."""
     parts = list(_summands(excess))
     random = _total([(t, sign) for t, sign in parts if x in t.free])
     fixed = [(t, not sign) for t, sign in parts if x not in t.free]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -13,7 +14,17 @@ from checker.prover.goal_forms import conclusions, outer_terms
 from checker.prover.tactics import Stuck, fresh, linearly
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
-from checker.trusted.terms import INTEGER, ZERO, Lambda, Term, apply, body_at, replace, subterms
+from checker.trusted.terms import (
+    INTEGER,
+    ZERO,
+    Lambda,
+    Term,
+    absolute,
+    apply,
+    body_at,
+    replace,
+    subterms,
+)
 
 
 def _signed(term: Term) -> list[Theorem]:
@@ -70,4 +81,20 @@ def by_triangle(attempt: Attempt) -> Theorem | None:
             with suppress(Stuck):
                 facts += _whole_sums(attempt, total)
     facts += symmetry.equations(attempt, goal, *conclusions(facts))
-    return attempt.linearly(facts, goal)
+    with suppress(Stuck):
+        return attempt.linearly(facts, goal)
+    if not any(t.op == "update" and t.args[0].op == "var" for t in subterms(goal)):
+        return None
+    return attempt.linearly([*facts, *_changes_of_rule(attempt)], goal)
+
+
+def _changes_of_rule(attempt: Attempt) -> Iterator[Theorem]:
+    """On the same points, the training loss of a neighbour's rule is near that of the sample's."""
+    cost = attempt.problem.replacement_cost
+    sums = [t for t in outer_terms(attempt.goal) if t.op == "sum"]
+    for a, b in itertools.combinations(sums, 2) if cost is not None else ():
+        losses = a.args[-1], b.args[-1]
+        alike = all(t.op == "app" and setting.is_loss(t.data) for t in losses)
+        if cost is not None and alike and losses[0].args[1] is losses[1].args[1]:
+            with suppress(Stuck):
+                yield attempt.solve(attempt.facts, absolute(a - b) <= a.args[1] * cost)
