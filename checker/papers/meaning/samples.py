@@ -177,11 +177,11 @@ def learnt_rule(reader: Elaborator, node: Node) -> Term:
     if node.arguments:
         raise Unreadable(f"{name_of(node)} was not read as a rule")
     name = name_of(node)
-    if name not in reader.local and (not node.is_letter or "." in node.text):
-        # A rule such as h-hat or h_n may have been learnt from the sample.
-        if reader.context.kind(name) != Kind.RULE and node.sup is None:
-            reader.doubt(f"the text does not say how {name} depends on the sample")
-            return call(algorithm_named(reader, name), main_sample(reader))
+    # A rule such as h-hat or h_n may have been learnt from the sample.
+    is_marked = node.sup is None and (not node.is_letter or "." in node.text)
+    if is_marked and name not in reader.local and reader.context.kind(name) != Kind.RULE:
+        reader.doubt(f"the text does not say how {name} depends on the sample")
+        return call(algorithm_named(reader, name), main_sample(reader))
     if name == reader.context.value(Role.ALGORITHM, "A") and name not in reader.local:
         return call(algorithm_named(reader), main_sample(reader))
     return reader.variable(node, reader.rule_sort)
