@@ -112,3 +112,9 @@ class TestSequenceWitnesses:
         statement = Statement((), self.statement.goal)
         with pytest.raises(Unconfirmed):
             PointWitness(statement, "refuted", {call(self.a, self.t): formula})
+
+    def test_only_a_sequence_may_be_given_a_formula(self):
+        x = variable("x")
+        f = call(Function("f", (REAL,), REAL), x)
+        with pytest.raises(Unconfirmed, match="not a sequence"):
+            PointWitness(Statement((), f > 1), "refuted", {x: ZERO, f: ZERO})

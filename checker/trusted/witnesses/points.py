@@ -59,6 +59,8 @@ def _sequences(point: Point) -> dict[Function, Lambda]:
         if head.op != "app":
             continue
         indices = {arg for arg in head.args if arg.op == "var"}
+        if head.sort != REAL or set(head.data.domain) != {INTEGER}:
+            raise Unconfirmed(f"{show(head)} is not a sequence of numbers")
         if not isinstance(value, Term) or len(indices) < len(head.args) or head.data in formulas:
             raise Unconfirmed(f"{show(head)} is not given one formula in its indices")
         if not value.free <= indices or defined(value) is not TRUE:
@@ -75,8 +77,9 @@ def _written_in(point: Point, p: Term) -> Term:
 def evaluator_at(point: Point, precision: int) -> Evaluator:
     """Each value is checked to exist, and to be of its variable's sort."""
     values: dict[Term, Value] = {}
+    sequences = _sequences(point)
     for x, value in point.items():
-        if x.op == "app":
+        if x.op == "app" and x.data in sequences:
             continue  # `closed_at` writes it into the statement
         if x.op != "var" or not x.sort.is_number:
             raise Unconfirmed(f"{show(x)} is not a variable for a number")
