@@ -98,15 +98,13 @@ class Covering:
         )
 
     def _instances(self, bound: TailBound) -> Iterator[TailBound]:
-        yield from (
-            bound.instances(self.parts, self.region.letters, self.case) if bound.open else [bound]
-        )
-        place = self.region.only_place if bound.open and bound.allowance else None
-        if (
-            place
-            and bound.allowance
-            and (values := best_parameters(bound, bound.allowance, place.floats))
-        ):
+        if not bound.open:
+            yield bound
+            return
+        yield from bound.instances(self.parts, self.region.letters, self.case)
+        allowance = bound.allowance
+        place = allowance and self.region.place_fixing(allowance)
+        if allowance and place and (values := best_parameters(bound, allowance, place.floats)):
             yield bound.at(values, self.case)
 
     def conditions(self, bound: TailBound) -> Term:

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from checker.claims.knowledge import Knowledge, Known
 from checker.claims.routes import Route, interpreted
-from checker.claims.theorems import SettingTheorem
+from checker.claims.theorems import SettingTheorem, assumed_of_symbols
 from checker.claims.tidying import abbreviated, proved_tidy
 from checker.prover import inequality
 from checker.prover.averages import quantified_goals
@@ -52,10 +52,10 @@ class ClaimProver:
         self.statement = Statement(tuple(dict.fromkeys((*numbers, *others))), meaning.goal)
         self.facts = assumed(self.statement.assumptions)
         self.numbers = [fact for fact in self.facts if is_scalar(fact.conclusion)]
-        on_symbols = {self.case.spelled_out(p) for p in claim.assumptions}
-        self._on_symbols = [
-            f for f in self.facts[len(self.numbers) :] if f.conclusion in on_symbols
-        ]
+        by_statement = {fact.conclusion: fact for fact in self.facts}
+        self._on_symbols = {
+            p: by_statement[self.case.spelled_out(p)] for p in assumed_of_symbols(claim)
+        }
         self.steps: list[Step] = []
         self.used: list[str] = []
         self._shown: list[Theorem] = []
@@ -152,9 +152,8 @@ class ClaimProver:
         """What is assumed or known of the quantities in a goal, each with its proof."""
         if not self.knowledge.quantities(goal) and not self._on_symbols:
             return []
-        stated = {self.case.spelled_out(p): p for p in self.claim.assumptions}
-        found = [(stated[fact.conclusion], fact) for fact in self._on_symbols]
-        for known in self.knowledge.about(goal, *(self.case.expanded(p) for p, _ in found)):
+        found = list(self._on_symbols.items())
+        for known in self.knowledge.about(goal, *self._on_symbols):
             with suppress(Stuck):
                 found.append((known.fact, self.fact(known)))
         return found
@@ -190,7 +189,7 @@ class ClaimProver:
         try:
             is_defined = quantified_goals.solve(self.numbers, condition, Depth.EASY)
         except Stuck:
-            known = [*self.numbers, *self._on_symbols, *self.invariants()]
+            known = [*self.numbers, *self._on_symbols.values(), *self.invariants()]
             try:
                 is_defined = quantified_goals.solve(known, condition, Depth.FAIR)
             except Stuck:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from checker.claims.floats import Floats, as_floats, value_at
@@ -68,11 +67,10 @@ class Region:
     def has_places_of(self, other: Region) -> bool:
         return {*self.assumptions} == {*other.assumptions} and {*self.unknowns} == {*other.unknowns}
 
-    @cached_property
-    def only_place(self) -> Place | None:
-        """The one point, if equations fix all that the assumptions mention."""
+    def place_fixing(self, term: Term) -> Place | None:
+        """A point of the region, if equations give the term's unknowns the same values at all."""
         fixed = {side for p in self.assumptions if p.op == "eq" for side in p.args}
-        return self.near({}) if fixed and fixed.issuperset(self._inside.free) else None
+        return self.near({}) if fixed.issuperset(term.free.intersection(self.unknowns)) else None
 
     def near(self, wanted: Sample) -> Place | None:
         """A point with these values, and simple ones for the other variables."""

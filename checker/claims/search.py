@@ -19,7 +19,13 @@ from checker.claims.regions import Place, Region
 from checker.claims.settings_index import SettingsIndex
 from checker.claims.tail_proofs import TailProof
 from checker.claims.tails import Tail, as_tail
-from checker.claims.theorems import SettingTheorem, averages_in, canonical, theorems_for
+from checker.claims.theorems import (
+    SettingTheorem,
+    assumed_of_symbols,
+    averages_in,
+    canonical,
+    theorems_for,
+)
 from checker.prover import inequality, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.counterexamples import point_witnesses
@@ -86,7 +92,8 @@ class Inquiry:
 
     @cached_property
     def _stated(self) -> list[Term]:
-        return [part for p in self.claim.region for part in conjuncts(canonical(p, self.case))]
+        stated = [part for p in self.claim.region for part in conjuncts(canonical(p, self.case))]
+        return list(dict.fromkeys((*stated, *assumed_of_symbols(self.claim))))
 
     @cached_property
     def theorems(self) -> list[SettingTheorem]:

@@ -14,7 +14,7 @@ from checker.language.records import Law
 from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.settings import Interpretation, Setting, is_average, is_scalar
 from checker.trusted.statements.symbols import HIGHEST_LOSS, LOWEST_LOSS
-from checker.trusted.terms import Term, substitute, subterms
+from checker.trusted.terms import Term, conjuncts, substitute, subterms
 
 _INSTANCES = 4  # of one theorem with parameters of its own
 
@@ -82,10 +82,20 @@ def canonical(term: Term, case: Setting) -> Term:
     return expanded if is_plain else Folder(case).folded(case.spelled_out(term)) or expanded
 
 
+def assumed_of_symbols(claim: Claim) -> list[Term]:
+    """What the setting's hypotheses and the claim's assumptions say of its fixed symbols."""
+    case = claim.case
+    stated = (*case.hypotheses, *map(case.spelled_out, claim.assumptions))
+    parts = (part for p in stated for part in conjuncts(p))
+    found = map(Folder(case).folded, (p for p in parts if p.op != "all" and not is_scalar(p)))
+    return [p for p in found if p and not averages_in(p)]
+
+
 class _Translation:
     """From the symbols of the setting at the end of a route to those of the claim."""
 
     def __init__(self, there: Setting, route: Route, case: Setting) -> None:
+        self._there, self._case = there, case
         folder, of = Folder(case), route.interpretation.of
         meanings: dict[Term, Term | None] = {}
         for x in there.parameters:
@@ -105,7 +115,10 @@ class _Translation:
     def of(self, term: Term) -> Term | None:
         if not self._lost.isdisjoint(term.free) or not (self._same_draws or is_scalar(term)):
             return None
-        return substitute(term, self._values)
+        found = substitute(term, self._values)
+        # What is stated for every draw is of use only as a fact about the draws at hand.
+        is_alike = self._there.depends_on_draws(term) == self._case.depends_on_draws(found)
+        return found if is_alike else None
 
 
 def _along(index: SettingsIndex, route: Route, case: Setting) -> Iterator[SettingTheorem]:
