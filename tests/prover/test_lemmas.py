@@ -33,6 +33,8 @@ CASES = [
     ("a row", "sum(binomial(n, i), i, 0, n) <= {}^n", "2", "1.9", ["n >= 0"]),
     ("parts", "sum((a(t) - a(t+1))*t, t, 1, n) <= {}*n", "1", "0.9",
      ["n >= 1", "for all t in Integer: 0 <= a(t) <= 1"]),
+    ("telescoping", "sum(a(t) - a(t+1), t, 1, n) <= a(1) - {}", "2", "3",
+     ["n >= 1", "for all t in Integer: a(t) >= 2"]),
     ("tangents", f"prod(a(t), t, 1, n)^(1/n) <= {{}}*{TOTAL}/n", "1", "0.9", ["n >= 1", POSITIVE]),
     ("a recurrence", "a(n) <= {}", "2", "1.4",
      ["n >= 0", "a(0) <= 1", "for all t in Integer: t >= 0 implies a(t+1) <= a(t)/2 + 1"]),

@@ -44,6 +44,7 @@ from checker.trusted.terms import (
     equal,
     range_guard,
     replace,
+    subterms,
 )
 from checker.workers import clock
 
@@ -189,6 +190,8 @@ class Ground:
         context = [
             f for f in context if f in self.plain or not symbols.isdisjoint(f.conclusion.free)
         ]
+        # A fact that holds a sum would ask for the signs of that sum's terms, without end.
+        context = [f for f in context if all(t.op not in SERIES for t in subterms(f.conclusion))]
         for law in laws:
             if premise := evident(context, law.conclusion.args[0]):
                 yield from parts_of(detach(law, premise))

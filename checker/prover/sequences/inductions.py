@@ -63,8 +63,8 @@ def _counters(goal: Term) -> list[Term]:
     return [x for x in variables(*places) if x.sort == INTEGER]
 
 
-def _boundary_term(total: Term) -> Term | None:
-    """The part of the last term that the next would cancel, as in summation by parts."""
+def _boundary_term(total: Term) -> Lambda | None:
+    """The part of a term that the next would cancel, as in summation by parts."""
     i = fresh("i", INTEGER)
     body = body_at(total, i)
     values = [(a, distance(a.args[0], i)) for a in discrete_atoms(body) if a.op == "app"]
@@ -76,16 +76,18 @@ def _boundary_term(total: Term) -> Term | None:
     }
     summands = polynomials.expand(body)
     latest = {m: c for m, c in summands.items() if any(t in ahead and k > 0 for t, k in m)}
-    return substitute(polynomials.to_term(latest), {i: total.args[1]}) if latest else None
+    return Lambda((i,), polynomials.to_term(latest)) if latest else None
 
 
 def _invariants(facts: Facts, goal: Term) -> Iterator[Term]:
     """The goal, and stronger statements that an induction may carry better."""
     yield goal
     atoms = discrete_atoms(goal)
-    ends = {t: t - end for t in atoms if t.op == "sum" and (end := _boundary_term(t))}
+    ends = {t: end for t in atoms if t.op == "sum" and (end := _boundary_term(t))}
     if ends:
-        yield replace(goal, ends)
+        yield replace(goal, {total: total - end(total.args[1]) for total, end in ends.items()})
+    for total, end in ends.items():  # where all else cancels, the sum telescopes
+        yield equal(total, end(total.args[1]) - end(total.args[0] - 1))
     # Where a value is bounded by a sum of the earlier ones, that sum is what grows step by step.
     for p in conclusions(ground_goals.Ground(facts, goal).known):
         if p.op == "le" and p.args[0] in atoms and any(t.op == "sum" for t in discrete_atoms(p)):
