@@ -22,7 +22,7 @@ from checker.trusted.verdicts import Written, judge_listed
 _SOURCE = re.compile(r"^# Sources?: (.*(?:\n# .*)*)", re.MULTILINE)
 
 
-def _source(text: str, line: int) -> str | None:
+def source_of(text: str, line: int) -> str | None:
     """The nearest one above the theorem."""
     found = _SOURCE.findall("\n".join(text.split("\n")[:line]))
     return found[-1].replace("\n# ", " ") if found else None
@@ -92,7 +92,7 @@ def _theorems(chosen: list[str]) -> Iterator[Result]:
                 title=script.title,
                 file=f"proofs/{file}",
                 line=script.line,
-                source=entry.source or _source(text, script.line),
+                source=entry.source or source_of(text, script.line),
                 setting=(
                     *hypotheses,
                     *(f"where {show(d, script.bound_names)}" for d in script.stated_with),

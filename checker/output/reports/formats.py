@@ -86,6 +86,7 @@ def _environment(suffix: str) -> jinja2.Environment:
         math=math,
         plain=lambda term: show(term) if fits(term, style.largest) else "(too large to show)",
         code=lambda value: Markup(markdown.code(_one_line(value))),
+        reasons=lambda nodes: ", ".join(dict.fromkeys(node.children[0] for node in nodes)),
         tone=outline.tone,
         witness=outline.witness,
     )
@@ -94,10 +95,20 @@ def _environment(suffix: str) -> jinja2.Environment:
 
 
 def document(results: Sequence[Result], suffix: str) -> str:
+    # A notebook cell needs neither, and they bring in the whole proof language.
+    from checker.output.reports.derivation import arguments_for
+    from checker.output.reports.library_proofs import foundations
+
     template = _environment(suffix).get_template(f"certificate{suffix}.jinja")
     names = {key: name for r in reversed(results) for key, name in (r._bound_names or {}).items()}
     report = outline.outline(results, _FORMATS[suffix].obligations)
-    return template.render(report=report, bound_names=names)
+    certificates = [result._certificate for result in results if result._certificate]
+    return template.render(
+        report=report,
+        bound_names=names,
+        arguments_for=lambda result: arguments_for(result._certificate),
+        foundations=foundations(certificates),
+    )
 
 
 def cell(result: Result) -> str:

@@ -33,7 +33,7 @@ _MIRRORED = {"gt": "lt", "ge": "le"}
 
 def presented(obligations: Sequence[Obligation], definitions: Sequence[Term]) -> list[Obligation]:
     """Each once, with the author's definitions folded, and without those that say nothing."""
-    rewriter = _Rewriter(definitions)
+    rewriter = Rewriter(definitions)
     found: dict[Term, Obligation] = {}
     for obligation in obligations:
         goal = rewriter.plain(obligation.goal)
@@ -60,7 +60,9 @@ def _distinct(statements: Sequence[Term]) -> list[Term]:
     return list(first_spelling.values())
 
 
-class _Rewriter:
+class Rewriter:
+    """Folds the definitions, and drops what a search or a substitution leaves behind."""
+
     def __init__(self, definitions: Sequence[Term]) -> None:
         # A name for a bare number or symbol would replace it where the author did not mean it.
         self._definitions = [d.args for d in definitions if d.op == "eq" and d.args[1].args]
