@@ -117,6 +117,8 @@ def _simplified(term: Term) -> Term:
         return args[1]
     if op in ("eq", "le", "ge") and args[0] is args[1]:
         return TRUE
+    if op in ("lt", "le") and args[0].op == args[1].op == "num" and args[0].data < args[1].data:
+        return TRUE
     if op in _ON_LITERALS and args[0].op == args[1].op == "num":
         return number(_ON_LITERALS[op](args[0].data, args[1].data))
     if op in ("add", "sub"):
@@ -139,7 +141,16 @@ def _simplified_product(term: Term) -> Term:
     for factor, other in ((left, right), (right, left)):
         if factor.op == "div" and factor.args[0] is ONE:
             return other / factor.args[1]
+    if right.op == "mul" and right.args[0].op == "num":
+        return _simplified(_scaled(right.args[0], left) * right.args[1])
     return right if left is ONE else term
+
+
+def _scaled(constant: Term, term: Term) -> Term:
+    """The constant times the term, as one number in front: 2*n*(2*beta) is 4*n*beta."""
+    if term.op == "mul":
+        return _scaled(constant, term.args[0]) * term.args[1]
+    return number(constant.data * term.data) if term.op == "num" else constant * term
 
 
 def _simplified_sum(term: Term) -> Term:
