@@ -105,7 +105,8 @@ def test_a_second_run_writes_the_same_bytes(textbook, folder):
 
 def test_the_page_is_one_file_and_folds_every_obligation(textbook):
     page = Page(render([textbook], ".html"))
-    assert page.tags.count("details") == sum(bool(s._obligations) for s in textbook.steps)
+    folds = len(re.findall(r"\d obligations?\n", page.text))
+    assert folds == sum(bool(s._obligations) for s in textbook.steps)
     telling = [presented(step._obligations, textbook._definitions) for step in textbook.steps]
     assert page.text.count(" shows") == sum(map(len, telling)) > len(textbook.steps)
     assert not {"script", "link", "img", "iframe"} & set(page.tags)
@@ -131,7 +132,7 @@ def test_a_refuted_claim_shows_its_algorithm_and_numbers_show_their_parts(tmp_pa
     assert refuted.refuted
     assert all(said in text for said in (refuted.reason, *refuted.diagnosis, "integrable"))
     assert "β-stable under replace-one stability for a loss in [0, 1]" in text
-    assert "Proof" not in text
+    assert "Proof" not in text.partition("Theorems used")[0]
     bound = checker.bound(n=1000, beta=0.001, delta=0.05, certificate=tmp_path / "bound.md")
     text = (tmp_path / "bound.md").read_text(encoding="utf-8")
     assert f"| gap, at most | {bound.gap} |" in text

@@ -74,15 +74,17 @@ def _is_inclusion(name: str) -> bool:
 def _uses_in(certificate: Mapping[str, Any]) -> Iterator[_Use]:
     """The library theorems that the claim's own derivation applies, with their values."""
     terms = decode_terms(certificate["terms"])
+    equations = [terms[k].args for k in certificate["assumptions"] if terms[k].op == "eq"]
+    fixed = {x.name: value for x, value in equations if x.op == "var" and not value.free}
     general: dict[int, str] = {}
     instantiated = {step[1] for step in certificate["steps"] if step[0].startswith("instantiate")}
     for number, (rule, *data) in enumerate(certificate["steps"]):
         if rule == "lemma" or (rule == "instantiate_sets" and data[0] in general):
             general[number] = data[0] if rule == "lemma" else general[data[0]]
             if number not in instantiated:
-                yield _Use(general[number], {}, ())
+                yield _Use(general[number], fixed, ())
         elif rule == "instantiate" and data[0] in general:
-            values = {terms[x].name: terms[value] for x, value in data[1]}
+            values = fixed | {terms[x].name: _at(terms[value], fixed) for x, value in data[1]}
             taking = _changed([(terms[head], terms[body]) for head, body in data[2]])
             yield _Use(general[data[0]], values, tuple(readable(*taking)))
 
