@@ -135,8 +135,8 @@ def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) 
     if len(reader.opaque) > opaque or unknown or (not random and drawn is None):
         raise Unreadable("what is random in it was not read")
     targets = list(drawn.values()) if drawn else [x for x in random if x not in reader.held]
-    if any(x.sort == SAMPLE for x in targets) and not set(random) <= {_whole(x) for x in targets}:
-        reader.doubt("an expectation in it leaves something random unaveraged")
+    if any(x.sort == SAMPLE for x in targets):
+        reader.unaveraged |= set(random) - {_whole(x) for x in targets}
     main = samples.main_sample(reader)
     for x in sorted(dict.fromkeys(targets), key=lambda x: (x.sort == SAMPLE, x is main, x.key)):
         body = _average_over(reader, x, body, main)

@@ -85,16 +85,24 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if node.head.kind != "symbol" or name_of(node) in reader.local:
         return None
     failure = None
+    opaque, doubts, known = len(reader.opaque), len(reader.doubts), len(reader.known)
+
     for entry, given in _matches(reader, node):
         try:
             found = _instance(reader, entry, given, want)
         except Unreadable as error:
+            del reader.opaque[opaque:], reader.doubts[doubts:], reader.known[known:]
+
             failure = error
             break
         if found is not None:
             reader.used[entry] = None
             return found
     if failure is None:
+        return None
+    is_loss = len(node.arguments) == 2 and any(samples.is_point(reader, x) for x in node.arguments)
+    if want == REAL and is_loss:  # it is still some function of a rule and a point
+        reader.doubt(f"the definition of {name_of(node.head)} was not understood")
         return None
     if want == REAL and entry.value.body.kind not in ("bracket", "gradient"):
         return reader.opaque_number(node)
@@ -118,7 +126,8 @@ def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: S
     finally:
         reader.unfolding.pop()
         reader.local, reader.held = outer, held
-    if len(reader.opaque) > opaque and any(hole != use for hole, use in given.items()):
+    varies = len(given) > 1 or any(hole != use for hole, use in given.items())
+    if len(reader.opaque) > opaque and varies:
         raise Unreadable("a part of its definition was not understood")
     values = {x: reader.term(given[hole], SAMPLE) for hole, x in of_samples.items()}
     for name, hole in names.items():

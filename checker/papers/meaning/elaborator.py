@@ -49,6 +49,7 @@ class Elaborator:
         self.doubts: list[Doubt] = []
         self.known: list[Term] = []  # facts that come with the reading, such as a norm's sign
         self.opaque: list[Term] = []
+        self.unaveraged: set[Term] = set()  # what is random beside a sample that is averaged
         self.laws: set[str] = set()  # the distributions that it names; only one is understood
         self._depth = self._work = 0
 

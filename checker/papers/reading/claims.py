@@ -50,6 +50,8 @@ def claim_of(here: Passage, reader: Elaborator, mention: Mention, link: Node, pi
     if link.text in ("\\lesssim", "\\gtrsim", "\\approx", "\\asymp"):
         raise Unreadable("it is an approximation")
     term = _relation(reader, _without_own_draws(here, link))
+    if reader.unaveraged & term.free:
+        reader.doubt("an expectation in it leaves something random unaveraged")
     for ghost in (x for x in variables(term) if x.sort == SAMPLE):
         if ghost is not samples.main_sample(reader):
             term, _ = setting.with_ghost_point(term, ghost, f"{reader.main_sample.letter}_new")

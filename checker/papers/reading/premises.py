@@ -120,6 +120,9 @@ class Premises:
         if notion == "averaged" and not _has_only_means(self._goal):
             raise Unreadable("the stability is in expectation, so only means are checked")
         if entry.origin.grounds == Grounds.ASSUMED:
+            claim = self._goal
+            if claim.op == "eq" and claim.free.isdisjoint(constant.free):
+                return []  # an identity needs no stability
             reader.doubt(f"the text does not say here that {show(constant)} is the stability")
         convention = self._context.lookup(Role.CONVENTION)
         self._stability, self._convention = constant, convention.value if convention else "replace"

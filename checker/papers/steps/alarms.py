@@ -22,7 +22,6 @@ from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import Term, absolute, apply, log, make, number, subterms, variables
 
 _POINTS = 24
-_NEARLY_ALL = 0.85  # a line that is wrong may still hold at a corner, such as beta = 0
 
 
 def survey(assumptions: Sequence[Term], goal: Term, points: int = _POINTS) -> Counter[str]:
@@ -62,7 +61,8 @@ def _fails_throughout(line: Line) -> bool:
     inside = [x > 0 for x in variables(line.statement.term) if x.sort.is_number]
     seen = survey([*facts, *line.usual, *inside], line.goal)
     seen = seen if seen["refuted"] + seen["holds"] else survey(facts, line.goal)
-    allowed = 0 if line.goal.op != "eq" else (1 - _NEARLY_ALL) * seen["refuted"]
+    # A wrong equation still holds at many simple points, such as those where a symbol is 1.
+    allowed = seen["refuted"] if line.goal.op == "eq" else 0
     return seen["refuted"] > 0 and seen["holds"] <= allowed
 
 
