@@ -40,7 +40,8 @@ def reservation(line: Line) -> str | None:
         return None if line.in_proof or line.goal.op == "eq" else lower_bound(line)
     if (other := _other_reading(line)) is not None:
         return other
-    if not (line.universal and not line.doubts) and not _fails_throughout(line):
+    solves = line.in_proof and line.goal.op == "eq" and _has_equation(line)
+    if not ((line.universal or solves) and not line.doubts) and not _fails_throughout(line):
         return "it holds for some usual values, which the text may assume"
     return None
 
@@ -53,6 +54,10 @@ def verdict(line: Line, *, has_slip: bool) -> tuple[Verdict, str | None]:
     if reason is None and has_slip and is_evaluable(line.goal):
         return Verdict.UNSUPPORTED, None
     return Verdict.UNDECIDED if line.pinned else Verdict.SKIPPED, reason or line.doubts[0].text
+
+
+def _has_equation(line: Line) -> bool:
+    return any(p.op == "eq" for p in line.statement.facts)
 
 
 def _fails_throughout(line: Line) -> bool:
