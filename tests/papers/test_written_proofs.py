@@ -81,3 +81,8 @@ def test_no_default_range_where_the_text_says_something_else(last, words):
 def test_a_matrix_in_one_section_does_not_hide_a_number_in_another(last):
     text = r"\section{A} Let $M \in \mathbb R^{d \times d}$. \section{B} For $M > 0$, $M \le 2M$."
     assert last(text).proved
+
+
+def test_what_is_assumed_of_one_rule_is_not_assumed_of_all(last):
+    assumption = r"\begin{assumption} $2J(g^*) = 0$. \end{assumption}"
+    assert not last(proof(r"\mathbb E\,J(g_T) \le 0", setting=SETTING + assumption)).proved

@@ -31,6 +31,8 @@ class Scopes:
     def _origin(self, mention: Mention | None, grounds: Grounds, until: float) -> Origin:
         written = (m.offset for m in (mention, *self._sentence.mentions[:9]) if m and m.formula)
         offset = next(written, self._sentence.span.end - 1)
+        if mention and mention.links:  # a display may hold several definitions
+            offset = max(offset, mention.links[0][0].relation.start)
         if self.statement and self.kind in (Kind.THEOREM, Kind.PROOF):
             theorem = self.statement.span.start if self.kind == Kind.THEOREM else None
             return Origin(offset, grounds, min(until, self.statement.span.end), theorem)

@@ -15,6 +15,7 @@ from checker.papers.meaning.elaborator import Elaborator, Unreadable
 from checker.papers.meaning.setting import SAMPLE, class_members_in
 from checker.trusted.terms import REAL, Sort, Term, substitute, variables
 
+_FORGOTTEN = 30_000  # characters
 INDEX_LETTERS = ("i", "j", "k", "t")
 
 
@@ -101,7 +102,8 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if failure is None:
         return None
     is_loss = len(node.arguments) == 2 and any(samples.is_point(reader, x) for x in node.arguments)
-    if want == REAL and is_loss:  # it is still some function of a rule and a point
+    # A loss is still some function, and a letter that was defined long ago has its usual meaning.
+    if want == REAL and (is_loss or reader.context.offset - entry.origin.offset > _FORGOTTEN):
         reader.doubt(f"the definition of {name_of(node.head)} was not understood")
         return None
     if want == REAL and entry.value.body.kind not in ("bracket", "gradient"):

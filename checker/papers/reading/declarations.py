@@ -254,7 +254,10 @@ def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
         here.context.add(Unread(names, f"a condition ({error})", origin))
         return
     ranges = setting.guards(term, reader.size, reader.class_size)
-    if ranges and not (here.scopes.kind in _SETTING_BLOCKS or here.sentence.says("every_rule")):
+    # What is supposed of one marked rule, such as h*, is not supposed of all.
+    is_marked = any("_" in x.name for x in ranges if x.sort == reader.rule_sort)
+    is_general = here.scopes.kind in _SETTING_BLOCKS or here.sentence.says("every_rule")
+    if ranges and (is_marked or not is_general):
         for names in (frozenset(), frozenset(x.name for x in variables(term) if x.sort == REAL)):
             here.context.add(Unread(names, "a condition on one sample or point", origin))
         return
