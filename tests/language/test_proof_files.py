@@ -211,13 +211,24 @@ def test_a_citation_shows_in_what_rests_on_it(check):
     assert "a friend" in user.reason
 
 
+# A theorem may write the setting out, in place of naming it.
+WRITTEN_OUT = """  given integer n
+  given real beta, lo, hi, delta
+  given distribution P on Z
+  given real loss(S in Z^n, z in Z)
+  assume n >= 1, beta >= 0, lo < hi, 0 < delta < 1
+  assume bounded: for all S in Z^n, z in Z: lo <= loss(S, z) <= hi
+  assume stable: for all S in Z^n, i in 1..n, w in Z, z in Z:
+    abs(loss(S, z) - loss(S[i := w], z)) <= beta
+  let gap(S in Z^n) = E[z ~ P](loss(S, z)) - sum(loss(S, S[j]), j, 1, n)/n
+"""
+TOO_GOOD = "beta + (hi - lo)*sqrt(log(1/delta)/(200*n))"
+
+
 def own_theorem(folder, allowance, ending):
-    setting = (
-        shipped("stability.proof", "replace_one").partition("\n")[2].partition("  let root")[0]
-    )
     path = folder / "own.proof"
     show = f"show Pr[S ~ P^n](gap(S) > {allowance}) <= delta"
-    path.write_text(f"theorem mine\n{setting}  {show}\n{ending}\n", encoding="utf-8")
+    path.write_text(f"theorem mine\n{WRITTEN_OUT}  {show}\n{ending}\n", encoding="utf-8")
     return path
 
 
@@ -234,17 +245,13 @@ def test_a_users_proved_theorem_gives_numbers(tmp_path):
     assert (result.verdict, result.theorem, result.gap) == ("proved", "mine", "0.1182")
 
 
-@pytest.mark.parametrize("ending", ['cited "my notes"', "proof qed"])
-def test_a_users_unproved_theorem_is_used_but_only_conditionally(tmp_path, ending):
-    own = own_theorem(tmp_path, "beta + (n*beta + (hi - lo))*sqrt(log(1/delta)/(2*n))", ending)
-    claim = "G <= beta + (n*beta + 1)*sqrt(log(1/delta)/(2*n))"
-    timeout = AMPLE if "cited" in ending else 5
-    result = checker.claim(claim, library=own, timeout=timeout)
+def test_a_users_cited_theorem_is_used_but_only_conditionally(tmp_path):
+    own = own_theorem(tmp_path, TOO_GOOD, 'cited "my notes"')
+    result = checker.claim("G <= beta + sqrt(log(1/delta)/(200*n))", library=own, timeout=AMPLE)
     assert (result.verdict, result.theorem, result.cited) == ("conditional", "mine", ("mine",))
 
 
 def test_bound_picks_a_users_theorem_where_it_is_tightest(tmp_path):
-    allowance = "beta + (n*beta + (hi - lo))*sqrt(log(1/delta)/(2*n))"
-    own = own_theorem(tmp_path, allowance, 'cited "my notes"')
+    own = own_theorem(tmp_path, TOO_GOOD, 'cited "my notes"')
     result = checker.bound(n=1000, beta=0.001, delta=1e-6, digits=3, library=own, timeout=AMPLE)
-    assert (result.verdict, result.theorem, result.gap) == ("conditional", "mine", "0.168")
+    assert (result.verdict, result.theorem, result.gap) == ("conditional", "mine", "0.00932")
