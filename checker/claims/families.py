@@ -151,12 +151,12 @@ def _routes_to(index: SettingsIndex, keys: list[str]) -> list[tuple[Backed[Famil
     memory = ("examples", *keys)
     if memory not in index.memory:
         found = []
-        for backed in index.records(Family):
-            family = backed.record
-            if not backed.is_cited and reaches(index, family.setting, keys):
-                start = Route(family.setting, family.example.interpretation)
-                routes = routes_from(index, start, for_examples=True)
-                found += [(backed, route) for route in routes if route.key in keys][:1]
+        homes = [key for key in index.offers if reaches(index, key, keys)]
+        for backed in (backed for key in homes for backed in index.records(Family, key)):
+            start = Route(backed.record.setting, backed.record.example.interpretation)
+            routes = () if backed.is_cited else routes_from(index, start, for_examples=True)
+            if route := next((route for route in routes if route.key in keys), None):
+                found.append((backed, route))
         index.memory[memory] = sorted(found, key=lambda pair: len(pair[1].inclusions))
     routes_found: list[tuple[Backed[Family], Route]] = index.memory[memory]
     return routes_found

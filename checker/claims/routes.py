@@ -81,6 +81,5 @@ def reaches(index: SettingsIndex, start: str, keys: Collection[str]) -> bool:
     """Whether there is a route to one of the keys. It is far quicker than finding the route."""
     reached = [start]
     for key in reached:
-        included = (backed.record.target for backed in index.records(Inclusion, key))
-        reached += [k for k in (*index.offers[key].parents, *included) if k not in reached]
+        reached += [other for other in index.next_to(key) if other not in reached]
     return any(key in keys for key in reached)

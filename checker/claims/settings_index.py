@@ -33,17 +33,19 @@ def _shipped_offers() -> dict[str, Offer]:
 
 
 @functools.cache
-def _shipped(kind: str, key: str | None) -> list[Backed[Any]]:
-    return [
-        Backed(
-            records.from_json(row[kind]),
-            functools.partial(kernel.library, name),
-            bool(row["cited"]),
-            is_own=False,
-        )
-        for name, row in manifest.rows().items()
-        if kind in row and key in (None, row[kind]["of"])
-    ]
+def _names(kind: str) -> dict[str, list[str]]:
+    """For each setting, the shipped theorems that have a record of this kind."""
+    names: dict[str, list[str]] = {}
+    for name, row in manifest.rows().items():
+        if kind in row:
+            names.setdefault(row[kind]["of"], []).append(name)
+    return names
+
+
+@functools.cache
+def _shipped(kind: str, name: str) -> Backed[Any]:
+    row, theorem = manifest.rows()[name], functools.partial(kernel.library, name)
+    return Backed(records.from_json(row[kind]), theorem, bool(row["cited"]), is_own=False)
 
 
 class SettingsIndex:
@@ -70,12 +72,21 @@ class SettingsIndex:
         hidden = {o.name for o in own if o.key.partition("#")[0].replace("_", "-") == o.name}
         return own + [o for o in found if o not in own and o.name not in hidden]
 
-    def records(self, kind: type[_Record], key: str | None = None) -> Iterator[Backed[_Record]]:
-        """Those of one setting, or of all. A user's own come first."""
+    def records(self, kind: type[_Record], key: str) -> Iterator[Backed[_Record]]:
+        """Those of one setting. A user's own come first."""
         for record, theorem in self._own_records:
-            if isinstance(record, kind) and key in (None, record.setting):
+            if isinstance(record, kind) and record.setting == key:
                 yield Backed(record, functools.partial(_itself, theorem), bool(theorem.cited), True)
-        yield from _shipped(kind.__name__, key)
+        for name in _names(kind.__name__).get(key, ()):
+            yield _shipped(kind.__name__, name)
+
+    def next_to(self, key: str) -> list[str]:
+        """The settings that it extends or is included in. No shipped record is decoded."""
+        own = (
+            r.target for r, _ in self._own_records if isinstance(r, Inclusion) and r.setting == key
+        )
+        rows = (manifest.rows()[name] for name in _names(Inclusion.__name__).get(key, ()))
+        return [*self.offers[key].parents, *own, *(row[Inclusion.__name__]["to"] for row in rows)]
 
 
 def _itself(theorem: Theorem) -> Theorem:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple
@@ -124,11 +125,13 @@ def _total(form: dict[Term, Fraction]) -> Term:
     return total or ZERO
 
 
+@functools.lru_cache(maxsize=256)
 def pivot_of(side: Term, case: Setting) -> Term:
     """The first random term of a side, as R is of R - Rhat."""
     return next((t for t in _linear_form(side, None) if case.depends_on_draws(t)), side)
 
 
+@functools.lru_cache(maxsize=4096)
 def solved_for(p: Term, side: Term, case: Setting) -> Piece | None:
     """The statement as an upper bound on the side, if it is one. It may be so under a guard."""
     guards = []

@@ -110,7 +110,7 @@ class Build:
         self.cited[name] = body["cited"]
         row = {"name": name, "kernel": VERSION, "source": script.source, "cited": body["cited"]}
         for record in script.records:
-            row[type(record).__name__] = {"of": record.setting, **records.to_json(record)}
+            row[type(record).__name__] = records.listed(record)
         return {**row, **script.tags.to_json(), "terms": terms}
 
     def _built_from(self, source: str, body: Mapping[str, Any]) -> str:

@@ -111,6 +111,12 @@ def to_json(record: Record | Offer) -> dict[str, Any]:
     return {"record": encoded(record), "terms": table.rows}
 
 
+def listed(record: Record) -> dict[str, Any]:
+    """With the settings that it concerns, so that it need not be decoded to be found."""
+    target = {"to": record.target} if isinstance(record, Inclusion) else {}
+    return {"of": record.setting, **target, **to_json(record)}
+
+
 def from_json(data: Mapping[str, Any]) -> Any:
     terms = decode_terms(data["terms"])
 

@@ -1,5 +1,7 @@
 """A claim means what it reads as."""
 
+from dataclasses import replace
+
 import pytest
 from real_algorithms import terms
 
@@ -32,7 +34,7 @@ def test_a_bare_bound_spelled_out():
 
 
 def test_a_setting_that_borrows_a_shipped_name_is_written_out():
-    weaker = STABLE._replace(hypotheses=(*STABLE.hypotheses, *terms("beta < 0")))
+    weaker = replace(STABLE, hypotheses=(*STABLE.hypotheses, *terms("beta < 0")))
     reading = str(Claim(weaker, GAP <= 0))
     assert "not the library's" in reading
     assert "assume beta < 0" in reading
@@ -60,8 +62,8 @@ def test_integers_are_named_in_the_reading():
         Claim(STABLE, GAP <= variable("delta", INTEGER)),
         Claim(STABLE, GAP <= variable("M", INTEGER)),
         Claim(STABLE, GAP <= variable("c"), (variable("c", INTEGER) > 1,)),
-        Claim(STABLE._replace(hypotheses=(GAP <= 0,)), GAP <= 0),
-        Claim(STABLE._replace(symbols=(*STABLE.symbols, (BETA, GAP))), GAP <= 0),
+        Claim(replace(STABLE, hypotheses=(GAP <= 0,)), GAP <= 0),
+        Claim(replace(STABLE, symbols=(*STABLE.symbols, (BETA, GAP))), GAP <= 0),
         claim("G <= S", "S > 1"),
         claim("beta >= 0", setting="strongly_convex", loss=""),
         claim("beta <= 2*beta", setting="strongly_convex", loss=""),

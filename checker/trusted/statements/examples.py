@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from checker.trusted.statements.settings import Interpretation, Setting
@@ -49,8 +50,8 @@ class Example(NamedTuple):
                 raise Unconfirmed("a worst case cannot depend on a draw")
             hypotheses += guards
             symbols.append((special.supremum[0], value))
-        instance = special._replace(
-            hypotheses=tuple(hypotheses), symbols=tuple(symbols), supremum=None
+        instance = replace(
+            special, hypotheses=tuple(hypotheses), symbols=tuple(symbols), supremum=None
         )
         instance.check()
         has_limits = not {FIRST, LAST}.isdisjoint(instance.parameters)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -78,7 +79,8 @@ def is_average(term: Term) -> bool:
     return term.op == "app" and term.data in (PROBABILITY, MEAN)
 
 
-class Setting(NamedTuple):
+@dataclasses.dataclass(frozen=True)
+class Setting:
     """Each law may mention the draws before it, and each definition any of the draws.
 
     `supremum` is a symbol x with a statement `for all ...: t <= x`. It is the least such number, so
@@ -97,17 +99,17 @@ class Setting(NamedTuple):
         named = (*self.draws, *self.symbols, *filter(None, [self.supremum]))
         return [*self.hypotheses, *(term for _, term in named)]
 
-    @property
+    @functools.cached_property
     def own_variables(self) -> list[Term]:
         """Those to which the setting itself gives a value: the draws and the symbols."""
         return [x for x, _ in (*self.draws, *self.symbols, *filter(None, [self.supremum]))]
 
-    @property
+    @functools.cached_property
     def parameters(self) -> list[Term | Function]:
         own = self.own_variables
         return [*(x for x in variables(*self._terms) if x not in own), *functions_in(*self._terms)]
 
-    @property
+    @functools.cached_property
     def random(self) -> frozenset[Term]:
         """The symbols whose values depend on the draws."""
         drawn = {x for x, _ in self.draws}
@@ -155,7 +157,8 @@ class Setting(NamedTuple):
         if interpretation.touches(*self.own_variables, PROBABILITY, MEAN):
             raise Unconfirmed("a parameter cannot be, or depend on, a draw or a symbol")
         of = interpretation.of
-        return self._replace(
+        return dataclasses.replace(
+            self,
             hypotheses=tuple(map(of, self.hypotheses)),
             draws=tuple((of(x), of(law)) for x, law in self.draws),
             symbols=tuple((x, of(value)) for x, value in self.symbols),
@@ -164,8 +167,9 @@ class Setting(NamedTuple):
 
     def depends_on_draws(self, term: Term) -> bool:
         """Whether a random symbol stands outside every Pr and E."""
-        outside = replace(term, {t: PI for t in subterms(term) if is_average(t)})
-        return not self.random.isdisjoint(outside.free)
+        if is_average(term) or self.random.isdisjoint(term.free):
+            return False
+        return term in self.random or any(map(self.depends_on_draws, term.args))
 
     def mean(self, body: Term) -> Term:
         for x, law in reversed(self.draws):
@@ -191,7 +195,7 @@ class Setting(NamedTuple):
                 done[node] = definitions.get(node) or make(node.op, args, node.data)
         return done[term]
 
-    @property
+    @functools.cached_property
     def abbreviations(self) -> dict[Term, Term]:
         """The symbols that are just formulas in earlier ones and in numbers, as G is R - Rhat."""
         found, basic, drawn = {}, dict[Term, Term](), {x for x, _ in self.draws}
