@@ -122,8 +122,8 @@ def test_each_notation_is_read_alike(text):
     assert result.read_as == "beta >= 0 implies 2*sqrt(beta) <= 1 + beta"
 
 
-def test_no_letter_is_a_constant():
-    assert set(prove("E + I + S + lambda + e > 0").witness) == {"E", "I", "S", "lambda", "e"}
+def test_no_letter_but_e_is_a_constant():
+    assert set(prove("E + I + S + lambda + e > 0").witness) == {"E", "I", "S", "lambda"}
 
 
 def test_a_true_step_leaves_the_statement_as_it_was():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checker.prover.polynomials import constant_value
-from checker.trusted.terms import Term, exp, log, number
+from checker.trusted.terms import Term, exp, log, number, sqrt
 
 
 def isolated(equation: Term, x: Term) -> Term | None:
@@ -42,6 +42,8 @@ def _undone(term: Term, position: int, value: Term) -> Term | None:
             return number(2) ** value
         case "sqrt":
             return value**2
+        case "pow" if is_first and other is number(2):
+            return sqrt(value)
         case "pow":
             return value ** (1 / other) if is_first else log(value) / log(other)
     return None
