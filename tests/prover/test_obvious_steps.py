@@ -40,3 +40,18 @@ def test_a_near_miss_is_refuted(theorem, step, tmp_path):
     preamble = THEOREMS[theorem].split("  show ")[0]
     (result,) = checked(f"{preamble}  show {step}\nproof\n  qed\n", tmp_path, 4)
     assert result.verdict == "refuted", result.reason
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        "for all x in Z: next(x) in W implies x in W",
+        "for all x in Z: (for all y in Z: y != x implies y in W) implies x in W",
+    ],
+)
+def test_a_fact_whose_premise_leads_back_to_it_ends_the_search(fact, tmp_path):
+    declared = "given set Z given set W in Z given z, next(x in Z) in Z"
+    text = f"theorem circle {declared} assume {fact} show z in W proof qed"
+    (result,) = checked(text, tmp_path, 2)
+    assert result.verdict in ("refuted", "undecided")
+    assert "internal" not in result.reason

@@ -19,7 +19,7 @@ from checker.prover.scalars import methods
 from checker.prover.scalars.methods import Depth
 from checker.prover.tactics import Facts, Stuck, ask, detach, fresh, instance, parts_of
 from checker.prover.vectors import vector_goals
-from checker.prover.vectors.equations import is_vector_equation
+from checker.prover.vectors.equations import alike_arguments, is_vector_equation
 from checker.trusted import kernel
 from checker.trusted.kernel import NotDecided, Theorem
 from checker.trusted.terms import Term, apply, body_at, range_guard, subterms, variables
@@ -76,6 +76,11 @@ class GroundGoal:
         self.ground += instances
         if self.nesting >= MAX_NESTING:
             return self._by_arithmetic(depth)
+        for equation in (
+            alike_arguments(goal, *conclusions(self.ground)) if not self.nesting else ()
+        ):
+            with suppress(Stuck):
+                self.ground.append(self._inner_goal([], equation))
         attempts: list[Callable[[], Theorem]] = []
         if nested := self._with_quantifiers(instances):
             attempts.append(partial(self._inner_goal, nested, goal, min(depth, Depth.FAIR)))

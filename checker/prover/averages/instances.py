@@ -32,6 +32,7 @@ from checker.trusted.terms import (
 
 Match: TypeAlias = dict[Term, Term]
 _MAX_INSTANCES, _MAX_HALVES = 40, 12
+_MAX_WAITING = 8
 _VECTOR_AVERAGES = ("vector_sum", "vector_mean")
 _TRIGGERS = ("app", "sample", "exp", "log", "sqrt", "sum", "index", "norm", "inner", "prod")
 
@@ -160,7 +161,8 @@ def is_about_ranges(p: Term) -> bool:
 class Instantiator:
     """Specialises facts, and settles the guards that it meets on the way."""
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, waiting: int = 0) -> None:
+        self._waiting = waiting  # how many guards wait for the one in hand
         self._known: dict[Term, Theorem | None] = {fact.conclusion: fact for fact in facts}
         self._integers = [*about_integers(facts), *(f for f in facts if f.conclusion.op == "app")]
         self._ranges = [
@@ -181,9 +183,13 @@ class Instantiator:
                 self._known[p] = given[0]
             elif all(parts):
                 self._known[p] = together(part for part in parts if part)
+            elif self._waiting >= _MAX_WAITING:
+                return None
             else:
                 self._known[p] = None  # so that no guard waits for itself
+                self._waiting += 1
                 self._known[p] = self._settled(p, typical_guards)
+                self._waiting -= 1
         return self._known[p]
 
     def _settled(self, p: Term, typical_guards: Facts) -> Theorem | None:
@@ -208,7 +214,9 @@ class Instantiator:
         if body.op != "implies":
             found = self.guard(body)
             return found and kernel.generalise(found, x)
-        within = Instantiator([*self._facts, *parts_of(kernel.assume(body.args[0]))])
+        # A fact with a quantified guard of its own could lead back here, at a new variable.
+        plain = [fact for fact in self._facts if not _has_quantified_guard(fact.conclusion)]
+        within = Instantiator([*plain, *parts_of(kernel.assume(body.args[0]))], self._waiting)
         found = within.guard(body.args[1])
         return found and kernel.generalise(kernel.discharge(found, body.args[0]), x)
 
@@ -272,6 +280,12 @@ class Instantiator:
         for guard in reversed(open_guards):
             fact = kernel.discharge(fact, guard)
         return fact
+
+
+def _has_quantified_guard(p: Term) -> bool:
+    if p.op == "implies" and any(term.op == "all" for term in outer_terms(p.args[0])):
+        return True
+    return p.op in ("all", "implies") and _has_quantified_guard(p.args[-1])
 
 
 def _is_about(fact: Theorem, membership: Theorem) -> bool:

@@ -7,7 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from checker.prover import polynomials, schedule
-from checker.prover.goal_forms import about_integers, is_numeric_comparison, without_not
+from checker.prover.goal_forms import (
+    about_integers,
+    is_numeric_comparison,
+    outer_terms,
+    without_not,
+)
 from checker.prover.tactics import Facts, ask, symmetric
 from checker.prover.vectors.combinations import combination
 from checker.trusted.kernel import NotDecided, Theorem
@@ -18,6 +23,20 @@ _MAX_QUESTIONS = 16
 
 def is_vector_equation(p: Term) -> bool:
     return p.op == "eq" and p.args[0].sort.is_vector
+
+
+def alike_arguments(*terms: Term) -> list[Term]:
+    """Equations between a function's arguments that multiply out to the same vector."""
+    arguments: dict[tuple[object, ...], list[Term]] = {}
+    for value in (term for term in outer_terms(*terms) if term.op == "app"):
+        for position, argument in enumerate(value.args):
+            if argument.sort.is_vector:
+                arguments.setdefault((value.data, position), []).append(argument)
+    pairs = (pair for found in arguments.values() for pair in itertools.combinations(found, 2))
+    alike = (
+        equal(u, v) for u, v in pairs if u is not v and combination(u, {}) == combination(v, {})
+    )
+    return list(dict.fromkeys(alike))[:_MAX_QUESTIONS]
 
 
 class Equations:
