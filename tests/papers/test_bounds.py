@@ -48,7 +48,6 @@ def test_whole_notes_in_markdown(results_of):
     "text",
     [
         REPLACE + UNIT + LIKELY + MAIN,
-        REPLACE + UNIT + LIKELY + rf"${GAP} \le 1/n + 3{ROOT}$. Here we take $\beta = 1/n$.",
         REPLACE + "Let the loss be bounded by $M$. " + LIKELY + MAIN_M,
         REPLACE + r"Let $\ell \colon H \times Z \to [0, M]$. " + LIKELY + MAIN_M,
         REPLACE + r"Let $|\ell(h,z)| \le M$. " + LIKELY + MAIN.replace("+ 1)", "+ 2M)"),
@@ -141,3 +140,8 @@ def test_pins_overrule_the_text(last):
     assert {"k is the sample size (line 1)", "loss in [0, C] (line 2)"} <= set(result.setting)
     assert last(pins.format("remove") + bound).verdict == "refuted"
     assert last(pins.format("replace") + bound.replace("+ C", "+ X")).verdict == "invalid"
+
+
+def test_a_value_given_in_the_next_sentence_is_used(check):
+    text = REPLACE + UNIT + LIKELY + rf"${GAP} \le 1/n + 3{ROOT}$. Here we take $\beta = 1/n$."
+    assert decided(check(text)) == [(1, "proved")]
