@@ -189,7 +189,8 @@ def read_range(here: Passage, mention: Mention) -> None:
     ):
         return
     if numbers[0] is ONE and not left.arguments and is_interval:
-        return  # a layer, or another index
+        mention.taken = True  # it is a layer or another index, and not the loss
+        return
     if len(numbers) == 2:
         here.context.cast(Role.RANGE, Range(numbers[0], numbers[1]), origin)
     else:
