@@ -12,8 +12,8 @@ from checker.claims.counterexamples import Hunt
 from checker.claims.settings_index import index_of
 from checker.trusted import kernel
 from checker.trusted.statements.claims import Claim
-from checker.trusted.statements.examples import COUNT
-from checker.trusted.statements.settings import shipped
+from checker.trusted.statements.examples import COUNT, FIRST, LAST, Count, Example
+from checker.trusted.statements.settings import Interpretation, Setting, shipped
 from checker.trusted.statements.statement import Unconfirmed
 from checker.trusted.statements.symbols import BETA, PROBABILITY, RISK, TRAINING_RISK
 from checker.trusted.terms import (
@@ -22,13 +22,17 @@ from checker.trusted.terms import (
     ONE,
     ZERO,
     Lambda,
+    apply,
     body_at,
     conjunction,
+    equal,
+    indicator,
     number,
     variable,
 )
 from checker.trusted.witnesses import binomial
 from checker.trusted.witnesses.cells_and_coins import BIAS, FACTS
+from checker.trusted.witnesses.enclosures import Numbers, OnExample
 from checker.trusted.witnesses.models import FiniteLaw, Model, ModelEvaluator
 
 SOURCE = {x.name: x for x in shipped("cells_and_coins").parameters}
@@ -105,6 +109,11 @@ FORGERIES = {
         "example": w.example._replace(counted=w.example.counted._replace(chance=ONE))
     },
     "another stability": lambda w: with_meaning(w, "beta", BETA / 100),
+    "a letter with no value": lambda w: {
+        "claim": claim("E[G] <= beta + abs(eps)"),
+        "verdict": "undefined",
+        **with_meaning(w, "eps", ONE / 0),
+    },
     "a letter that is random": lambda w: with_meaning(w, "eps", COUNT),
     "a meaning for Pr": lambda w: with_meaning(
         w, PROBABILITY.name, Lambda((variable("p", BOOL),), ZERO)
@@ -126,3 +135,24 @@ def test_the_witness_itself_stands(witness):
 def test_a_forged_witness_is_refused(witness, forgery):
     with pytest.raises(Unconfirmed):
         replace(witness, **FORGERIES[forgery](witness))
+
+
+def test_a_claim_with_no_value_of_its_own_is_undefined(witness):
+    at_fault = claim("E[G] <= beta + 1/eps")
+    meaning = with_meaning(witness, "eps", ZERO)
+    assert replace(witness, claim=at_fault, verdict="undefined", **meaning).verdict == "undefined"
+
+
+def test_a_count_may_lie_between_two_integers():
+    """All that is known is 0 <= Rhat <= 1, so either event may be sure."""
+    count = Count(TRAINING_RISK, ONE, indicator(conjunction([FIRST <= 0, LAST >= 1])))
+    facts = (equal(TRAINING_RISK, COUNT),)
+    example = OnExample(frozenset({TRAINING_RISK}), count, facts, Numbers({}, 64))
+    assert example.probability(*terms("abs(Rhat - 1/2) <= 1/4")) == (0, 1)
+    assert example.probability(*terms("abs(Rhat - 1/2) > 1/4")) == (0, 1)
+
+
+def test_a_draw_cannot_capture_a_limit_of_the_count():
+    setting = Setting("tossed", "", (), ((FIRST, apply("coin", Fraction(1, 2))),))
+    with pytest.raises(Unconfirmed, match="its own count"):
+        Example(Interpretation({}, {}), (), Count(ONE, ONE, ONE)).obligations(setting)

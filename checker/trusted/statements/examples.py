@@ -54,7 +54,7 @@ class Example(NamedTuple):
             special, hypotheses=tuple(hypotheses), symbols=tuple(symbols), supremum=None
         )
         instance.check()
-        has_limits = not {FIRST, LAST}.isdisjoint(instance.parameters)
+        has_limits = not {FIRST, LAST}.isdisjoint([*instance.parameters, *instance.own_variables])
         if has_limits or self.interpretation.touches(COUNT, FIRST, LAST):
             raise Unconfirmed("the example depends on its own count")
         return instance

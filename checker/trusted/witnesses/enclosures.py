@@ -178,10 +178,18 @@ class OnExample(Evaluator):
             if truth is None and first < last:
                 blocks += [((first + last) // 2 + 1, last), (first, (first + last) // 2)]
             elif truth is not None:
-                if runs and runs[-1][1:] == (first - 1, truth):
+                follows = bool(runs) and runs[-1][1:] == (first - 1, truth)
+                # The count need not be whole, so it may lie between two ranges that are to be one.
+                if follows and self._is_settled(event, (first - 1, first), truth):
                     first = runs.pop()[0]
                 runs.append((first, last, truth))
         return runs
+
+    def _is_settled(self, event: Term, counts: tuple[int, int], truth: bool) -> bool:
+        try:
+            return self._on(event, counts) is truth
+        except (Imprecise, Undefined):
+            return False
 
     def _mean(self, body: Term) -> Value:
         sides = limits_of(call(MEAN, body), self._facts)

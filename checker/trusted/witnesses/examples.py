@@ -10,10 +10,11 @@ from checker.trusted.evaluation import Undefined, refining
 from checker.trusted.intervals.arithmetic import Imprecise
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.examples import COUNT, FIRST, LAST, Example
 from checker.trusted.statements.settings import Setting
 from checker.trusted.statements.statement import Statement, Unconfirmed
-from checker.trusted.terms import Term, conjunction, conjuncts, show, substitute
+from checker.trusted.terms import Term, conjunction, conjuncts, show, substitute, variables
 from checker.trusted.witnesses import cells_and_coins
 from checker.trusted.witnesses.enclosures import Numbers, OnExample
 from checker.trusted.witnesses.points import evaluator_at, outcome
@@ -63,6 +64,8 @@ class ExampleWitness:
             refining(self.evaluator)  # the point exists
             if not refining(lambda bits: self.evaluator(bits).numbers.holds(conditions)):
                 raise Unconfirmed("the point is outside the conditions of the example")
+            if self.verdict == "undefined" and not refining(self._gives_values):
+                raise Unconfirmed("the example gives no value to a letter of the claim")
             asked = Statement(
                 tuple(map(self.at_point, self.claim.conditions)),
                 self.at_point(self.claim.assertion),
@@ -72,6 +75,12 @@ class ExampleWitness:
             raise Unconfirmed(str(error)) from None
         if found != self.verdict:
             raise Unconfirmed(f"the claim is not {self.verdict} by this example")
+
+    def _gives_values(self, precision: int) -> bool:
+        """Whether each letter of the claim has a value. If not, the example is at fault."""
+        parts = map(self.claim.case.expanded, (*self.claim.conditions, self.claim.assertion))
+        needed = conjunction(defined(self.at_point(x)) for x in variables(*parts))
+        return self.evaluator(precision).numbers.holds(needed)
 
     def _conditions(self) -> Term:
         """What must hold at the point, for the example to exist and the theorem to be about it."""
