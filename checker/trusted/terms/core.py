@@ -6,6 +6,7 @@ the names of bound variables are equal.
 
 from __future__ import annotations
 
+import functools
 import weakref
 import zlib
 from fractions import Fraction
@@ -114,10 +115,10 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     if op == "div" and args[0].op == args[1].op == "num" and args[1].data:
         return make("num", (), args[0].data / args[1].data)
     term = object.__new__(Term)
-    free: frozenset[Term | Function] = frozenset().union(*(arg.free for arg in args))
+    free: frozenset[Term | Function] = frozenset().union(*[arg.free for arg in args])
     if op in ("var", "app"):
         free |= {term if op == "var" else data}
-    label = hash(data) if op == "num" else zlib.crc32(f"{op}{data}".encode())
+    label = hash(data) if op == "num" else _label(op, data)
     fields = {
         "op": op,
         "args": args,
@@ -125,12 +126,17 @@ def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
         "sort": sort,
         "free": free,
         "loose": _loose_in(op, args, data),
-        "depth": 1 + max((arg.depth for arg in args), default=0),
-        "key": hash((label, *(arg.key for arg in args))),
+        "depth": 1 + max([arg.depth for arg in args], default=0),
+        "key": hash((label, *[arg.key for arg in args])),
     }
     for field, value in fields.items():
         object.__setattr__(term, field, value)
     return _TERMS.setdefault((op, args, data), term)
+
+
+@functools.lru_cache(maxsize=1024)
+def _label(op: str, data: Any) -> int:
+    return zlib.crc32(f"{op}{data}".encode())
 
 
 def apply(op: str, *args: Operand) -> Term:
@@ -153,7 +159,7 @@ def _loose_in(op: str, args: tuple[Term, ...], data: Any) -> frozenset[tuple[int
     if op == "bound":
         return frozenset({data})
     if op not in BINDERS:
-        return frozenset().union(*(arg.loose for arg in args))
+        return frozenset().union(*[arg.loose for arg in args])
     if any(index == 0 and sort != data for index, sort in args[-1].loose):
         raise SortError("a bound variable is used at the wrong sort")
     escaping = frozenset((index - 1, sort) for index, sort in args[-1].loose if index)

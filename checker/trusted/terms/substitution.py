@@ -136,17 +136,29 @@ def retype(term: Term, sets: Mapping[Sort, Sort]) -> Term:
 
 def subterms(*terms: Term, enter_binders: bool = True) -> Iterator[Term]:
     """Each distinct subterm once, after its own subterms, in an order that never varies."""
-    seen: set[Term] = set()
-    stack = [(term, False) for term in reversed(terms)]
-    while stack:
-        node, ready = stack.pop()
-        if ready:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            stack.append((node, True))
-            if enter_binders or node.op not in BINDERS:
-                stack += [(arg, False) for arg in reversed(node.args) if arg not in seen]
+    return iter(_subterms(terms, enter_binders))
+
+
+@functools.lru_cache(maxsize=2048)
+def _subterms(terms: tuple[Term, ...], enter_binders: bool) -> tuple[Term, ...]:
+    """It keeps its own stack, since a term can be deeper than Python's."""
+    finished: dict[Term, None] = {}
+    path: list[Term] = []
+    waiting = [iter(terms)]
+    while waiting:
+        for node in waiting[-1]:
+            if node in finished:
+                continue
+            if node.args and (enter_binders or node.op not in BINDERS):
+                path.append(node)
+                waiting.append(iter(node.args))
+                break
+            finished[node] = None
+        else:
+            waiting.pop()
+            if path:
+                finished[path.pop()] = None
+    return tuple(finished)
 
 
 def variables(*terms: Term) -> list[Term]:
