@@ -198,8 +198,9 @@ def test_a_rate_is_proved_with_the_constant_that_it_names():
     assert result.cited == ()
 
 
-def test_a_rate_shows_the_citation_that_it_needs():
-    assert outcome("rate-2019").cited == ("moment_bound",)
+def test_a_rate_needs_no_citation():
+    result = outcome("rate-2019")
+    assert (result.verdict, result.cited) == ("proved", ())
 
 
 def test_failing_for_some_constants_does_not_refute_a_rate():

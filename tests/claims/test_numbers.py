@@ -70,7 +70,7 @@ def test_the_textbook_number_and_its_two_terms():
 def test_the_second_moment_theorem_speaks_where_the_main_one_is_capped():
     point = {"n": 10**4, "beta": 0.01, "delta": 0.05, "digits": 3}
     best, main = bound(**point), bound(**point, theorem="replace_one", train_risk=0.2)
-    assert (best.theorem, best.gap, best.informative) == ("second_moment", "0.0509", True)
+    assert (best.theorem, best.gap, best.informative) == ("second_moment_sharper", "0.0409", True)
     assert (main.verdict, main.gap, main.risk, main.informative) == ("proved", "1", "1", False)
     assert "capped" in main.notes[0]
 
@@ -136,9 +136,9 @@ def test_only_the_width_of_the_loss_range_counts(loss, width):
     assert Decimal(bound(n=1, beta=10, delta="0.01", loss=loss).gap) == width
 
 
-def test_a_number_that_rests_on_a_citation_says_so():
-    result = bound(n=10**16, beta="1e-8", delta="1e-20")
-    assert (result.theorem, result.cited) == ("moment_tail", ("moment_bound",))
+def test_a_number_from_the_moment_bound_needs_no_citation():
+    result = bound(n=10**16, beta="1e-8", delta="1e-20", theorem="moment_tail")
+    assert (result.verdict, result.cited) == ("proved", ())
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def listed(*lines, name="list.jsonl"):
         (["claim", "E[G] <= 2*beta", "--stability", "remove", "--loss", "-1,1"], "proved", 0),
         (["claim", "beta <= L^2/(mu*n)", "--algorithm", "strongly-convex"], "refuted", 1),
         ([*BOUND, "--delta=0.05", "--two-sided"], "proved", 0),
-        (["library", "moment_bound"], "cited", 0),
+        (["library", "moment_bound"], "proved", 0),
     ],
 )
 def test_each_verdict_has_its_exit_code_and_one_line_of_json(arguments, verdict, code):

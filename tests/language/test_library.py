@@ -34,11 +34,8 @@ def listing():
     return {result.name: result for result in checker.library() if not result.kind}
 
 
-def test_only_the_moment_bound_is_taken_on_citation(listing):
-    assert [name for name, result in listing.items() if not result.proved] == ["moment_bound"]
-    assert listing["moment_bound"].verdict == "cited"
-    resting = {name for name, result in listing.items() if result.cited}
-    assert resting == {"moment_bound", "moment_tail", "moment_rate"}
+def test_nothing_is_taken_on_citation(listing):
+    assert [name for name, result in listing.items() if not result.proved or result.cited] == []
     assert listing["replace_one"].to_json()["cited"] == []
 
 

@@ -197,7 +197,7 @@ def shipped(file, name):
 
 
 def test_a_citation_is_known_by_its_statement_and_not_by_its_name(check):
-    text = shipped("moments.proof", "moment_bound")
+    text = shipped("moments.proof", "moment_bound").partition("\nproof\n")[0] + ' cited "a paper"'
     assert verdicts(check(text.replace("theorem moment_bound", "theorem mine"))) == ["cited"]
     assert verdicts(check(text.replace("24*sqrt(2)", "23*sqrt(2)"))) == ["conditional"]
 

@@ -73,9 +73,12 @@ def entry(name: str) -> Entry:
 
 
 def shipped_name(citation: Citation) -> str | None:
-    """The library's name for this citation, if the library cites the very same statement."""
-    cited = (name for name, row in rows().items() if row["source"] is not None)
-    return next((name for name in cited if entry(name).statement is citation.statement), None)
+    """The library's name for this citation, if the library has the very same statement.
+
+    It may be one that the library has since proved, so that a stored citation of it still holds.
+    """
+    likeliest_first = sorted(rows(), key=lambda name: name != citation.name)
+    return next((n for n in likeliest_first if entry(n).statement is citation.statement), None)
 
 
 @rule
