@@ -22,17 +22,19 @@ from checker.prover.goal_forms import one_sided
 from checker.trusted.evaluation import Evaluator, Undefined, refining
 from checker.trusted.intervals.arithmetic import Imprecise, Value, lower, upper
 from checker.trusted.intervals.rounding import round_up
-from checker.trusted.statements.symbols import DELTA, GAP, RISK, TRAINING_RISK, N
+from checker.trusted.statements.symbols import DELTA, GAP, MEAN, RISK, TRAINING_RISK, N
 from checker.trusted.terms import (
     INTEGER,
     Term,
     apply,
+    call,
     conjunction,
     number,
     show,
     substitute,
     variable,
 )
+from checker.trusted.witnesses.enclosures import limits_of
 from checker.workers import clock
 
 Point = dict[Term, Term]
@@ -155,6 +157,13 @@ class Calculator:
             if found and not (closed := substitute(found, self.fixed(point))).free:
                 return closed
         return None
+
+    def mean_ceiling(self, point: Point) -> Term | None:
+        """What the mean of the gap cannot pass, by the first theorem that says so."""
+        mean = call(MEAN, self.case.expanded(GAP))
+        parts = [part for known in self.inquiry.knowledge.facts for part in one_sided(known.fact)]
+        limits = (substitute(limit, self.fixed(point)) for limit in limits_of(mean, parts)[1])
+        return next((limit for limit in limits if not limit.free), None)
 
     def fixed(self, point: Point) -> Point:
         return {x: value for x, value in point.items() if x not in self.case.random}

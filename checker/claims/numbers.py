@@ -65,15 +65,25 @@ def _curves(
     return {name: tuple(line) for name, line in lines.items()}
 
 
-def _terms(bound: GapBound, point: Point, digits: int) -> tuple[str, str]:
-    """The part of the gap that does not depend on delta, and the part that does."""
+def _terms(calculator: Calculator, bound: GapBound, point: Point) -> tuple[str, str]:
+    """The part of the gap that does not depend on delta, and the part that does.
+
+    A parameter that was tuned to delta blurs the two, and so does a negative first part. Then the
+    first part is the setting's bound on the mean, and the second is the rest.
+    """
     expanded = polynomials.expand(bound.gap)
-    fluctuation = {m: c for m, c in expanded.items() if any(DELTA in t.free for t, _ in m)}
-    first, second = (
-        round_up(value_of(substitute(polynomials.to_term(p), point), digits), digits)
-        for p in (polynomials.plus(expanded, fluctuation, -1), fluctuation)
+    varying = {m: c for m, c in expanded.items() if any(DELTA in t.free for t, _ in m)}
+    mean, fluctuation = (
+        substitute(polynomials.to_term(p), point)
+        for p in (polynomials.plus(expanded, varying, -1), varying)
     )
-    return first, second
+    is_tuned = any(b.bound.open for b in calculator.bounds if b.name == bound.name)
+    if is_tuned or holds(mean < 0):
+        gap, ceiling = substitute(bound.gap, point), calculator.mean_ceiling(point)
+        mean = ceiling if ceiling and holds(ceiling < gap) else number(0)
+        fluctuation = gap - mean
+    digits = calculator.digits
+    return round_up(value_of(mean, digits), digits), round_up(value_of(fluctuation, digits), digits)
 
 
 def _rounded_within(allowance: Fraction, digits: int, asked: Term | None) -> str:
@@ -121,7 +131,7 @@ def certified_bound(request: Request, own: OwnLibrary, *, certify: bool, curves:
         result = proved_result(inquiry, inquiry.prove([cover]), certify)
     except Stuck as stuck:
         return undecided(str(inquiry.claim), stuck, inquiry.claim.assertion)
-    expectation_term, fluctuation_term = _terms(bound, point, digits)
+    expectation_term, fluctuation_term = _terms(calculator, bound, point)
     result = replace(
         result,
         theorem=bound.name,

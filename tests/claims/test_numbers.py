@@ -58,13 +58,20 @@ def test_the_tightest_theorem_stays_near_what_an_algorithm_attains():
         assert attained <= gap <= Decimal(case["known"]) * Decimal("1.00001"), case["id"]
         assert Decimal(result.attained) <= gap, case["id"]
         ratios.append(float(gap / attained))
-    assert statistics.geometric_mean(ratios) <= 5.5
+    assert statistics.geometric_mean(ratios) <= 1.9
 
 
 def test_the_textbook_number_and_its_two_terms():
     result = bound(**USUAL, theorem="replace_one", digits=4)
     assert (result.gap, result.informative, result.cited) == ("0.1172", True, ())
     assert (result.expectation_term, result.fluctuation_term) == ("0.001", "0.1162")
+
+
+@pytest.mark.parametrize("theorem", ["exponential", "exponential_scale", "by_levels_scale"])
+def test_the_expectation_term_of_an_exponential_tail_is_the_bound_on_the_mean(theorem):
+    result = bound(**USUAL, theorem=theorem, digits=4)
+    assert result.expectation_term == "0.001"
+    assert Decimal(result.fluctuation_term) == Decimal(result.gap) - Decimal("0.001")
 
 
 def test_the_second_moment_theorem_speaks_where_the_main_one_is_capped():
