@@ -6,7 +6,7 @@ import sys
 
 from checker.certificates.bundles import derivation_of, lemmas_for
 from checker.trusted import kernel
-from checker.trusted.kernel import library, manifest
+from checker.trusted.kernel import manifest
 
 # In a process of its own, so that what it imports can be seen.
 REPLAY = """
