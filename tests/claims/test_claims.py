@@ -95,7 +95,7 @@ def test_the_setting_is_echoed():
 
 
 def test_an_unproved_claim_is_not_called_false():
-    result = outcome("half-coordinate")
+    result = outcome("half-under-the-root")
     assert "may still be true" in result.reason
     assert int(Fraction(result.witness["n"])) >= 100
 
@@ -186,7 +186,7 @@ def test_an_extreme_witness_is_owned_up_to_and_the_sound_region_given():
 def test_a_loose_claim_is_compared_with_the_best():
     (note,) = outcome("looser-2M").notes
     claimed, best = map(Fraction, re.findall(r"about ([\d.]+)", note))
-    assert (claimed, best) == (Fraction("0.156"), Fraction("0.071"))
+    assert (claimed, best) == (Fraction("0.156"), Fraction("0.0402"))
     assert not outcome("second-moment-sharp").notes
 
 
@@ -253,7 +253,7 @@ def test_what_is_not_a_claim_is_refused(statement, options, cause):
     assert cause in result.reason
 
 
-@pytest.mark.parametrize("name", ["textbook", "beta-alone", "half-coordinate"])
+@pytest.mark.parametrize("name", ["textbook", "beta-alone", "half-under-the-root"])
 def test_a_result_has_no_truth_value(name):
     result = outcome(name)
     with pytest.raises(TypeError, match=r"\.proved"):
