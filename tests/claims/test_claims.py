@@ -187,7 +187,7 @@ def test_a_loose_claim_is_compared_with_the_best():
     (note,) = outcome("looser-2M").notes
     claimed, best = map(Fraction, re.findall(r"about ([\d.]+)", note))
     assert (claimed, best) == (Fraction("0.156"), Fraction("0.0402"))
-    assert not outcome("second-moment-sharp").notes
+    assert not claim("G <= beta + sqrt((2*beta + 1/n)*log(1/delta)/2)", assume="beta = 0").notes
 
 
 def test_a_rate_is_proved_with_the_constant_that_it_names():
