@@ -10,6 +10,8 @@ import typer
 
 from checker.output import referee
 from checker.results import EXIT_CODES, Result, Step, Verdict
+from checker.trusted.terms import functions_in
+from checker.trusted.terms import show as show_term
 
 _COLOURS = {0: "green", 1: "red", 2: "red", 3: "yellow"}
 _LABEL = 11
@@ -76,10 +78,18 @@ def _numbers(result: Result) -> Iterator[str]:
     yield from _rows("attained", result.attained and f"{result.attained}, by {result._attained_by}")
 
 
+def _reading(result: Result) -> str:
+    """A paper's line is shown without the hypotheses that its setting already gives in words."""
+    formula, is_whole = result._formula, result.read_as.startswith("given ")
+    if result.end_line and result.setting and is_whole and formula and functions_in(formula):
+        return f"{show_term(formula)} (-v adds the hypotheses)"
+    return result.read_as
+
+
 def lines(result: Result, verbose: bool) -> Iterator[str]:
     yield _heading(result)
     yield from _rows("title", result.title)
-    yield from _rows("read as", result.read_as)
+    yield from _rows("read as", result.read_as if verbose else _reading(result))
     yield from _rows("setting", *result.setting)
     yield from _rows("symbols", ", ".join(result.symbols))
     yield from _numbers(result)
