@@ -108,7 +108,8 @@ class ProofChecker:
                 return inequality.settled(point, self._certify) if point else None
             for find in methods.WITNESSES:
                 if witness := find(statement, tries):
-                    return inequality.settled(witness, self._certify)
+                    broken = inequality.settled(witness, self._certify)
+                    return replace(broken, _formula=statement.goal)
         return None
 
     def _before(self, line: Line) -> list[Unproved]:
