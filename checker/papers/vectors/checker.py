@@ -13,6 +13,7 @@ from contextlib import suppress
 from checker.papers.vectors import repairs
 from checker.papers.vectors.instances import FAILURES, Instance, instances_of
 from checker.papers.vectors.lines import Assertion, VectorLine
+from checker.papers.vectors.problems import Problem
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.convexity import derived_facts
@@ -30,7 +31,7 @@ from checker.workers import clock
 
 _EARLIER = 3.0  # the cost of an earlier line, where a hypothesis costs 1
 _FIRST_LOOK, _LONG_LOOK = 60, 1500  # attempts at an instance
-_REPAIRS_TRIED = 3
+_REPAIRS_TRIED = 4
 
 
 class VectorChecker:
@@ -50,11 +51,12 @@ class VectorChecker:
         used = (
             words for p, words in (line.borrowed | line.setting).items() if p in theorem.hypotheses
         )
+        guessed = (f"{words} (assumed)" for words in line.problem.guesses)
         resting = [x.where for x in given.nearby.values() if x.statement in theorem.hypotheses]
         reason = f"it follows from {' and '.join(resting)}, which was not proved"
         return result_of(
             judgement,
-            setting=tuple(dict.fromkeys(filter(None, used))),
+            setting=tuple(dict.fromkeys(filter(None, (*used, *guessed)))),
             reason=reason if judgement.verdict == Verdict.CONDITIONAL else None,
             _formula=line.goal,
             _advisory=judgement.verdict == Verdict.CONDITIONAL,
@@ -121,34 +123,10 @@ class VectorChecker:
         return best
 
     def _facts(self, line: Assertion) -> list[Fact]:
-        problem = line.problem
-        facts = [Fact.assumed(p) for p in dict.fromkeys(line.assumptions)]
-        standing = [fact for fact in facts if not {*conjuncts(fact.claim)} & {*line.guards}]
-        key = tuple(fact.claim for fact in standing)
+        key = tuple(dict.fromkeys(_standing(line)))
         if key not in self._derived:
-            moduli = {
-                o.value.body.data: c
-                for o in problem.objectives
-                if (c := o.constants.get("strongly_convex"))
-            }
-            self._derived[key] = [
-                *(
-                    fact
-                    for o in problem.objectives
-                    for fact in derived_facts.of_objective(o, standing)
-                ),
-                *(
-                    fact
-                    for m in problem.minimisers
-                    for fact in derived_facts.growth(m, moduli, standing)
-                ),
-                *(
-                    fact
-                    for s in problem.subgradients
-                    for fact in derived_facts.of_subgradient(*s, problem.objectives, standing)
-                ),
-            ]
-        return facts + self._derived[key]
+            self._derived[key] = _consequences(line.problem, [*map(Fact.assumed, key)])
+        return [*map(Fact.assumed, dict.fromkeys(line.assumptions)), *self._derived[key]]
 
     def _failure(self, given: VectorLine, line: Assertion) -> Result | None:
         if line.doubt:
@@ -159,7 +137,7 @@ class VectorChecker:
             for instance in instances_of(line, _LONG_LOOK):
                 seen.append(instance)
                 broken = broken or (instance if _breaks(line.goal)(instance) else None)
-                if broken and len(seen) >= 40:
+                if broken and len(seen) >= 80:
                     break
         if broken is None:
             return None
@@ -177,6 +155,21 @@ class VectorChecker:
                     _formula=line.goal,
                 )
         return None
+
+
+def _consequences(problem: Problem, hypotheses: Sequence[Fact]) -> list[Fact]:
+    found, moduli = list[Fact](), {}
+    updates = [update.body for update in problem.recurrences.values()]
+    for objective in problem.objectives:
+        own = list(derived_facts.of_objective(objective, hypotheses))
+        found += [*derived_facts.contractions(objective, updates, [*hypotheses, *own]), *own]
+        if (modulus := objective.constants.get("strongly_convex")) is not None:
+            moduli[objective.value.body.data] = modulus
+    for minimiser in problem.minimisers:
+        found += derived_facts.growth(minimiser, moduli, hypotheses)
+    for subgradient in problem.subgradients:
+        found += derived_facts.of_subgradient(*subgradient, problem.objectives, hypotheses)
+    return found
 
 
 def _is_conditional(theorem: Theorem, line: Assertion) -> bool:

@@ -21,16 +21,18 @@ class Says(Enum):
     PROJECTION = auto()  # the subject projects onto the set that the body names
     PROPERTY = auto()  # the function `key` has the property `word`, whose constant is the body
     CONVEX_SET = auto()
-    SUPPOSITION = auto()  # the body holds; for all its vectors, if the word is "all"
+    SUPPOSITION = auto()  # the body holds, for all values of the symbols that `extra` lists
     CASE = auto()  # the random index is, or is not, the place where two samples differ
     DRAW = auto()  # the subject is uniform on 1..n at each step
     SIGNS = auto()  # the subject is a sequence of independent fair signs
     SAMPLE = auto()  # its points are written as the subject, and the body is their number
     RANDOM_SAMPLE = auto()
     REPLACED = auto()  # the subject is the sample with the body at the position `extra`
+    LOSS = auto()  # the function that was last applied to a vector and a point
     FIRST_STEP = auto()
     COUNT = auto()
     VECTOR = auto()  # the word is "any" if the text calls it arbitrary, and "fixed" if not random
+    ARBITRARY = auto()  # the same of a symbol that may or may not be a vector
     UNREAD = auto()  # a hypothesis that was not understood, for the reason in the word
 
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from checker.papers.formulas.trees import Node, name_of, symbol, unbracketed
+from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
 from checker.papers.meaning.elaborator import Unreadable
 from checker.papers.vectors import symbols
+from checker.papers.vectors.chance import of_chance
+from checker.papers.vectors.data import MAIN_SAMPLE, applied
 from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
-from checker.papers.vectors.elaborator import MAIN_SAMPLE, Elaborator, applied
+from checker.papers.vectors.elaborator import Elaborator
 from checker.papers.vectors.gradients import gradient, slope_of
-from checker.papers.vectors.symbols import POINT, RUN, RUNS, SAMPLE, TIME
+from checker.papers.vectors.problems import Hypothesis, Problem, Subgradient
+from checker.papers.vectors.symbols import POINT, RUN, SAMPLE, TIME
 from checker.prover.convexity.derived_facts import Minimiser, Objective, closed
 from checker.prover.convexity.facts import GRADIENT
 from checker.prover.convexity.normal_form import canonical, offset_of
@@ -28,18 +29,13 @@ from checker.trusted.terms import (
     Term,
     absolute,
     apply,
-    between,
-    body_at,
     call,
     conjunction,
     equal,
-    expectation,
     functions_in,
     given,
     implies,
-    indicator,
     number,
-    replace,
     substitute,
     subterms,
     variable,
@@ -47,31 +43,8 @@ from checker.trusted.terms import (
 )
 
 _U, _V = variable("u#0", VECTOR), variable("v#0", VECTOR)
+_RATES = ("eta", "alpha", "gamma", "lambda", "mu", "c")
 _Z, _S = variable("z#0", POINT), variable("S#0", SAMPLE)
-
-
-class Hypothesis(NamedTuple):
-    term: Term
-    words: str
-    offset: int | None  # None if it is only assumed
-    by_construction: bool = True  # a concrete instance is built to meet it, and need not test it
-
-
-class Subgradient(NamedTuple):
-    others: tuple[Term, ...]
-    slope: Term
-    value: Term  # the function, applied at the point
-
-
-@dataclass
-class Problem:
-    hypotheses: list[Hypothesis] = field(default_factory=list)
-    objectives: list[Objective] = field(default_factory=list)
-    minimisers: list[Minimiser] = field(default_factory=list)
-    subgradients: list[Subgradient] = field(default_factory=list)
-    recurrences: dict[Function, Lambda] = field(default_factory=dict)
-    starts: list[Term] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
 
 
 def _norm(vector: Term) -> Term:
@@ -86,6 +59,8 @@ def _meanings(objective: Objective, word: str, c: Term | None) -> list[Term]:
     """A convex function on a whole space has a subgradient everywhere, which `slope` picks."""
     f, slope = objective.value, objective.slope
     excess, distance = f(_V) - f(_U) - _inner(slope(_U), _V - _U), _norm(_V - _U)
+    if word == "nonnegative":
+        return [f(_U) >= 0]
     if word == "convex" or c is None:
         return [excess >= 0] if word == "convex" else []
     if word == "strongly_convex":
@@ -120,7 +95,10 @@ class ProblemBuilder:
             except (Unreadable, SortError) as error:
                 self.problem.unread.append(str(error))
         self._properties()
-        self._chance()
+        first = scope.latest(Says.FIRST_STEP)
+        self.problem.first_step = int(first.body.text) if first and first.body else 0
+        self.problem.guesses = reader.guesses
+        self.problem.hypotheses += of_chance(reader, goal, self.problem.recurrences)
 
     def _add(self, term: Term, words: str, offset: int | None, *, built: bool = True) -> None:
         self.problem.hypotheses.append(Hypothesis(term, words, offset, built))
@@ -146,13 +124,13 @@ class ProblemBuilder:
         left = call(left.data, *left.args[:-1], TIME)
         self.problem.recurrences[left.data] = Lambda(left.args, right)
         self._add(closed(left.args, equal(left, right)), f"the update of {left.name}", said.offset)
-        self._assume_positive(right, said)
+        self._assume_positive(right)
 
-    def _assume_positive(self, term: Term, said: Declaration) -> None:
+    def _assume_positive(self, term: Term) -> None:
         """A step size or a penalty, of which the text need not say that it is positive."""
         for t in subterms(term):
             counted = t.op == "var" or (t.op == "app" and t.args[0].sort == INTEGER)
-            if counted and t.sort == REAL and not t.loose:
+            if counted and t.sort == REAL and not t.loose and t.name in _RATES:
                 general = call(t.data, TIME) if t.op == "app" else t
                 positive = closed(general.args, general > 0)
                 if not any(h.term is positive for h in self.problem.hypotheses):
@@ -177,7 +155,12 @@ class ProblemBuilder:
         self._least(
             Minimiser((*others.values(),), point, Lambda((_V,), value), Lambda((_V,), inside)), said
         )
-        self._assume_positive(value, said)
+        self._assume_positive(value)
+        self._assume_convex(said.extra)
+
+    def _assume_convex(self, space: Node | None) -> None:
+        if space is not None and not self.scope.latest(Says.CONVEX_SET, key=name_of(space)):
+            self._convex_set(Declaration(Says.CONVEX_SET, name_of(space), -1, 0, space))
 
     def _least(self, minimiser: Minimiser, said: Declaration) -> None:
         others, point, objective, inside = minimiser
@@ -212,6 +195,7 @@ class ProblemBuilder:
         if said.body is not None:
             inside, objective = self.reader.member(_V, said.body), _norm(_V - _U) ** 2
             point = applied(said.key, VECTOR, _U)
+            self._assume_convex(said.body)
             self._least(
                 Minimiser((_U,), point, Lambda((_V,), objective), Lambda((_V,), inside)), said
             )
@@ -222,7 +206,11 @@ class ProblemBuilder:
         rule = implies(
             conjunction([*ends, s > 0, s <= 1]), self.reader.member(_U + s * (_V - _U), space)
         )
-        self._add(closed((_U, _V, s), rule), f"{said.key} is convex", said.offset)
+        self._add(
+            closed((_U, _V, s), rule),
+            f"{said.key} is convex",
+            said.offset if said.offset >= 0 else None,
+        )
 
     def _subgradient(self, said: Declaration) -> None:
         if said.subject is None or said.body is None:
@@ -249,11 +237,18 @@ class ProblemBuilder:
             )
             return
         others, p = self._over_steps(self.reader.statement(said.body))
-        if said.word == "all":
-            chosen = {name_of(d.subject) for d in self.scope.all(Says.MINIMISER) if d.subject}
-            free = (x for x in variables(p) if x.sort in (VECTOR, POINT) and x.name not in chosen)
-            others = (*others, *(x for x in free if "star" not in x.name))
+        every = {name_of(node) for node in items(said.extra)}
+        others = (
+            *others,
+            *(x for x in variables(p) if x.name in every and x.sort in (VECTOR, POINT)),
+        )
         self._add(closed(others, p), "", said.offset, built=False)
+        if (
+            p.op in ("le", "lt")
+            and p.args[0].op in ("var", "app")
+            and self.scope.latest(Says.PROPERTY)
+        ):
+            self._assume_positive(p.args[0])  # only the upper end of a step size was given
         if p.op == "le" and p.args[0].op == "norm" and p.args[1].op == "var":
             self._add(p.args[1] >= 0, "", said.offset, built=False)  # as it bounds a norm
 
@@ -301,42 +296,7 @@ class ProblemBuilder:
                     )
                 if c is not None and c.op != "num":
                     self._add(c > 0, words, d.offset, built=False)
+            least, most = constants.get("strongly_convex"), constants.get("smooth")
+            if least is not None and most is not None:
+                self._add(least <= most, "", said["smooth"].offset, built=False)
             self.problem.objectives.append(objective)
-
-    def _chance(self) -> None:
-        for said in self.scope.all(Says.SIGNS):
-            i, j = variable("i#0", INTEGER), variable("j#0", INTEGER)
-            a, b = (applied(name_of(symbol(said.key)), REAL, RUN, x) for x in (i, j))
-            rule = equal(expectation(RUN, RUNS, a * b), indicator(equal(i, j)))
-            self._add(closed((i, j), rule), "the signs are fair and independent", said.offset)
-        draw = self.scope.latest(Says.DRAW)
-        other = next((d.extra for d in self.scope.all(Says.REPLACED) if d.key != "S"), None)
-        if draw is None or other is None:
-            return
-        steps = [update.body for update in self.problem.recurrences.values()]
-        drawn = [t for t in subterms(*steps) if t.op == "app" and t.name == draw.key]
-        if len(drawn) != 1 or TIME not in drawn[0].free:
-            return
-        size, k = self.reader.size, self.reader.index(other)
-        upcoming = call(
-            drawn[0].data, RUN, canonical(substitute(drawn[0].args[-1], {TIME: TIME + 1}))
-        )
-        words = f"{draw.key} is uniform, and independent of the past"
-        for present in (number(1), *self._of_the_present()):
-            chosen = expectation(RUN, RUNS, indicator(equal(upcoming, k)) * present)
-            rule = equal(chosen, expectation(RUN, RUNS, present) / size)
-            self._add(closed((TIME,), rule), words, draw.offset)
-        self._add(between(1, k, size), "", None, built=False)
-
-    def _of_the_present(self) -> Iterator[Term]:
-        """What the goal averages, if it depends on the draws only through one step's iterates."""
-        for mean in (
-            t for t in subterms(self.goal) if t.op == "E" and t.args[0] is RUNS and not t.loose
-        ):
-            body = body_at(mean, RUN)
-            random = [t for t in subterms(body) if t.op == "app" and t.args[0] is RUN]
-            if (
-                all(t.data in self.problem.recurrences for t in random)
-                and len({t.args[-1] for t in random}) == 1
-            ):
-                yield replace(body, {t: call(t.data, RUN, TIME) for t in random})

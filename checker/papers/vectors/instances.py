@@ -14,9 +14,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from checker.papers.vectors.hypotheses import Problem
 from checker.papers.vectors.lines import Assertion
-from checker.papers.vectors.symbols import POINT, RUN, RUNS, SAMPLE
+from checker.papers.vectors.problems import Problem
+from checker.papers.vectors.symbols import POINT, RUN, RUNS, SAMPLE, TIME
 from checker.prover.convexity.derived_facts import Minimiser, Objective
 from checker.prover.convexity.facts import opened
 from checker.prover.convexity.floats import NoValue, Point, compiled
@@ -33,10 +33,10 @@ from checker.trusted.terms import (
 )
 from checker.workers import clock
 
-_NUMBERS = (0.25, 0.5, 1.0, 2.0, 4.0, 4.0)
+_NUMBERS = (0.125, 0.25, 0.5, 1.0, 1.0, 2.0, 4.0, 4.0, 16.0)
 _PLACES = (-2.0, -1.0, 0.0, 1.0, 2.0)
 _STEPS = 4  # the times 0 to 3
-_FAR = 200.0
+_FAR = 300.0
 FAILURES = (NoValue, ArithmeticError, ValueError, KeyError, RecursionError)
 
 _compiled = functools.lru_cache(maxsize=512)(compiled)
@@ -78,9 +78,10 @@ class Instance:
         self.described: dict[str, str] = {}
         self._chosen: dict[tuple[Any, ...], float] = {}
         self._numbers(line, terms)
+        conditions = [h.term for h in line.problem.hypotheses if not h.by_construction]
+        self._conditions = conditions
         for function in functions_in(*terms):
             self.point[function] = self._sequence(function)
-        conditions = [h.term for h in line.problem.hypotheses if not h.by_construction]
         self._require([p for p in conditions if not any(t.sort == VECTOR for t in subterms(p))])
         for objective in line.problem.objectives:
             self._losses(objective)
@@ -91,14 +92,21 @@ class Instance:
         """A statement about all steps or all vectors is tried at each of a few."""
         bound, body = opened(p)
         ranges = {
-            INTEGER: range(1, _STEPS),
+            INTEGER: range(_STEPS),
             VECTOR: _PLACES,
             POINT: range(3),
             RUN.sort: self.point.get(RUNS),
         }
         values = itertools.product(*(ranges[x.sort] or () for x in bound))
         test = _compiled(body)
-        return all(test(self.point | dict(zip(bound, chosen, strict=True))) for chosen in values)
+        for chosen in values:
+            try:
+                if not test(self.point | dict(zip(bound, chosen, strict=True))):
+                    return False
+            except (NoValue, ZeroDivisionError):
+                if 0 not in (v for x, v in zip(bound, chosen, strict=True) if x.sort == INTEGER):
+                    raise  # only step 0 may lie outside the range of a hypothesis
+        return True
 
     def value(self, term: Term) -> Any:
         return _compiled(term)(self.point)
@@ -144,6 +152,9 @@ class Instance:
         values = {VECTOR: _PLACES, INTEGER: (1, 2)}.get(function.result, _NUMBERS)
         steady = self._rng.random() < 0.5 and function.result == REAL
 
+        if any(p.op == "all" and function in p.free and _says_unit(p) for p in self._conditions):
+            values = (-1.0, 1.0)
+
         def value(*arguments: Any) -> float:
             key = (function, 0 if steady else arguments[-1])
             return self._chosen.setdefault(key, self._rng.choice(values))
@@ -152,6 +163,10 @@ class Instance:
 
     @staticmethod
     def _nothing() -> float:
+        raise NoValue
+
+    @staticmethod
+    def _no_loss() -> Loss:
         raise NoValue
 
     def _losses(self, objective: Objective) -> None:
@@ -172,6 +187,10 @@ class Instance:
                 if spare == math.inf
                 else scale / (spare or 1)
             )
+            if "nonnegative" in known:
+                return (
+                    Loss(scale, rng.choice(_PLACES), width, modulus) if spare else self._no_loss()
+                )
             if rng.random() < self._linear or not spare:
                 return Loss(rng.choice((-1, 1)) * scale, 0.0, None, modulus)
             sign = 1 if "convex" in known else rng.choice((-1, 1))
@@ -195,7 +214,9 @@ class Instance:
     def _vectors(self) -> None:
         problem, point = self._problem, self.point
         starts = {p.args[0].data: p for p in problem.starts}
-        first = min((int(p.args[0].args[-1].data) for p in problem.starts), default=1)
+        first = min(
+            (int(p.args[0].args[-1].data) for p in problem.starts), default=self._first_step()
+        )
         for function, update in problem.recurrences.items():
             point[function] = self._iterates(
                 function, update.parameters, update.body, starts.get(function), first
@@ -211,6 +232,12 @@ class Instance:
             point[key] = self._of(
                 minimiser.others, functools.partial(_least, minimiser), minimiser.point
             )
+
+    def _first_step(self) -> int:
+        """1 if the text counts its steps from there, or an update divides by the step."""
+        updates = subterms(*(update.body for update in self._problem.recurrences.values()))
+        divides = any(t.op == "div" and TIME in t.args[1].free for t in updates)
+        return int(divides or self._problem.first_step)
 
     def _of(self, others: tuple[Term, ...], rule: Callable[[Point], float], term: Term) -> Any:
         if term.op == "var":
@@ -232,6 +259,8 @@ class Instance:
         @functools.cache
         def value(*arguments: Any) -> float:
             at = self.point | dict(zip(parameters, arguments, strict=True))
+            if arguments[-1] < first:
+                raise NoValue
             if arguments[-1] > first:
                 return float(_compiled(update)(at))
             return float(_compiled(start.args[1])(at) if start is not None else free(*arguments))
@@ -257,6 +286,11 @@ class Instance:
         return found | {name: f"{self.value(side):.6g}" for name, side in sides}
 
 
+def _says_unit(p: Term) -> bool:
+    body = opened(p)[1]
+    return body.op == "eq" and body.args[0].op == "pow" and body.args[1].op == "num"
+
+
 def _least(minimiser: Minimiser, point: Point) -> float:
     """By halving the range, which is right for a convex function of one variable."""
     (w,), value = minimiser.objective.parameters, _compiled(minimiser.objective.body)
@@ -268,7 +302,14 @@ def _least(minimiser: Minimiser, point: Point) -> float:
         at[w] = x
         return float(value(at))
 
-    for _ in range(34):
+    below, middle, above = map(height, (-0.5, 0.0, 0.5))
+    if (curvature := below - 2 * middle + above) > 1e-9:  # a parabola is often exact
+        vertex = (below - above) / (4 * curvature)
+        if abs(vertex) <= radius and height(vertex) <= min(
+            height(vertex - 1e-5), height(vertex + 1e-5)
+        ):
+            return vertex
+    for _ in range(36):
         left, right = lo + 0.48 * (hi - lo), lo + 0.52 * (hi - lo)
         lo, hi = (lo, right) if height(left) <= height(right) else (left, hi)
     found = round((lo + hi) / 2 * 720720) / 720720  # most minimisers here are simple fractions

@@ -16,7 +16,8 @@ from checker.papers.meaning.elaborator import Unreadable
 from checker.papers.pins import Pins
 from checker.papers.vectors.declarations import Declaration, Says, Scope
 from checker.papers.vectors.elaborator import Elaborator
-from checker.papers.vectors.hypotheses import Hypothesis, Problem, ProblemBuilder
+from checker.papers.vectors.hypotheses import ProblemBuilder
+from checker.papers.vectors.problems import Hypothesis, Problem
 from checker.papers.vectors.symbols import RUN, SAMPLE
 from checker.prover.convexity.derived_facts import closed
 from checker.prover.convexity.facts import GRADIENT, opened
@@ -110,10 +111,10 @@ class LineWriter:
                 and _is_ours(scope, goal)
             ):
                 self._links[len(self._assertions)] = link
-                self._add(scope, sentence, goal, link.relation.start)
+                self._add(reader, sentence, goal, link.relation.start)
                 goals.append(goal)
         if goals and len(goals) == len(links) and (summary := _summary(goals)) is not None:
-            self._add(scope, sentence, summary, links[-1][0].relation.start)
+            self._add(reader, sentence, summary, links[-1][0].relation.start)
 
     def _with_pins(self, scope: Scope, offset: int) -> Scope:
         pinned, said = self._pins.at(offset), list(scope.declarations)
@@ -126,8 +127,8 @@ class LineWriter:
                 said.append(Declaration(Says.SUPPOSITION, "", at, offset, body=relation))
         return Scope(said)
 
-    def _add(self, scope: Scope, sentence: Sentence, goal: Term, offset: int) -> None:
-        reader = Elaborator(scope)
+    def _add(self, reader: Elaborator, sentence: Sentence, goal: Term, offset: int) -> None:
+        scope = reader.scope
         problem = ProblemBuilder(scope, reader, goal).problem
         problem.hypotheses += [
             Hypothesis(p, "", at, False) for at, p in self._pins.at(offset).assumptions
@@ -215,19 +216,25 @@ def _ranges(
             yield between(1, x, reader.size)
         elif x.sort == INTEGER and first and first.body:
             yield x >= reader.index(first.body)
-        elif x.sort == INTEGER and any(t.op == "app" and t.args[-1] is x for t in parts):
+        elif x.sort == INTEGER and any(t.op == "div" and x in t.args[1].free for t in parts):
             yield x >= 1
 
 
 def _doubt(scope: Scope, sentence: Sentence, goal: Term, problem: Problem) -> str | None:
     """A line is called wrong only if the text has said what each of its symbols is."""
+    if problem.guesses:
+        return f"the text does not say that {problem.guesses[0]}"
     if problem.unread:
         return f"a hypothesis was not understood: {problem.unread[0]}"
     if sentence.says("denies_vector_line"):
         return "the words around it do not assert it"
     if RUN in goal.free and scope.latest(Says.DRAW) and not scope.latest(Says.CASE):
         return "it may speak of one case of the random index"
-    said = (d for d in scope.all(Says.VECTOR, Says.MINIMISER, Says.SUBGRADIENT) if d.subject)
+    said = (
+        d
+        for d in scope.all(Says.VECTOR, Says.ARBITRARY, Says.MINIMISER, Says.SUBGRADIENT)
+        if d.subject
+    )
     known = {name_of(d.subject) for d in said if d.subject} | {f.name for f in problem.recurrences}
     known |= {m.point.name for m in problem.minimisers} | {
         s.slope.name for s in problem.subgradients

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 from checker.papers.context import phrases
 from checker.papers.context.sentences import Mention
-from checker.papers.formulas.trees import Node, is_listing, items, name_of, symbol, walk
+from checker.papers.formulas.trees import (
+    Node,
+    is_listing,
+    items,
+    name_of,
+    symbol,
+    unbracketed,
+    walk,
+)
 from checker.papers.layout import Kind
 from checker.papers.vectors import symbols
 from checker.papers.vectors.declarations import THE_LOSS, Says
@@ -17,6 +25,7 @@ if TYPE_CHECKING:
     from checker.papers.vectors.reader import Reading
 
 _WITH_CONSTANTS = ("smooth", "lipschitz", "strongly_convex")  # a Lipschitz gradient is smoothness
+_SETS = ("C", "K", "W", "X", "Omega", "Theta")
 _ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
 
 
@@ -45,7 +54,7 @@ def _listing(here: Reading, mention: Mention) -> None:
     first, last = (
         items(end)[0]._replace(text="z") if end.kind == "bracket" else end for end in (first, last)
     )
-    if first.kind == "number" and last.is_letter:
+    if first.text.isdigit() and last.is_letter:
         here.declare(Says.COUNT, last.text, mention)
         if mention.node.is_letter and mention.node.text != "i" and mention.links:
             here.declare(Says.FIRST_STEP, "", mention, body=first)
@@ -82,20 +91,26 @@ def _draws(here: Reading) -> None:
 
 
 def _changed_sample(here: Reading) -> None:
-    mentions, sentence = here.sentence.mentions, here.sentence
-    nodes = [(mention, mention.node) for mention in mentions if not mention.links or mention.taken]
-    if sentence.says("replaces"):
-        new = [n for _, n in nodes if symbols.is_point(here.scope, n) and n.text.endswith("'")]
-        for mention, node in nodes:
-            script = node.sup or node.sub
-            old = next((n.sub for _, n in nodes if symbols.is_point(here.scope, n) and n.sub), None)
-            if symbols.is_sample(node) and name_of(node) != "S" and (script or old):
-                here.declare(
-                    Says.REPLACED, node.text, mention, node, (*new, symbol("z'"))[0], script or old
-                )
-    for mention, node in nodes:
-        if node.is_letter and mention.says("place_of_difference"):
-            here.declare(Says.REPLACED, "S'", mention, symbol("S'"), symbol("z'"), node)
+    mentions, scope = here.sentence.mentions, here.scope
+    named = [m for m in mentions if symbols.is_sample(m.node) and name_of(m.node) != "S"]
+    parts = [m.node for m in mentions if not m.links]
+    listings = [listing for m in named if (listing := _listed(m))]
+    parts += [item for listing in listings for item in items(listing)]
+    points = [z for z in map(symbols.as_point, parts) if symbols.is_point(scope, z)]
+    new = [z for z in points if z.text.endswith("'")]
+    listed = bool(listings) and len({*new}) == 1 and len(points) > len(new)
+    if here.sentence.says("replaces") or listed:
+        old = next((z.sub for z in (*new, *points) if z.sub and z.sub.is_letter), None)
+        scripted = [m for m in named if m.node.sup or m.node.sub]
+        for mention in scripted or named:  # beside `S^i`, an S' is a whole second sample
+            node = mention.node
+            if (position := node.sup or node.sub or old) and symbols.is_index(position):
+                point = new[0] if new else symbol("z'")
+                here.declare(Says.REPLACED, node.text, mention, node, point, unbracketed(position))
+                mention.taken = mention.taken or listed
+    for mention in mentions:
+        if mention.node.is_letter and mention.says("place_of_difference"):
+            here.declare(Says.REPLACED, "S'", mention, symbol("S'"), symbol("z'"), mention.node)
 
 
 def _minimisers(here: Reading) -> None:
@@ -140,7 +155,7 @@ def _case_by_its_chance(here: Reading) -> None:
         here.scope.withdraw(list(here.scope.all(Says.CASE)))
         return
     draw = here.scope.latest(Says.DRAW)
-    other = next((d.extra for d in here.scope.all(Says.REPLACED) if d.key != "S"), None)
+    other = next((d.extra for d in here.scope.all(Says.REPLACED)), None)
     if not (draw and draw.subject and draw.body and other):
         return
     rare = _ONE_IN_N._replace(args=(_ONE_IN_N.args[0], draw.body))
@@ -165,15 +180,22 @@ def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
         if relation.text != "\\to":
             return None
         node = node.args[0] if node.kind == "such-that" else relation.args[1]
+    node = node.args[0] if node.kind == "opaque" and "cdot" in node.text and node.args else node
     head = (items(node)[0] if is_listing(node) else node).head
     if head.kind != "symbol" or symbols.is_point(here.scope, head):
         return None
+    described = node.is_letter and mention.says("has_property")
+    if described and node.letter in _SETS:
+        return name_of(head), True
     if mention.says("names_set") or (
         head.text.endswith(".cal") and head.letter not in "LR" and not node.arguments
     ):
         return name_of(head), True
     named = (
-        symbols.is_function(here.scope, head) or mention.says("names_function") or node.arguments
+        symbols.is_function(here.scope, head)
+        or described
+        or mention.says("names_function")
+        or node.arguments
     )
     return (symbols.function_key(head), False) if named else None
 
@@ -193,11 +215,19 @@ def _properties(here: Reading) -> None:
         word = next((word for word in _WITH_CONSTANTS if mention.says(f"constant_of_{word}")), None)
         if word:
             for key, _ in subjects:
-                _declare(here, key, word, mention, mention.node)
+                _declare(here, key, word, mention, _constant(mention.node))
         elif (subject := named[k]) is not None:
             joined = k and named[k - 1] and phrases.phrase("joins").fullmatch(mention.before)
             subjects = [*subjects, subject] if joined else [subject]
         _plain_properties(here, subjects, mention.after, mention, constant=word)
+
+
+def _constant(node: Node) -> Node:
+    """The hyphen of `$L-$Lipschitz` is no minus sign."""
+    hyphened = (
+        node.kind == "opaque" and len(node.args) == 1 and node.text == f"{node.args[0].text} -"
+    )
+    return node.args[0] if hyphened else node
 
 
 def _plain_properties(
@@ -209,7 +239,7 @@ def _plain_properties(
 ) -> None:
     for key, is_set in subjects:
         if is_set:
-            if phrases.says("convex", words):
+            if phrases.says("is_convex", words):
                 here.declare(
                     Says.CONVEX_SET,
                     key,
@@ -219,8 +249,8 @@ def _plain_properties(
         elif phrases.says("not_convex", words):
             here.scope.withdraw([d for d in here.scope.all(Says.PROPERTY) if "convex" in d.word])
         else:
-            for word in ("convex", "differentiable"):
-                if phrases.says(word, re.sub(phrases.source("convex_set"), "", words)):
+            for word in ("convex", "differentiable", "nonnegative"):
+                if phrases.says(f"is_{word}", re.sub(phrases.source("convex_set"), "", words)):
                     _declare(here, key, word, mention, None)
             if not constant and phrases.says("unmeasured_property", words):
                 here.declare(Says.UNREAD, "", mention, word="a property that has no constant")
@@ -233,9 +263,13 @@ def _declare(
     if here.scopes.kind != Kind.ASSUMPTION:
         stale = [d for d in here.scope.all(Says.PROPERTY, key=key) if d.offset < here.section_start]
         here.scope.withdraw([d for d in stale if d.until == math.inf and d.extra is None])
-    if here.scope.latest(Says.DEFINITION, key=key) or any(
-        d.subject and name_of(d.subject.head) == key and d.subject.arguments
-        for d in here.scope.all(Says.DEFINITION)
+    if (
+        re.search(r"_S\b", key)
+        or here.scope.latest(Says.DEFINITION, key=key)
+        or any(
+            d.subject and name_of(d.subject.head) == key and d.subject.arguments
+            for d in here.scope.all(Says.DEFINITION)
+        )
     ):
         here.declare(Says.UNREAD, "", mention, word=f"what is said of {key}")
         return

@@ -9,16 +9,23 @@ from collections import defaultdict
 from checker.papers.context import phrases
 from checker.papers.context.scopes import Scopes
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
-from checker.papers.formulas.parser import parse
-from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
-from checker.papers.layout import Document, Kind, Link
+from checker.papers.formulas.trees import (
+    Node,
+    is_listing,
+    items,
+    letters,
+    name_of,
+    rewritten,
+    unbracketed,
+    walk,
+)
+from checker.papers.layout import Document, Kind
 from checker.papers.pins import Pins
-from checker.papers.vectors import prose, symbols
+from checker.papers.vectors import prose, suppositions, symbols
 from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
 from checker.papers.vectors.lines import LineWriter, VectorLine
 
 _MARKS = ("\\|", "\\nabla", "\\langle", "\\top", "|")
-_ORDER = ("<", "\\le", ">", "\\ge")
 
 
 def lines_in(document: Document, pins: Pins) -> dict[int, VectorLine]:
@@ -40,6 +47,7 @@ class Reading:
         self.writer = LineWriter(document, pins)
         self.last_function, self.section_start = THE_LOSS, 0
         self._of_theorem: dict[int, list[Declaration]] = defaultdict(list)
+        self._sample = "S"
         self._reopened: set[int] = set()
 
     def read(self, sentence: Sentence) -> None:
@@ -49,14 +57,38 @@ class Reading:
         self.scope.move_to(sentence.span.start)
         self._reopen()
         mentions = [mention for mention in sentence.mentions if mention.formula]
+        self._rename_sample(mentions)
         for mention in mentions:
             self._note_usage(mention)
         prose.read_prose(self)
         self._note_unread_words()
         # "where" and "for all" may come after the line that they speak of.
-        asserted = [(m, links) for m in mentions if not m.taken and (links := self._taken_in(m))]
+        asserted = [
+            (m, links)
+            for m in mentions
+            if not m.taken and (links := suppositions.asserted_by(self, m))
+        ]
         for mention, links in asserted:
             self.writer.write(self.scope, sentence, mention, links)
+
+    def _rename_sample(self, mentions: list[Mention]) -> None:
+        """Whatever letter the text has for its sample, it is S from here on."""
+        for mention in mentions:
+            listing = mention.links[0][1].args[1] if mention.links else mention.node
+            named = mention.node.is_letter and mention.node.letter.isupper() and is_listing(listing)
+            if named and symbols.is_point(self.scope, symbols.as_point(items(listing)[0])):
+                self._sample = mention.node.text.rstrip("'")
+
+        def renamed(node: Node) -> Node:
+            base, marks = node.text.rstrip("'").removesuffix(".tilde"), "'" * node.text.count("'")
+            if node.kind != "symbol" or base != self._sample or node.text == "S":
+                return node
+            is_other = node.text.endswith(".tilde") and not (node.sub or node.sup)
+            return node._replace(text="S'" if is_other else f"S{marks}")
+
+        for mention in mentions:
+            mention.node = rewritten(mention.node, renamed)
+            mention.links = [(link, rewritten(node, renamed)) for link, node in mention.links]
 
     def _reopen(self) -> None:
         """A proof has the hypotheses of its theorem, and so has a passage that asks for them."""
@@ -87,13 +119,13 @@ class Reading:
         until: float | None = None,
     ) -> None:
         origin = self.scopes.of_notation(mention)
-        if says in (Says.UNREAD, Says.VECTOR) and word != "fixed":
+        if says in (Says.UNREAD, Says.VECTOR, Says.ARBITRARY) and word != "fixed":
             origin = self.scopes.of_condition(None, is_range=True)
         if self.sentence.block.kind == Kind.REMARK:
             until = min(until or math.inf, self.sentence.block.span.end)
         ends = min(origin.until, until or math.inf)
         said = Declaration(says, key, origin.offset, ends, subject, body, extra, word)
-        if says in (Says.VECTOR, Says.COUNT, Says.UNREAD):
+        if says in (Says.VECTOR, Says.COUNT, Says.UNREAD, Says.LOSS, Says.ARBITRARY):
             same = [
                 d for d in self.scope.all(says, key=key) if (d.word, d.subject) == (word, subject)
             ]
@@ -114,9 +146,9 @@ class Reading:
         for node in (part for tree in trees for part in walk(tree)):
             if node.kind in ("norm", "inner", "transpose"):
                 for part in (part for arg in node.args for part in _summands(arg)):
-                    self._note_vector(mention, part)
+                    self.note_vector(mention, part)
             elif node.kind == "gradient" and node.args[0].arguments:
-                self._note_vector(mention, node.args[0].arguments[0])
+                self.note_vector(mention, node.args[0].arguments[0])
             elif node.kind == "big" and node.text in ("sum", "prod") and node.sup:
                 for count in letters(node.sup) & set("nmNTK"):
                     self.declare(Says.COUNT, count, mention)
@@ -124,15 +156,26 @@ class Reading:
                     points = (z for z in walk(node.args[0]) if symbols.is_point(self.scope, z))
                     if (z := next((z for z in points if z.sub), None)) is not None:
                         self.declare(Says.SAMPLE, "", mention, z, node.sup)
+            elif len(node.arguments) in (2, 3) and node.head.is_letter:
+                _, *rest = symbols.with_one_point(node.arguments)
+                if len(rest) == 1 and symbols.is_point(self.scope, rest[0]):
+                    self.declare(Says.LOSS, name_of(node.head), mention)
             elif node.text == "\\sim" and symbols.is_sample(node.args[0]):
                 self.declare(Says.RANDOM_SAMPLE, "", mention)
         arbitrary = mention.mood == Mood.QUANTIFIED or mention.says("arbitrary")
         for node in mention.subjects if arbitrary or mention.says("fixed") else ():
             for part in _summands(node.args[0]) if node.kind == "norm" else [node]:
-                if symbols.is_vector(self.scope, part) or mention.says("names_vector"):
-                    self._note_vector(mention, part, "fixed" if mention.says("fixed") else "any")
+                if part.is_letter or symbols.is_vector(self.scope, part):
+                    word = "fixed" if mention.says("fixed") else "any"
+                    self.declare(Says.ARBITRARY, part.text, mention, symbols.stem(part), word=word)
+                if mention.says("names_vector"):
+                    self.note_vector(mention, part)
+        if mention.says("unit_vector") and mention.node.is_letter:
+            length = (Node("norm", (mention.node,)), Node("number", text="1"))
+            self.note_vector(mention, mention.node, "any")
+            self.declare(Says.SUPPOSITION, "", mention, body=Node("relation", length, "="))
 
-    def _note_vector(self, mention: Mention, node: Node, word: str = "") -> None:
+    def note_vector(self, mention: Mention, node: Node, word: str = "") -> None:
         if node.kind == "symbol" and not symbols.is_sample(node):
             self.declare(
                 Says.VECTOR, node.text, mention, symbols.stem(node) if word else None, word=word
@@ -150,161 +193,6 @@ class Reading:
                 None if whole or not clause.startswith(("if", "when")) else self.sentence.span.end
             )
             self.declare(Says.UNREAD, "", None, word=f'the word "{unknown[0]}"', until=until)
-
-    def _taken_in(self, mention: Mention) -> list[tuple[Link, Node]]:
-        """Declare what the mention declares, and give the links that it asserts."""
-        if not mention.links:
-            return []
-        first = mention.links[0][1]
-        if first.text == "\\in":
-            self._membership(mention, first)
-        elif first.text in ("\\to", "\\subset", "\\subseteq", "\\sim"):
-            pass  # it gives the type of something, which the prose has dealt with
-        elif first.text in ("=", ":=") and self._defines(mention, first):
-            return mention.links[1:]
-        elif self._is_supposed(mention):
-            self._suppose(mention)
-        else:
-            return mention.links
-        return []
-
-    def _is_supposed(self, mention: Mention) -> bool:
-        sides = [mention.node, *(node.args[1] for _, node in mention.links)]
-        is_range = (
-            all(node.text in _ORDER for _, node in mention.links)
-            and any(side.kind == "number" for side in sides)
-            and all(side.kind in ("number", "symbol") for side in sides)
-        )
-        in_setting = self.scopes.kind in (Kind.DEFINITION, Kind.ASSUMPTION)
-        stated = phrases.says("states_condition", mention.before) and self.scopes.kind != Kind.PROOF
-        return (
-            mention.mood.supposes
-            or in_setting
-            or stated
-            or (is_range and mention.mood == Mood.PLAIN)
-        )
-
-    def _suppose(self, mention: Mention) -> None:
-        links = [node for _, node in mention.links]
-        if self.scopes.kind == Kind.DEFINITION:
-            return
-        if self.scope.latest(Says.DRAW, key=mention.node.text) and links[0].text in ("=", "\\ne"):
-            self.suppose_case(mention, links[0])
-            return
-        links += [
-            links[0]._replace(args=(other, links[0].args[1])) for other in mention.subjects[:-1]
-        ]
-        until = self.scopes.of_condition(mention, is_range=True).until
-        word = "all" if mention.says("holds_for_all") and mention.mood != Mood.QUANTIFIED else ""
-        for link in links:
-            # In a proof, a new supposition on a symbol is another case, and replaces the last.
-            is_case = mention.mood == Mood.SUPPOSED and self.scopes.kind == Kind.PROOF
-            key = name_of(link.args[0]) if is_case and len(links) == 1 else ""
-            self.declare(Says.SUPPOSITION, key, mention, body=link, word=word, until=until)
-
-    def _membership(self, mention: Mention, relation: Node) -> None:
-        space = relation.args[1]
-        if space.kind == "opaque" and space.text.startswith("\\partial"):
-            inside = next((link.right[1:] for link, _ in mention.links), [])
-            self.declare(Says.SUBGRADIENT, mention.node.text, mention, mention.node, parse(inside))
-        elif space.text == "argmin":
-            self._minimiser(mention, mention.node, space)
-        elif space.text == "R.bb" and space.sup and space.sup.is_letter:
-            for node in mention.subjects:
-                self._note_vector(mention, node, "fixed" if mention.says("fixed") else "any")
-        elif space.kind == "bracket" and len(space.args) == 2 and space.text != "{}":
-            ends = ("\\le" if bracket in "[]" else "<" for bracket in space.text)
-            pairs = ((space.args[0], mention.node), (mention.node, space.args[1]))
-            for sign, pair in zip(ends, pairs, strict=True):
-                if pair[1].text != "\\infty":
-                    until = self.scopes.of_condition(mention, is_range=True).until
-                    self.declare(
-                        Says.SUPPOSITION,
-                        "",
-                        mention,
-                        body=Node("relation", pair, sign),
-                        until=until,
-                    )
-        elif space.is_letter and self.scope.latest(Says.CONVEX_SET, key=name_of(space)):
-            for node in mention.subjects:
-                self._note_vector(mention, node, "any")
-                self.declare(
-                    Says.SUPPOSITION, "", mention, body=relation._replace(args=(node, space))
-                )
-
-    def _minimiser(self, mention: Mention, pattern: Node, least: Node) -> None:
-        space = least.sub.args[1] if least.sub and least.sub.kind == "relation" else None
-        self.declare(
-            Says.MINIMISER, pattern.head.text, mention, pattern, least, prose.as_set(space)
-        )
-
-    def _defines(self, mention: Mention, relation: Node) -> bool:
-        pattern, body = relation.args
-        head, known = pattern.head, symbols.meaning_of(self.scope, pattern)
-        if head.kind != "symbol" or not mention.links[0][0].first:
-            return False
-        if self.scope.latest(Says.DRAW, key=head.text) or (head.sup and head.sup.kind == "number"):
-            return False
-        if not all(arg.kind == "symbol" for arg in pattern.arguments):
-            return False
-        announced = relation.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED)
-        time = symbols.time_of(head, raised=symbols.is_vector(self.scope, head._replace(sup=None)))
-        if time is not None and time.kind == "number" and not pattern.arguments:
-            if self.scopes.kind == Kind.PROOF and not mention.mood.supposes:
-                return False
-            self.declare(Says.SUPPOSITION, "", mention, body=relation._replace(text="="))
-            if symbols.is_vector(self.scope, head):
-                self.declare(Says.FIRST_STEP, "", mention, body=time)
-            return True
-        if not announced and (
-            (known and known.offset >= self.section_start)
-            or (self.scopes.kind == Kind.PROOF and (known or mention.mood == Mood.ASSERTED))
-        ):
-            return False
-        if (
-            pattern.arguments
-            and self.scope.latest(Says.PROPERTY, key=symbols.function_key(head))
-            and not announced
-        ):
-            return False
-        widened = _whole_minimum(body)
-        if widened is not None:
-            self._minimiser(mention, pattern, widened)
-        elif time is not None and (
-            unbracketed(time).kind != "symbol" or head.text in letters(body)
-        ):
-            if not symbols.is_vector(self.scope, body) and not symbols.is_vector(self.scope, head):
-                return False
-            self.declare(Says.RECURRENCE, head.text, mention, pattern, body)
-        elif head.text in letters(body) and any(part.head == head for part in walk(body)):
-            return False
-        elif (
-            pattern.is_letter
-            and not symbols.is_vector(self.scope, body)
-            and not any(
-                part.kind in ("norm", "inner", "big", "apply", "transpose") for part in walk(body)
-            )
-        ):
-            # A number may already stand in hypotheses, so its value is one more of those.
-            until = self.scopes.of_condition(mention).until
-            self.declare(
-                Says.SUPPOSITION,
-                f"{head.text} =",
-                mention,
-                body=relation._replace(text="="),
-                until=until,
-            )
-        else:
-            self.declare(Says.DEFINITION, head.text, mention, pattern, body)
-        return True
-
-
-def _whole_minimum(node: Node) -> Node | None:
-    """An argmin reaches to the end of its formula."""
-    node = unbracketed(node)
-    if node.kind in ("add", "sub") and (least := _whole_minimum(node.args[0])):
-        return least._replace(args=(node._replace(args=(least.args[0], node.args[1])),))
-    return node if node.text == "argmin" else None
 
 
 def _summands(node: Node) -> list[Node]:

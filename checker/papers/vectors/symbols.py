@@ -61,12 +61,18 @@ def is_point(scope: Scope, node: Node) -> bool:
     return (node.letter in _POINTS or own) and not scope.latest(Says.VECTOR, key=node.text)
 
 
+def as_point(node: Node) -> Node:
+    """The labelled example `(x_i, y_i)` is the point `z_i`."""
+    pair = items(node)
+    if [part.letter for part in pair] == ["x", "y"] and pair[0].sub == pair[1].sub:
+        return pair[0]._replace(text="z" + "'" * pair[0].text.count("'"))
+    return node
+
+
 def with_one_point(arguments: tuple[Node, ...]) -> tuple[Node, ...]:
     """`loss(w, x, y)` and `loss(w, (x, y))` are `loss(w, z)`."""
-    pair = items(arguments[1]) if len(arguments) == 2 else arguments[1:]
-    if [part.letter for part in pair] == ["x", "y"] and pair[0].sub == pair[1].sub:
-        return arguments[0], pair[0]._replace(text="z" + "'" * pair[0].text.count("'"))
-    return arguments
+    rest = arguments[1] if len(arguments) == 2 else Node("list", arguments[1:])
+    return arguments if as_point(rest) is rest else (arguments[0], as_point(rest))
 
 
 def _fits(pattern: Node | None, use: Node | None) -> bool:
@@ -85,7 +91,7 @@ def meaning_of(scope: Scope, node: Node) -> Declaration | None:
         if pattern and _fits(pattern.head.sub, head.sub) and _fits(pattern.head.sup, head.sup):
             same = len(pattern.arguments) == len(node.arguments)
             pairs = zip(pattern.arguments, node.arguments, strict=False)
-            if same and all(is_sample(a) == is_sample(b) for a, b in pairs):
+            if same and all(_fits(a, b) if is_sample(a) else not is_sample(b) for a, b in pairs):
                 return found
     return None
 
@@ -132,5 +138,5 @@ def function_key(head: Node) -> str:
 
 
 def is_function(scope: Scope, head: Node) -> bool:
-    usual = head.letter in ("f", "F", "ell", "h", "phi", "Phi", "psi", "Psi", "J", "R")
+    usual = head.letter in ("f", "F", "ell", "l", "h", "phi", "Phi", "psi", "Psi", "J", "R")
     return bool(scope.latest(Says.PROPERTY, key=function_key(head))) or (usual and head.sup is None)

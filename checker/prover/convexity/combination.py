@@ -133,7 +133,13 @@ def _support(
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     amounts = zip(owners, solver.getSolution().col_value, strict=True)
-    return [*(k for k, amount in amounts if k and amount > _NEGLIGIBLE), 0]
+    # An equation between parameters is zero here, and may yet be needed to make the sum exact.
+    silent = [
+        k
+        for k, fact in enumerate(facts)
+        if fact.claim.op == "eq" and k not in set(owners) and columns[k]
+    ]
+    return [*(k for k, amount in amounts if k and amount > _NEGLIGIBLE), 0, *silent]
 
 
 def _weights(target: Polynomial, columns: Sequence[Polynomial]) -> list[Term] | None:

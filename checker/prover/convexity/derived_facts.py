@@ -31,6 +31,7 @@ from checker.trusted.terms import (
     given,
     number,
     subterms,
+    variables,
 )
 
 
@@ -50,12 +51,12 @@ class Minimiser(NamedTuple):
     inside: Lambda  # the set that it is sought in
 
 
-def closed(variables: Sequence[Term], p: Term) -> Term:
-    return functools.reduce(lambda body, x: for_all(x, body), reversed(variables), p)
+def closed(bound: Sequence[Term], p: Term) -> Term:
+    return functools.reduce(lambda body, x: for_all(x, body), reversed(bound), p)
 
 
-def _generalised(theorem: Theorem, variables: Sequence[Term]) -> Theorem:
-    return functools.reduce(kernel.generalise, reversed(variables), theorem)
+def _generalised(theorem: Theorem, bound: Sequence[Term]) -> Theorem:
+    return functools.reduce(kernel.generalise, reversed(bound), theorem)
 
 
 def by_search(facts: Sequence[Fact], goal: Term) -> Theorem:
@@ -80,6 +81,31 @@ def of_objective(objective: Objective, facts: Sequence[Fact]) -> Iterator[Fact]:
                 yield Fact(
                     closed(objective.others, rule.conclusion.args[1]), functools.cache(proof)
                 )
+
+
+def contractions(
+    objective: Objective, updates: Sequence[Term], facts: Sequence[Fact]
+) -> Iterator[Fact]:
+    """A short enough gradient step on a convex smooth loss moves no two points apart."""
+    if not {"convex", "smooth"} <= objective.constants.keys():
+        return
+    multiples = (t for t in subterms(*updates) if t.op == "vector_mul" and not t.loose)
+    steps = [t.args[0] for t in multiples if t.args[1].data == objective.slope.body.data]
+    u, v, modulus = (
+        fresh("u", VECTOR),
+        fresh("v", VECTOR),
+        objective.constants.get("strongly_convex"),
+    )
+    for step in list(dict.fromkeys(steps))[:1]:
+        moved = u - step * objective.slope(u) - (v - step * objective.slope(v))
+        distance = apply("norm", u - v)
+        claim = apply("norm", moved) <= (
+            distance if modulus is None else (1 - step * modulus) * distance
+        )
+        times = [x for x in variables(step) if "#" in x.name]
+        claim = closed((*objective.others, u, v, *times), claim)
+        known = tuple(filter(_is_about_functions, facts))
+        yield Fact(claim, functools.cache(functools.partial(by_search, known, claim)), 2.0)
 
 
 def of_subgradient(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Any, TypeAlias
 
 from checker.prover.tactics import fresh
-from checker.trusted.terms import Term, body_at
+from checker.trusted.terms import Term, apply, body_at, guard_and_value
 
 # The values of variables, and of functions as callables. A law is a list of equally likely values.
 Point: TypeAlias = dict[Any, Any]
@@ -69,6 +69,8 @@ def compiled(term: Term, leaves: Collection[Term] = ()) -> Compiled:
         return lambda _: constant
     if term.op == "var" or term in leaves or term.sort.kind == "law":
         return lambda point: point[term]
+    if term.op == "sup":
+        return _over_ball(term, leaves)
     if term.op in _TOTALS:
         return _total(term, leaves)
     parts = [compiled(arg, leaves) for arg in term.args if not arg.loose]
@@ -81,6 +83,16 @@ def compiled(term: Term, leaves: Collection[Term] = ()) -> Compiled:
         left, right = parts
         return lambda point: operation(left(point), right(point))
     return lambda point: operation(*[part(point) for part in parts])
+
+
+def _over_ball(supremum: Term, leaves: Collection[Term]) -> Compiled:
+    """Right for a convex function, which is largest at an end."""
+    w = fresh("w", supremum.data)
+    guard, body = guard_and_value(supremum, w)
+    if guard.op != "le" or guard.args[0] is not apply("norm", w):
+        raise NoValue
+    radius, value = compiled(guard.args[1], leaves), compiled(body, leaves)
+    return lambda point: max(value({**point, w: sign * radius(point)}) for sign in (-1, 1))
 
 
 def _total(binder: Term, leaves: Collection[Term]) -> Compiled:

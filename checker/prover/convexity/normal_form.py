@@ -25,10 +25,14 @@ from checker.trusted.terms import (
     Lambda,
     Term,
     apply,
+    between,
     bind,
     body_at,
     equal,
+    guard_and_value,
+    indicator,
     integer_literal,
+    is_indicator,
     replace,
     subterms,
     unequal,
@@ -132,6 +136,10 @@ class NormalForm:
             return self._of_inner(atom)
         if atom.op == "norm":
             return self._of_norm(atom)
+        if atom.op == "sup":
+            return self._of_supremum(atom)
+        if atom.op == "E" and (known := self._by_equation(atom)):
+            return known
         if atom.op in ("sum", "prod", "E"):
             return self._of_limits(atom) or (None if atom.op == "prod" else self._of_average(atom))
         if atom.op == "abs" and is_parameter(atom):
@@ -154,13 +162,20 @@ class NormalForm:
                 return self._one_of(term, point)
             if self.parameters.proof(unequal(j, k)):
                 return self._one_of(term, apply("index", sample, j))
-        for fact in self._equations if term.op in ("app", "var") else ():
+        return self._by_equation(term) if term.op == "app" else None
+
+    def _by_equation(self, term: Term) -> Rewriting | None:
+        for fact in self._equations:
             bound, body = opened(fact.claim)
             found = {x: x for x in subterms(body) if x.op == "var" and x not in bound}
             if body.args[0].op != term.op or not matched(body.args[0], term, found):
                 continue
             # A recurrence is followed back only as far as the earliest iterate in the goal.
-            if term.args and body.args[0].args[-1] in bound and term.args[-1].sort == INTEGER:
+            if (
+                term.op == "app"
+                and body.args[0].args[-1] in bound
+                and term.args[-1].sort == INTEGER
+            ):
                 offset = offset_of(term.args[-1])
                 if offset is None or offset <= self._earliest:
                     continue
@@ -244,10 +259,72 @@ class NormalForm:
 
         return Rewriting(linear.conclusion.args[1], proof)
 
+    def _of_supremum(self, atom: Term) -> Rewriting | None:
+        w = fresh("w", atom.data)
+        guard, value = guard_and_value(atom, w)
+        v = _direction(value, w)
+        if v is None or guard.op != "le" or guard.args[0] is not apply("norm", w):
+            return None
+        rule = instance(law("supremum_over_a_ball"), f=Lambda((w,), value), v=v, B=guard.args[1])
+
+        def proof() -> Theorem:
+            linear = kernel.generalise(self.equal(value, apply("inner", w, v)), w)
+            return detach(rule, self.parameters.prove(guard.args[1] >= 0), linear)
+
+        return Rewriting(rule.conclusion.args[1].args[1], proof)
+
+    def _sum_outside(self, mean: Term, x: Term, body: Term) -> Rewriting | None:
+        """The mean of a factor times a sum is the sum of the means."""
+        factors = _factors(body)
+        total = next((t for t in factors if t.op == "sum"), None)
+        if total is None or x in total.args[0].free | total.args[1].free:
+            return None
+        j, others = fresh("j", INTEGER), [t for t in factors if t is not total]
+        inside = bind(
+            "sum", j, *total.args[:2], functools.reduce(Term.__mul__, others, body_at(total, j))
+        )
+        turned = kernel.exchange(bind("E", x, mean.args[0], inside))
+
+        def proof() -> Theorem:
+            return tactics.transitive(kernel.lift(self.equal(body, inside), x, mean), turned)
+
+        return Rewriting(turned.conclusion.args[1], proof)
+
+    def _picked_term(self, total: Term, j: Term, body: Term) -> Rewriting | None:
+        """A sum against the indicator that j = i."""
+        factors, (lo, hi, _) = _factors(body), total.args
+        for flag in (t for t in factors if is_indicator(t) and t.args[0].op == "eq"):
+            i = flag.args[0].args[flag.args[0].args[0] is j]
+            if (
+                j in flag.args[0].args
+                and j not in i.free
+                and self.parameters.proof(between(lo, i, hi))
+            ):
+                rest = functools.reduce(Term.__mul__, [t for t in factors if t is not flag], ONE)
+                rule = instance(
+                    law("sum_against_an_indicator"), f=Lambda((j,), rest), lo=lo, hi=hi, i=i
+                )
+
+                def proof(flag: Term, i: Term, rest: Term, rule: Theorem) -> Theorem:
+                    turned = tactics.truth(equal(flag, indicator(equal(j, i))))
+                    same = tactics.transitive(
+                        self.equal(body, flag * rest),
+                        rewrite_all(flag * rest, {flag: turned, rest: None}),
+                    )
+                    return tactics.transitive(
+                        kernel.lift(same, j, total), self.parameters.detached(rule)
+                    )
+
+                return Rewriting(
+                    rule.conclusion.args[1].args[1], functools.partial(proof, flag, i, rest, rule)
+                )
+        return None
+
     def _of_single(self, atom: Term, x: Term, body: Term) -> Rewriting | None:
         if atom.op == "E":
-            fixed_range = body.op == "sum" and x not in body.args[0].free | body.args[1].free
-            return self._by(kernel.exchange(atom)) if fixed_range else None
+            return self._sum_outside(atom, x, body)
+        if picked := self._picked_term(atom, x, body):
+            return picked
         for point in (t for t in subterms(body) if t.op == "index" and t.args[0].op == "update"):
             z = fresh("z", point.sort)
             value = replace(body, {point: z})
@@ -263,6 +340,25 @@ class NormalForm:
                     instance(law("sum_with_a_point_replaced"), f=Lambda((z,), value), **meanings)
                 )
         return None
+
+
+def _factors(term: Term) -> list[Term]:
+    return [f for arg in term.args for f in _factors(arg)] if term.op == "mul" else [term]
+
+
+def _direction(term: Term, w: Term) -> Term | None:
+    """The v for which the term is inner(w, v)."""
+    varying = [arg for arg in term.args if w in arg.free]
+    other = term.args[term.args[0] is varying[0]] if len(term.args) == 2 and varying else ZERO
+    if term.op == "inner" and varying == [w]:
+        return other
+    if term.op == "mul" and len(varying) == 1 and (inner := _direction(varying[0], w)):
+        return other * inner
+    if term.op == "sum":
+        j = fresh("j", INTEGER)
+        each = _direction(body_at(term, j), w)
+        return each and bind("vector_sum", j, *term.args[:2], each)
+    return None
 
 
 def _has_factor(body: Term, x: Term) -> bool:

@@ -21,11 +21,13 @@ from checker.trusted.terms import (
     apply,
     conjunction,
     implies,
+    number,
+    replace,
     subterms,
     variable,
 )
 
-_MOST_NORMS = 14
+_MOST_NORMS = 20
 _MOST_INNER_PRODUCTS = 14
 _PIECES = 3  # on the right of one triangle inequality
 
@@ -64,10 +66,7 @@ def norm_facts(
     found = [fact for inner in written[:_MOST_INNER_PRODUCTS] for fact in _cauchy_schwarz(inner)]
     own = _norms_in(normal, goals)
     stated = _norms_in(normal, terms)[:_MOST_NORMS]
-    norms = _norms_in(normal, [*stated, *(slack(fact.claim) for fact in found)])[: 2 * _MOST_NORMS]
-    for norm in norms:
-        found += [_basic(role, *norm.args) for role in ("sign_of_norm", "square_of_norm")]
-        found.append(_basic("sign_of_inner", *norm.args))
+    found += signs_and_squares(normal, [*stated, *(slack(fact.claim) for fact in found)])
     for target in own[:4] or stated[: 4 * wide]:
         found += _triangles(normal, target, stated)
     measured = [arg for inner in written[:2] for arg in inner.args] + [t.args[0] for t in own[:3]]
@@ -75,6 +74,32 @@ def norm_facts(
         for w in (u + v, u - v):
             found.append(_basic("sign_of_inner", w))
     return found + list(_products(normal, [*facts, *found], goals))
+
+
+def signs_and_squares(normal: NormalForm, terms: Sequence[Term]) -> list[Fact]:
+    roles = ("sign_of_norm", "square_of_norm", "sign_of_inner")
+    norms = _norms_in(normal, terms)[: 2 * _MOST_NORMS]
+    return [_basic(role, norm.args[0]) for norm in norms for role in roles]
+
+
+def with_inner_products(term: Term) -> Term:
+    """The term with inner(u, u) for each norm(u)^2."""
+    powers = (t for t in subterms(term) if t.op == "pow" and t.args[0].op == "norm" and not t.loose)
+    squares = {t: t.args[0].args[0] for t in powers if t.args[1] is number(2)}
+    return replace(term, {t: apply("inner", u, u) for t, u in squares.items()})
+
+
+def completed_squares(normal: NormalForm, gap: Term) -> Iterator[Fact]:
+    """For each vector of a quadratic form, the square that takes up all its terms."""
+    rows: dict[Term, list[Term]] = {}
+    for monomial, c in polynomials.in_order(normal.polynomial(with_inner_products(gap))):
+        quantity = quantity_in(monomial)
+        if [(t.op, k) for t, k in quantity] == [("inner", 1)]:
+            weight = polynomials.monomial_term(tuple(f for f in monomial if f not in quantity), c)
+            for u, v in itertools.permutations(quantity[0][0].args):
+                rows.setdefault(u, []).append(weight * v)
+    for row in list(rows.values())[:4]:
+        yield _basic("sign_of_inner", polynomials.total(row))
 
 
 def product(first: Fact, second: Fact) -> Fact:
@@ -107,10 +132,18 @@ def _products(normal: NormalForm, facts: Sequence[Fact], goals: Sequence[Term]) 
         linear = all(
             [(t.op, k) for t, k in quantity] in ([], [("norm", 1)]) for quantity in quantities
         )
-        if linear and 1 < len(quantities) <= 3 and fact.claim.op != "eq":
+        if linear and 1 < len(quantities) <= 3:
             own = [t for quantity in quantities for t, _ in quantity]
             for norm in dict.fromkeys([*own, *(b for a in own for b in partners.get(a, ()))]):
-                yield product(fact, _basic("sign_of_norm", *norm.args))
+                yield from (product(f, _basic("sign_of_norm", *norm.args)) for f in _orders(fact))
+
+
+def _orders(fact: Fact) -> list[Fact]:
+    """An equation is two inequalities."""
+    if fact.claim.op != "eq":
+        return [fact]
+    halves = (apply(op, *fact.claim.args) for op in ("le", "ge"))
+    return [Fact(p, functools.partial(lambda p: linearly([fact.proof()], p), p)) for p in halves]
 
 
 def _triangles(normal: NormalForm, target: Term, norms: Sequence[Term]) -> Iterator[Fact]:

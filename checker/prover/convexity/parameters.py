@@ -97,6 +97,7 @@ class Parameters:
         settled = {p.args[0]: p.args[1] for p in claims if p.op == "eq" and p.args[0] in leaves}
         tests = [compiled(p, leaves) for p in claims if p.op != "eq" and p.args[0].sort != INTEGER]
         tests += [compiled(p, leaves) for p in claims if p.op != "eq" and p.args[1].op == "num"]
+        signs = [p.args[0].args[0] for p in claims if p.op == "eq" and p.args[0].op == "pow"]
         values, rng = [compiled(atom, leaves) for atom in atoms], random.Random(seed)
         formulas = {x: compiled(value, leaves) for x, value in settled.items()}
         for attempt in range(_DRAWS):
@@ -107,6 +108,7 @@ class Parameters:
                 else math.exp(rng.uniform(-spread, spread))
                 for x in leaves
             }
+            point |= {x: rng.choice((-1, 1)) for x in signs if x in point}
             with suppress(NoValue, ArithmeticError, ValueError):
                 for x, formula in formulas.items():
                     point[x] = formula(point)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from checker.prover import polynomials
 from checker.prover.convexity.facts import Fact
 from checker.prover.convexity.normal_form import canonical
 from checker.prover.convexity.search import Search
@@ -13,6 +13,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import (
     INTEGER,
+    ONE,
     VECTOR,
     ZERO,
     Lambda,
@@ -38,11 +39,14 @@ def by_induction(facts: Sequence[Fact], goal: Term) -> Theorem:
     claim = Lambda((k,), substitute(goal, {count: k}))
     last = next((limit for limit in limits if count in limit.free), count)
     peeled = canonical(substitute(last, {count: k + 1}))
-    base = Search(facts, claim(ZERO), peeled).prove(claim(ZERO))
-    known = [*facts, Fact.assumed(ZERO <= k), Fact.assumed(claim(k))]
-    search = Search(known, claim(k + 1), peeled)
-    hints = [polynomials.total(claim(k).args)]
-    step = kernel.discharge(search.prove(claim(k + 1), hints), claim(k))
-    every = kernel.generalise(kernel.discharge(step, ZERO <= k), k)
-    rule = detach(instance(kernel.axiom("induction"), holds=claim, lo=ZERO), base, every)
+    for first in (ZERO, ONE):
+        with suppress(Stuck):
+            base = Search(facts, claim(first), peeled).prove(claim(first))
+            break
+    else:
+        raise Stuck(goal)
+    known = [*facts, Fact.assumed(first <= k), Fact.assumed(claim(k))]
+    step = Search(known, claim(k + 1), peeled).prove(claim(k + 1), claim(k).args)
+    every = kernel.generalise(kernel.discharge(kernel.discharge(step, claim(k)), first <= k), k)
+    rule = detach(instance(kernel.axiom("induction"), holds=claim, lo=first), base, every)
     return Search(facts, goal).parameters.detached(kernel.specialise(rule, count))

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from checker.prover import tactics
+from checker.prover import polynomials, tactics
 from checker.prover.convexity import norms
 from checker.prover.convexity.combination import combine
-from checker.prover.convexity.facts import Fact, Sight, conclusion_of, is_comparison, slack
+from checker.prover.convexity.facts import (
+    GRADIENT,
+    Fact,
+    Sight,
+    conclusion_of,
+    is_comparison,
+    slack,
+)
 from checker.prover.convexity.normal_form import NormalForm, law
-from checker.prover.convexity.parameters import Parameters, is_side_condition
+from checker.prover.convexity.parameters import Parameters, is_parameter, is_side_condition
+from checker.prover.scalars import methods
 from checker.prover.tactics import Stuck, detach, fresh, instance, linearly, truth
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
@@ -23,12 +32,15 @@ from checker.trusted.terms import (
     between,
     bind,
     body_at,
+    call,
     conjunction,
     conjuncts,
     equal,
     implies,
     indicator,
+    is_indicator,
     replace,
+    sqrt,
     subterms,
     variable,
 )
@@ -38,14 +50,18 @@ _DEEPEST = 3  # sums and expectations within each other
 
 
 def _is_equation(claim: Term) -> bool:
-    """Between vectors, or giving the value of a random index."""
+    """Between vectors, or giving the value of a random index or of a product of two signs."""
     p = conclusion_of(claim)
     drawn = p.op == "eq" and p.args[0].op == "app" and p.args[0].sort == INTEGER
-    return p.op == "eq" and (p.args[0].sort.is_vector or drawn)
+    moment = p.op == "eq" and p.args[0].op == "E" and is_indicator(p.args[1])
+    return p.op == "eq" and (p.args[0].sort.is_vector or drawn or moment)
 
 
 class Search:
-    def __init__(self, facts: Sequence[Fact], goal: Term, peeled: Term | None = None) -> None:
+    def __init__(
+        self, facts: Sequence[Fact], goal: Term, peeled: Term | None = None, *, nested: bool = False
+    ) -> None:
+        self._given, self._nested = facts, nested
         parts = [part for fact in facts for part in fact.parts()]
         self.parameters = Parameters(parts)
         equations = [fact for fact in parts if _is_equation(fact.claim)]
@@ -60,6 +76,8 @@ class Search:
             return self.normal.equal(left, right)
         if goal.op not in ("le", "ge", "eq"):
             raise Stuck(goal)
+        inside = [t.args[0] for t in self._atoms([left, right]) if t.op == "abs"]
+        hints = [*inside, *hints]
         for wide in (False, True):
             self._wide = wide
             with suppress(Stuck):
@@ -68,6 +86,9 @@ class Search:
 
     def _from(self, facts: Sequence[Fact], goal: Term) -> Theorem:
         left, right = goal.args
+        facts = [*facts, *self._multiplied_equations(left - right)]
+        if self._wide:
+            facts += norms.completed_squares(self.normal, left - right)
         if goal.op == "eq":
             halves = [combine(self.normal, facts, half) for half in (left <= right, left >= right)]
             return linearly(halves, goal)
@@ -76,10 +97,29 @@ class Search:
         small, large = (left, right) if goal.op == "le" else (right, left)
         if small.op == "abs":
             sides = (small.args[0] <= large, -small.args[0] <= large)
-            return linearly([combine(self.normal, facts, side) for side in sides], goal)
+            with suppress(Stuck):
+                return linearly([combine(self.normal, facts, side) for side in sides], goal)
         if small.op == "norm":
             return linearly([self._through_squares(facts, small, large)], goal)
+        # A Lipschitz bound leaves a bound on the distance to be shown.
+        for fact in (f for f in facts if f.claim.op == "le" and f.claim.args[0] is small):
+            if (rate := fact.claim.args[1]).op == "mul" and rate.args[1].op == "norm":
+                near = self._through_squares(facts, rate.args[1], large / rate.args[0])
+                return combine(self.normal, [fact, Fact.of(near)], goal)
         raise Stuck(goal)
+
+    def _multiplied_equations(self, gap: Term) -> Iterator[Fact]:
+        """That y^2 = 1, say, for each quantity that the goal may have it as a factor of."""
+        squared = norms.with_inner_products(gap)
+        monomials = dict.fromkeys(map(norms.quantity_in, self.normal.polynomial(squared)))
+        a, b, c = variable("a"), variable("b"), variable("c")
+        for fact in self.parameters.about(*self._in_sight([squared])):
+            if fact.claim.op == "eq" and fact.claim.args[0].op == "pow":
+                rule = truth(implies(equal(a, b), equal(a * c, b * c)))
+                for monomial in monomials:
+                    factor = polynomials.monomial_term(monomial)
+                    each = instance(rule, a=fact.claim.args[0], b=fact.claim.args[1], c=factor)
+                    yield Fact.of(detach(each, fact.proof()))
 
     def _through_squares(self, facts: Sequence[Fact], norm: Term, bound: Term) -> Theorem:
         """x <= y, if y >= 0 and either x^2 <= y^2 or x^2 <= x*y."""
@@ -107,6 +147,7 @@ class Search:
         ground = (
             [slack(f.claim) for f in self._facts if is_comparison(f.claim)] if not outer else []
         )
+        outer = [*outer, *(_crossed(self._atoms(goals)) if self._wide and x is None else ())]
         seen, found = [*goals, *outer], dict[Term, Fact]()
         for _ in range(1 + (self._wide and x is None)):
             sight = Sight(self._in_sight(seen))
@@ -118,10 +159,41 @@ class Search:
         facts = list(found.values())
         facts += norms.absolute_facts(self.normal, seen)
         facts += norms.norm_facts(self.normal, goals, facts, wide=self._wide)
+        facts += self._roots(goals, facts) if x is None else []
         if depth:
             inside = [*goals, *(slack(fact.claim) for fact in facts if x is None)]
-            facts += self._lifted(inside, [*goals, *outer], depth)
+            lifted = list(self._lifted(inside, [*goals, *outer], depth))
+            facts += lifted + norms.signs_and_squares(self.normal, [slack(f.claim) for f in lifted])
         return facts
+
+    def _roots(self, goals: Sequence[Term], facts: Sequence[Fact]) -> list[Fact]:
+        """A mean is below the root of the mean square, and roots are ordered as squares are."""
+        wanted = [t for t in self._atoms(goals) if t.op == "sqrt"]
+        atoms = self._atoms([*goals, *(slack(fact.claim) for fact in facts)]) if wanted else []
+        found = []
+        for mean in [t for t in atoms if t.op == "E" and t.args[-1].op in ("norm", "abs")][:2]:
+            z = fresh("z", mean.data)
+            rule = law("mean_below_root_mean_square")
+            rule = tactics.over_set(rule, {rule.conclusion.args[0].data: mean.data})
+            found.append(Fact.of(instance(rule, P=mean.args[0], f=Lambda((z,), body_at(mean, z)))))
+        a, b = variable("a"), variable("b")
+
+        def ordered(small: Term, large: Term) -> Theorem:
+            if self._nested:
+                raise Stuck(small <= large)
+            inner = Search(self._given, small <= large, nested=True)
+            rule = methods.prove([kernel.assume(conjunction([a >= 0, a <= b]))], sqrt(a) <= sqrt(b))
+            rule = instance(kernel.discharge(rule, conjunction([a >= 0, a <= b])), a=small, b=large)
+            return detach(rule, inner.prove(small >= 0), inner.prove(small <= large))
+
+        roots = [
+            t for t in self._atoms([*atoms, *(f.claim.args[1] for f in found)]) if t.op == "sqrt"
+        ]
+        for small, large in itertools.product(roots[:4], roots[:4]):
+            if small is not large and not is_parameter(small):
+                proof = functools.partial(ordered, small.args[0], large.args[0])
+                found.append(Fact(small <= large, proof, 4.0))
+        return found
 
     def _usable(self, fact: Fact) -> list[Fact]:
         if fact.claim.op == "implies":
@@ -208,6 +280,15 @@ class Search:
                     "f": Lambda((sample, point), value),
                 }
                 yield Fact.of(detach(instance(kernel.axiom("swap"), i=i, n=n, **meanings), guard))
+
+
+def _crossed(terms: Sequence[Term]) -> Iterator[Term]:
+    """Where two runs step on different losses, the gradient of each loss at the other iterate."""
+    slopes = [
+        t for t in subterms(*terms) if t.op == "app" and t.name.startswith(GRADIENT) and not t.loose
+    ]
+    if len(slopes) == 2 and slopes[0].data == slopes[1].data and len(slopes[0].args) == 2:
+        yield apply("norm", call(slopes[0].data, slopes[1].args[0], slopes[0].args[1]))
 
 
 def _lift(fact: Fact, x: Term, binder: Term) -> Fact:

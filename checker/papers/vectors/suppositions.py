@@ -1,0 +1,170 @@
+"""The formulas that define or suppose something, as against those that assert it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from checker.papers.context import phrases
+from checker.papers.context.sentences import Mention, Mood
+from checker.papers.formulas.parser import parse
+from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
+from checker.papers.layout import Kind, Link
+from checker.papers.vectors import prose, symbols
+from checker.papers.vectors.declarations import Says
+
+if TYPE_CHECKING:
+    from checker.papers.vectors.reader import Reading
+
+_ORDER = ("<", "\\le", ">", "\\ge")
+_ONE, _TWO = Node("number", text="1"), Node("number", text="2")
+
+
+def asserted_by(here: Reading, mention: Mention) -> list[tuple[Link, Node]]:
+    """Declare what the mention declares, and give the links that it asserts."""
+    if not mention.links:
+        return []
+    first = mention.links[0][1]
+    if first.text == "\\in":
+        _membership(here, mention, first)
+    elif first.text in ("\\to", "\\subset", "\\subseteq", "\\sim"):
+        pass  # it gives the type of something, which the prose has dealt with
+    elif first.text in ("=", "\\ne") and here.scope.latest(Says.DRAW, key=mention.node.text):
+        here.suppose_case(mention, first)
+    elif first.text in ("=", ":=") and _defines(here, mention, first):
+        return mention.links[1:]
+    elif _is_supposed(here, mention):
+        _suppose(here, mention)
+    else:
+        return mention.links
+    return []
+
+
+def _is_supposed(here: Reading, mention: Mention) -> bool:
+    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    is_range = (
+        all(node.text in _ORDER for _, node in mention.links)
+        and any(side.kind == "number" for side in sides)
+        and all(side.kind in ("number", "symbol") for side in sides)
+    )
+    in_setting = here.scopes.kind in (Kind.DEFINITION, Kind.ASSUMPTION)
+    stated = phrases.says("states_condition", mention.before) and here.scopes.kind != Kind.PROOF
+    return (
+        mention.mood.supposes or in_setting or stated or (is_range and mention.mood == Mood.PLAIN)
+    )
+
+
+def _hold(here: Reading, mention: Mention, relation: Node, key: str = "") -> None:
+    """It holds for all values of the symbols that its sentence says "for all" of."""
+    others = (m for m in here.sentence.mentions if m.mood == Mood.QUANTIFIED and m is not mention)
+    every = () if mention.mood == Mood.QUANTIFIED else tuple(x for m in others for x in m.subjects)
+    until = here.scopes.of_condition(mention, is_range=True).until
+    here.declare(Says.SUPPOSITION, key, mention, None, relation, Node("list", every), until=until)
+
+
+def _suppose(here: Reading, mention: Mention) -> None:
+    links = [node for _, node in mention.links]
+    links += [links[0]._replace(args=(other, links[0].args[1])) for other in mention.subjects[:-1]]
+    # In a proof, a new supposition on a symbol is another case, and replaces the last.
+    is_case = mention.mood == Mood.SUPPOSED and here.scopes.kind == Kind.PROOF and len(links) == 1
+    for link in links if here.scopes.kind != Kind.DEFINITION else ():
+        _hold(here, mention, link, name_of(link.args[0]) if is_case else "")
+
+
+def _membership(here: Reading, mention: Mention, relation: Node) -> None:
+    space, node = relation.args[1], mention.node
+    if space.kind == "opaque" and space.text.startswith("\\partial"):
+        function = parse(mention.links[0][0].right[1:])
+        here.declare(Says.SUBGRADIENT, node.text, mention, node, function)
+    elif (least := _whole_minimum(space)) is not None:
+        _minimiser(here, mention, node, least)
+    elif space.text == "R.bb" and space.sup and space.sup.is_letter:
+        for member in mention.subjects:
+            here.note_vector(mention, member, "fixed" if mention.says("fixed") else "any")
+    elif space.text == "{}" and {*space.args} == {_ONE, Node("neg", (_ONE,))}:
+        _hold(here, mention, Node("relation", (Node("pow", (node, _TWO)), _ONE), "="))
+    elif space.kind == "bracket" and len(space.args) == 2 and space.text != "{}":
+        signs = ("\\le" if bracket in "[]" else "<" for bracket in space.text)
+        for sign, pair in zip(signs, ((space.args[0], node), (node, space.args[1])), strict=True):
+            if pair[1].text != "\\infty":
+                _hold(here, mention, Node("relation", pair, sign))
+    elif space.is_letter and here.scope.latest(Says.CONVEX_SET, key=name_of(space)):
+        for member in mention.subjects:
+            here.note_vector(mention, member, "any")
+            _hold(here, mention, relation._replace(args=(member, space)))
+    elif symbols.is_vector(here.scope, node):
+        here.declare(Says.UNREAD, "", mention, word=f"the set that {name_of(node)} lies in")
+
+
+def _minimiser(here: Reading, mention: Mention, pattern: Node, least: Node) -> None:
+    space = least.sub.args[1] if least.sub and least.sub.kind == "relation" else None
+    here.declare(Says.MINIMISER, pattern.head.text, mention, pattern, least, prose.as_set(space))
+
+
+def _defines(here: Reading, mention: Mention, relation: Node) -> bool:
+    pattern, body = relation.args
+    head, known = pattern.head, symbols.meaning_of(here.scope, pattern)
+    if head.kind != "symbol" or not mention.links[0][0].first:
+        return False
+    is_vector = symbols.is_vector(here.scope, head._replace(sup=None))
+    if head.sup and head.sup.kind == "number" and not is_vector:
+        return False
+    if symbols.is_sample(pattern) or symbols.as_point(body) is not body:
+        return True  # it lists a sample, or the parts of a point
+    if not all(arg.kind == "symbol" for arg in pattern.arguments):
+        return False
+    announced = relation.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED)
+    time = symbols.time_of(head, raised=is_vector)
+    if time is not None and time.kind == "number" and not pattern.arguments:
+        if here.scopes.kind == Kind.PROOF and not mention.mood.supposes:
+            return False
+        here.declare(Says.SUPPOSITION, "", mention, body=relation._replace(text="="))
+        if symbols.is_vector(here.scope, head):
+            here.declare(Says.FIRST_STEP, "", mention, body=time)
+        return True
+    if not announced and (
+        (known and known.offset >= here.section_start)
+        or (here.scopes.kind == Kind.PROOF and (known or mention.mood == Mood.ASSERTED))
+    ):
+        return False
+    if (
+        pattern.arguments
+        and here.scope.latest(Says.PROPERTY, key=symbols.function_key(head))
+        and not announced
+    ):
+        return False
+    widened = _whole_minimum(body)
+    if widened is not None:
+        _minimiser(here, mention, pattern, widened)
+    elif time is not None and (unbracketed(time).kind != "symbol" or head.text in letters(body)):
+        if not symbols.is_vector(here.scope, body) and not symbols.is_vector(here.scope, head):
+            return False
+        here.declare(Says.RECURRENCE, head.text, mention, pattern, body)
+    elif head.text in letters(body) and any(part.head == head for part in walk(body)):
+        return False
+    elif (
+        pattern.is_letter
+        and not symbols.is_vector(here.scope, body)
+        and not any(
+            part.kind in ("norm", "inner", "big", "apply", "transpose") for part in walk(body)
+        )
+    ):
+        # A number may already stand in hypotheses, so its value is one more of those.
+        until = here.scopes.of_condition(mention).until
+        here.declare(
+            Says.SUPPOSITION,
+            f"{head.text} =",
+            mention,
+            body=relation._replace(text="="),
+            until=until,
+        )
+    else:
+        here.declare(Says.DEFINITION, head.text, mention, pattern, body)
+    return True
+
+
+def _whole_minimum(node: Node) -> Node | None:
+    """An argmin reaches to the end of its formula."""
+    node = unbracketed(node)
+    if node.kind in ("add", "sub") and (least := _whole_minimum(node.args[0])):
+        return least._replace(args=(node._replace(args=(least.args[0], node.args[1])),))
+    return node if node.text == "argmin" else None
