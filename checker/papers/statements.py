@@ -83,7 +83,10 @@ def _with_vectors(
     item: Line | Job | Result, line: VectorLine | None
 ) -> Line | VectorStep | Job | Result:
     """A relation that was asserted, and that no pin says to ignore, is first read with vectors."""
-    if isinstance(item, Result) and (not item._asserted or item.reason == IGNORED):
+    of_stability = line is not None and line.nearby[line.number].of_stability
+    if isinstance(item, Result) and (
+        not (item._asserted or of_stability) or item.reason == IGNORED
+    ):
         return item
     return VectorStep(line, item) if line and isinstance(item, Line | Result) else item
 

@@ -132,6 +132,10 @@ def _placed(tokens: Tokens, offset: int) -> tuple[Token, ...]:
 def _known(word: str, name: str, offset: int) -> Said:
     if not re.fullmatch(r"[A-Za-z][\w-]*", name):
         raise InputError(f"{name[:40]!r} is no {word}", "give one name, as on the command line")
+    if word == "algorithm":
+        from checker.claims.reader import symbols_of
+
+        symbols_of(algorithm=name)  # it refuses a name that the library does not have
     return Said(offset, name)
 
 

@@ -9,15 +9,16 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from checker.papers.vectors import repairs
 from checker.papers.vectors.instances import FAILURES, Instance, instances_of
 from checker.papers.vectors.lines import Assertion, VectorLine
-from checker.papers.vectors.problems import Problem
+from checker.papers.vectors.problems import Hypothesis, Problem
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.convexity import derived_facts
-from checker.prover.convexity.facts import Fact
+from checker.prover.convexity.facts import Fact, opened
 from checker.prover.convexity.parameters import is_side_condition
 from checker.prover.convexity.recurrences import by_induction
 from checker.prover.convexity.search import Search
@@ -25,7 +26,7 @@ from checker.prover.tactics import Stuck, detach, together
 from checker.results import Result, Verdict, result_of
 from checker.trusted import kernel
 from checker.trusted.kernel import RuleError, Theorem
-from checker.trusted.terms import Term, conjunction, conjuncts, show, subterms
+from checker.trusted.terms import Term, conjunction, conjuncts, show, substitute, subterms, variable
 from checker.trusted.verdicts import judge_step
 from checker.workers import clock
 
@@ -45,7 +46,7 @@ class VectorChecker:
         """None if it was not settled."""
         line = given.nearby[given.number]
         theorem = self._theorem(given, line)
-        if theorem is None:
+        if theorem is None or (line.of_stability and _is_conditional(theorem, line)):
             return self._failure(given, line)
         judgement = judge_step(theorem, [*line.assumptions, *line.borrowed])
         used = (
@@ -73,8 +74,13 @@ class VectorChecker:
         return self._theorems[line]
 
     def _attempt(self, given: VectorLine, line: Assertion) -> Theorem | None:
-        if not any(map(_breaks(line.goal), itertools.islice(instances_of(line, _FIRST_LOOK), 8))):
+        seen = list(itertools.islice(instances_of(line, _FIRST_LOOK), 8))
+        if line.needs is not None and not all(_meets(each, line.needs) for each in seen):
+            return None
+        if not any(map(_breaks(line.goal), seen)):
             return self._derivation(given, line, line.goal)
+        if line.of_stability:
+            return None
         with suppress(Stuck, RuleError):  # it is false, but may follow from an earlier slip
             found = self._from_lines(given, line, line.goal, thorough=False)
             return found if _is_conditional(found, line) else None
@@ -82,7 +88,7 @@ class VectorChecker:
 
     def _derivation(self, given: VectorLine, line: Assertion, goal: Term) -> Theorem | None:
         with suppress(Stuck, RuleError, clock.OutOfTime), schedule.VECTOR_STEP.limit():
-            return Search(self._facts(line), goal).prove(goal)
+            return Search(self._facts(line), goal).prove(goal, widths=[False])
         with suppress(Stuck, RuleError):
             return self._from_lines(given, line, goal, thorough=True)
         return None
@@ -98,7 +104,7 @@ class VectorChecker:
         for _ in range(2):
             try:
                 stated = [Fact.assumed(other.statement, _EARLIER) for other in earlier]
-                theorem = _proof([*facts, *stated], goal, thorough=thorough and best is None)
+                theorem = _proof([*facts, *stated], goal, thorough=thorough)
             except Stuck:
                 if best is None:
                     raise
@@ -141,20 +147,54 @@ class VectorChecker:
                     break
         if broken is None:
             return None
+        if line.needs is not None and not _meets(broken, line.needs):
+            if VectorChecker()._is_proved(_supposing(given, line.needs)):
+                missing = opened(line.needs)[1]
+                step = {x: variable("t", x.sort) for x in opened(line.needs)[0]}
+                return _alarm(
+                    line,
+                    broken,
+                    "a hypothesis is missing; it is proved where",
+                    substitute(missing, step),
+                )
+            return None
         for repair in itertools.islice(_plausible(line.goal, [broken, *seen]), _REPAIRS_TRIED):
             theorem = self._derivation(given, line, repair)
             if theorem is not None and not _is_conditional(theorem, line):
-                return Result(
-                    verdict=Verdict.UNSUPPORTED,
-                    read_as=show(line.goal),
-                    reason="it fails in one dimension, at an instance that meets its hypotheses",
-                    witness=broken.in_words(line.goal),
-                    setting=tuple(dict.fromkeys(line.setting.values())),
-                    repairs=(f"with one change it is proved: {show(repair)}",),
-                    _repairs=(repair,),
-                    _formula=line.goal,
-                )
+                return _alarm(line, broken, "with one change it is proved", repair)
         return None
+
+    def _is_proved(self, given: VectorLine) -> bool:
+        line = given.nearby[given.number]
+        theorem = self._theorem(given, line)
+        return theorem is not None and not _is_conditional(theorem, line)
+
+
+def _alarm(line: Assertion, broken: Instance, words: str, repair: Term) -> Result:
+    return Result(
+        verdict=Verdict.UNSUPPORTED,
+        read_as=show(line.goal),
+        reason="it fails in one dimension, at an instance that meets its hypotheses",
+        witness=broken.in_words(line.goal),
+        setting=tuple(dict.fromkeys(line.setting.values())),
+        repairs=(f"{words}: {show(repair)}",),
+        _repairs=(repair,),
+        _formula=line.goal,
+    )
+
+
+def _meets(instance: Instance, p: Term) -> bool:
+    with suppress(*FAILURES):
+        return instance.holds(p)
+    return False
+
+
+def _supposing(given: VectorLine, p: Term) -> VectorLine:
+    def with_it(line: Assertion) -> Assertion:
+        hypotheses = [*line.problem.hypotheses, Hypothesis(p, "", None, by_construction=False)]
+        return replace(line, problem=replace(line.problem, hypotheses=hypotheses), borrowed={})
+
+    return given._replace(nearby={k: with_it(line) for k, line in given.nearby.items()})
 
 
 def _consequences(problem: Problem, hypotheses: Sequence[Fact]) -> list[Fact]:
@@ -201,12 +241,15 @@ def _plausible(goal: Term, instances: Sequence[Instance]) -> Iterator[Term]:
 
 
 def _proof(facts: Sequence[Fact], goal: Term, *, thorough: bool) -> Theorem:
+    search = Search(facts, goal)
     with suppress(Stuck):
-        return Search(facts, goal).prove(goal)
+        return search.prove(goal, widths=[False])
+    with suppress(Stuck, RuleError, clock.OutOfTime), schedule.VECTOR_STEP.limit():
+        return by_induction(facts, goal)
+    with suppress(Stuck):
+        return search.prove(goal, widths=[True])
     if not thorough:
         raise Stuck(goal)
-    with suppress(Stuck, RuleError):
-        return by_induction(facts, goal)
     if any(t.op in ("sqrt", "exp", "log", "sup", "prod") for t in subterms(goal)):
         with suppress(clock.OutOfTime), schedule.VECTOR_STEP.limit():
             plain = [fact.proof() for fact in facts if is_side_condition(fact.claim)]

@@ -104,9 +104,9 @@ class Elaborator(DataReader):
         first = next((k for k, vector in enumerate(turned) if vector), None)
         if first is None and node.kind == "dot" and all(map(self.is_vector, node.args)):
             left = self._factors(node.args[0])
-            row = next(factor for factor in left if self.is_vector(factor))
-            scalars = (self.number(factor) for factor in left if factor is not row)
-            inner = apply("inner", self.vector(row), self.vector(node.args[1]))
+            lone = next(factor for factor in left if self.is_vector(factor))
+            scalars = (self.number(factor) for factor in left if factor is not lone)
+            inner = apply("inner", self.vector(lone), self.vector(node.args[1]))
             return functools.reduce(Term.__mul__, [*scalars, inner])
         if first is None:
             return functools.reduce(Term.__mul__, map(self.number, factors))

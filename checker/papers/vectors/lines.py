@@ -18,6 +18,7 @@ from checker.papers.vectors.declarations import Declaration, Says, Scope
 from checker.papers.vectors.elaborator import Elaborator
 from checker.papers.vectors.hypotheses import ProblemBuilder
 from checker.papers.vectors.problems import Hypothesis, Problem
+from checker.papers.vectors.stabilities import StabilityClaim
 from checker.papers.vectors.symbols import RUN, SAMPLE
 from checker.prover.convexity.derived_facts import closed
 from checker.prover.convexity.facts import GRADIENT, opened
@@ -54,6 +55,8 @@ class Assertion:
     doubt: str | None  # why its failure would not be the author's
     in_force: frozenset[int]  # the offsets of all that the text and the pins suppose here
     earlier: list[int] = field(default_factory=list)
+    of_stability: bool = False  # the text gives only its right side, as the stability of a rule
+    needs: Term | None = None  # a hypothesis that it is known to need
     borrowed: dict[Term, str] = field(default_factory=dict)  # hypotheses of the lines that it uses
 
     @property
@@ -115,6 +118,21 @@ class LineWriter:
                 goals.append(goal)
         if goals and len(goals) == len(links) and (summary := _summary(goals)) is not None:
             self._add(reader, sentence, summary, links[-1][0].relation.start)
+
+    def write_claim(self, claim: StabilityClaim, sentence: Sentence, link: Link) -> None:
+        offset, first = link.relation.start, len(self._assertions)
+        try:
+            for scope, node in (*claim.steps, (claim.scope, claim.bound)):
+                reader = Elaborator(self._with_pins(scope, offset))
+                self._add(reader, sentence, reader.statement(node), offset)
+            needs = claim.needs and Elaborator(claim.scope).statement(claim.needs)
+        except (Unreadable, SortError):
+            del self._assertions[first:], self._blocks[first:]
+            return
+        line = self._assertions[-1]
+        line.needs = needs and closed([x for x in variables(needs) if x.name == "t"], needs)
+        line.of_stability = True
+        self._links[len(self._assertions) - 1] = link
 
     def _with_pins(self, scope: Scope, offset: int) -> Scope:
         pinned, said = self._pins.at(offset), list(scope.declarations)

@@ -182,7 +182,8 @@ def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
         node = node.args[0] if node.kind == "such-that" else relation.args[1]
     node = node.args[0] if node.kind == "opaque" and "cdot" in node.text and node.args else node
     head = (items(node)[0] if is_listing(node) else node).head
-    if head.kind != "symbol" or symbols.is_point(here.scope, head):
+    of_sample = any(map(symbols.is_sample, node.arguments))
+    if head.kind != "symbol" or of_sample or symbols.is_point(here.scope, head):
         return None
     described = node.is_letter and mention.says("has_property")
     if described and node.letter in _SETS:
@@ -207,9 +208,14 @@ def _properties(here: Reading) -> None:
     ):
         return
     named = [_subject(here, mention) for mention in sentence.mentions]
-    by_word = [(THE_LOSS, False)] if sentence.says("loss") and not any(named) else []
-    subjects = by_word or [s for s in named if s][:1] or [(here.last_function, False)]
     words = sentence.mentions[0].before if sentence.mentions else sentence.words
+    by_word = phrases.says("loss", words) or (sentence.says("loss") and not any(named))
+    subjects = [s for s in named if s][:1] or [(here.last_function, False)]
+    # In "a convex loss f" the subject follows. In "the loss is convex, and let ..." it does not.
+    if by_word and not (
+        named[:1] != [None] and any(named) and sentence.mentions[0].says("names_function")
+    ):
+        subjects = [(THE_LOSS, False)]
     _plain_properties(here, subjects, words, None)
     for k, mention in enumerate(sentence.mentions):
         word = next((word for word in _WITH_CONSTANTS if mention.says(f"constant_of_{word}")), None)
@@ -252,7 +258,8 @@ def _plain_properties(
             for word in ("convex", "differentiable", "nonnegative"):
                 if phrases.says(f"is_{word}", re.sub(phrases.source("convex_set"), "", words)):
                     _declare(here, key, word, mention, None)
-            if not constant and phrases.says("unmeasured_property", words):
+            supposed = here.scopes.statement is not None or here.sentence.says("supposes")
+            if supposed and not constant and phrases.says("unmeasured_property", words):
                 here.declare(Says.UNREAD, "", mention, word="a property that has no constant")
 
 

@@ -24,13 +24,15 @@ from checker.papers.pins import Pins
 from checker.papers.vectors import prose, suppositions, symbols
 from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
 from checker.papers.vectors.lines import LineWriter, VectorLine
+from checker.papers.vectors.stabilities import stability_claim
 
 _MARKS = ("\\|", "\\nabla", "\\langle", "\\top", "|")
 
 
 def lines_in(document: Document, pins: Pins) -> dict[int, VectorLine]:
     """By the offset of each line's relation."""
-    if not any(mark in formula.spelling for formula in document.formulas for mark in _MARKS):
+    marked = any(mark in formula.spelling for formula in document.formulas for mark in _MARKS)
+    if not (marked or phrases.says("property", document.prose.lower())):
         return {}
     reading = Reading(document, pins)
     for sentence in sentences_of(document):
@@ -47,7 +49,7 @@ class Reading:
         self.writer = LineWriter(document, pins)
         self.last_function, self.section_start = THE_LOSS, 0
         self._of_theorem: dict[int, list[Declaration]] = defaultdict(list)
-        self._sample = "S"
+        self._pins, self._sample = pins, "S"
         self._reopened: set[int] = set()
 
     def read(self, sentence: Sentence) -> None:
@@ -63,6 +65,8 @@ class Reading:
         prose.read_prose(self)
         self._note_unread_words()
         # "where" and "for all" may come after the line that they speak of.
+        claims = [m for m in mentions if self._may_give_stability(m)]
+        mentions = [m for m in mentions if not (m in claims and self._stability(m, read=False))]
         asserted = [
             (m, links)
             for m in mentions
@@ -70,6 +74,24 @@ class Reading:
         ]
         for mention, links in asserted:
             self.writer.write(self.scope, sentence, mention, links)
+        for mention in claims:
+            self._stability(mention, read=True)
+
+    def _may_give_stability(self, mention: Mention) -> bool:
+        is_last = mention is next((m for m in self.sentence.mentions[::-1] if m.links), None)
+        return self.scopes.kind == Kind.THEOREM and len(mention.links) == 1 and is_last
+
+    def _stability(self, mention: Mention, *, read: bool) -> bool:
+        """Whether it gives the stability of an algorithm. It is read once its sentence has been."""
+        (link, relation), block = mention.links[0], self.scopes.statement
+        words = self.document.words(block.span.start if block else 0, mention.offset)
+        pinned = self._pins.at(mention.offset).algorithm
+        claim = stability_claim(
+            self.scope, relation, words, mention.offset, pinned and pinned.value
+        )
+        if claim and read:
+            self.writer.write_claim(claim, self.sentence, link)
+        return claim is not None
 
     def _rename_sample(self, mentions: list[Mention]) -> None:
         """Whatever letter the text has for its sample, it is S from here on."""

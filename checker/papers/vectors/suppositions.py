@@ -35,22 +35,30 @@ def asserted_by(here: Reading, mention: Mention) -> list[tuple[Link, Node]]:
     elif _is_supposed(here, mention):
         _suppose(here, mention)
     else:
+        if _bounds_a_number(mention):  # it may be a condition, which the next lines need
+            here.declare(Says.UNREAD, "", mention, word=f"a bound on {name_of(mention.node)}")
         return mention.links
     return []
 
 
-def _is_supposed(here: Reading, mention: Mention) -> bool:
+def _bounds_a_number(mention: Mention) -> bool:
+    """Whether it is as `0 < \\eta \\le 1/L` is: about numbers, one of which is a side by itself."""
     sides = [mention.node, *(node.args[1] for _, node in mention.links)]
-    is_range = (
-        all(node.text in _ORDER for _, node in mention.links)
-        and any(side.kind == "number" for side in sides)
-        and all(side.kind in ("number", "symbol") for side in sides)
-    )
-    in_setting = here.scopes.kind in (Kind.DEFINITION, Kind.ASSUMPTION)
-    stated = phrases.says("states_condition", mention.before) and here.scopes.kind != Kind.PROOF
-    return (
-        mention.mood.supposes or in_setting or stated or (is_range and mention.mood == Mood.PLAIN)
-    )
+    parts = [part for side in sides for part in walk(side)]
+    scalar = not any(part.kind in ("norm", "inner", "big", "apply", "opaque") for part in parts)
+    ordered = all(node.text in _ORDER for _, node in mention.links)
+    return scalar and ordered and any(side.kind == "symbol" for side in sides)
+
+
+def _is_supposed(here: Reading, mention: Mention) -> bool:
+    kind = here.scopes.kind
+    if mention.mood.supposes or kind in (Kind.DEFINITION, Kind.ASSUMPTION):
+        return True
+    if kind != Kind.PROOF and phrases.says("states_condition", mention.before):
+        return True
+    shown = mention.formula is not None and mention.formula.display
+    is_range = mention.mood == Mood.PLAIN and _bounds_a_number(mention)
+    return is_range and kind != Kind.PROOF and not shown
 
 
 def _hold(here: Reading, mention: Mention, relation: Node, key: str = "") -> None:

@@ -15,7 +15,7 @@ from fractions import Fraction
 from typing import Any
 
 from checker.prover import polynomials
-from checker.prover.convexity.facts import Fact, slack
+from checker.prover.convexity.facts import ROUNDABOUT, Fact, slack
 from checker.prover.convexity.normal_form import NormalForm
 from checker.prover.convexity.norms import nonnegative_product, quantity_in
 from checker.prover.convexity.parameters import is_parameter
@@ -49,6 +49,14 @@ _NEGLIGIBLE = 1e-9
 
 def combine(normal: NormalForm, facts: Sequence[Fact], goal: Term) -> Theorem:
     """The goal is `<=` or `>=`."""
+    direct = [fact for fact in facts if fact.cost < ROUNDABOUT]
+    if len(direct) < len(facts):
+        with suppress(Stuck):
+            return _combined(normal, direct, goal)
+    return _combined(normal, facts, goal)
+
+
+def _combined(normal: NormalForm, facts: Sequence[Fact], goal: Term) -> Theorem:
     target = normal.polynomial(slack(goal))
     usable = [Fact(ONE >= 0, lambda: truth(ONE >= 0), 0.0)]
     usable += {f.claim: f for f in facts[::-1] if normal.polynomial(slack(f.claim))}.values()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from checker.prover import library_lemmas, polynomials
 from checker.prover.averages.quantified_goals import Opened
-from checker.prover.convexity.facts import GRADIENT, Fact
+from checker.prover.convexity.facts import GRADIENT, ROUNDABOUT, Fact
 from checker.prover.convexity.normal_form import law
 from checker.prover.convexity.parameters import is_side_condition
 from checker.prover.convexity.search import Search
@@ -105,7 +105,7 @@ def contractions(
         times = [x for x in variables(step) if "#" in x.name]
         claim = closed((*objective.others, u, v, *times), claim)
         known = tuple(filter(_is_about_functions, facts))
-        yield Fact(claim, functools.cache(functools.partial(by_search, known, claim)), 2.0)
+        yield Fact(claim, functools.cache(functools.partial(by_search, known, claim)), ROUNDABOUT)
 
 
 def of_subgradient(

@@ -13,6 +13,7 @@ from checker.trusted.kernel import Theorem
 from checker.trusted.terms import BOOL, Term, body_at, conjuncts, substitute, subterms
 
 GRADIENT = "grad_"  # the gradient of f is the function grad_f, and one in sight stands for both
+ROUNDABOUT = 8.0  # the cost of a fact whose weight is seldom simple, as that of a product is
 _MOST_INSTANCES = 16
 
 
@@ -112,7 +113,8 @@ class Sight:
                     yield from self._matches(bound, patterns, found | more)
                 return
         # A function that is nowhere in sight says nothing. A variable under none takes any value.
-        if any(self._like(pattern) for pattern in patterns) or not patterns:
+        functions = [pattern for pattern in patterns if pattern.sort != BOOL]
+        if any(map(self._like, functions)) or not functions:
             for value in self._of_sort(missing[0]):
                 yield from self._matches(bound, patterns, found | {missing[0]: value})
 

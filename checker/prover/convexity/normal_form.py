@@ -170,6 +170,8 @@ class NormalForm:
             found = {x: x for x in subterms(body) if x.op == "var" and x not in bound}
             if body.args[0].op != term.op or not matched(body.args[0], term, found):
                 continue
+            if not found.keys() >= {*bound}:
+                continue
             # A recurrence is followed back only as far as the earliest iterate in the goal.
             if (
                 term.op == "app"

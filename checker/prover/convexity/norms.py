@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from checker.prover import polynomials
-from checker.prover.convexity.facts import Fact, instance_at, slack
+from checker.prover.convexity.facts import ROUNDABOUT, Fact, instance_at, slack
 from checker.prover.convexity.normal_form import NormalForm, law
 from checker.prover.convexity.parameters import is_parameter
 from checker.prover.polynomials import Monomial, Polynomial
@@ -109,7 +109,7 @@ def product(first: Fact, second: Fact) -> Fact:
         signs = linearly([first.proof()], a >= 0), linearly([second.proof()], b >= 0)
         return nonnegative_product(*signs)
 
-    return Fact(a * b >= 0, proof, first.cost + second.cost)
+    return Fact(a * b >= 0, proof, ROUNDABOUT * (first.cost + second.cost))
 
 
 def nonnegative_product(first: Theorem, second: Theorem) -> Theorem:
@@ -159,7 +159,7 @@ def _triangles(normal: NormalForm, target: Term, norms: Sequence[Term]) -> Itera
         def proof(rule: Theorem) -> Theorem:
             return detach(rule, normal.equal(*rule.conclusion.args[0].args))
 
-        yield Fact(rule.conclusion.args[1], functools.partial(proof, rule))
+        yield Fact(rule.conclusion.args[1], functools.partial(proof, rule), ROUNDABOUT)
 
 
 def _combinations(

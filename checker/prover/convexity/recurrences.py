@@ -34,6 +34,8 @@ def by_induction(facts: Sequence[Fact], goal: Term) -> Theorem:
     if len(counts) != 1:
         raise Stuck(goal)
     count, k = counts[0], fresh("k", INTEGER)
+    if not (count.name.isupper() or any(count in limit.free for limit in limits)):
+        raise Stuck(goal)  # it speaks of one step
     if any(t.op == "div" and count in t.args[1].free for t in parts):
         raise Stuck(goal)
     claim = Lambda((k,), substitute(goal, {count: k}))

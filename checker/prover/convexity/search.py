@@ -69,7 +69,9 @@ class Search:
         self._wide = False  # whether the terms of the facts that were found bring in more facts
         self._facts = [f for f in parts if not is_side_condition(f.claim) and f not in equations]
 
-    def prove(self, goal: Term, hints: Sequence[Term] = ()) -> Theorem:
+    def prove(
+        self, goal: Term, hints: Sequence[Term] = (), widths: Sequence[bool] = (False, True)
+    ) -> Theorem:
         """`hints` are numbers whose parts are worth a look, though the goal does not have them."""
         left, right = goal.args
         if goal.op == "eq" and not self.normal.polynomial(left - right):
@@ -78,7 +80,7 @@ class Search:
             raise Stuck(goal)
         inside = [t.args[0] for t in self._atoms([left, right]) if t.op == "abs"]
         hints = [*inside, *hints]
-        for wide in (False, True):
+        for wide in widths:
             self._wide = wide
             with suppress(Stuck):
                 return self._from(self._gathered([left, right, *hints], [], _DEEPEST), goal)
