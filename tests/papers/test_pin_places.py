@@ -72,6 +72,7 @@ def test_each_way_to_name_a_place(pinned, place, ignored):
         ("3: define a > 1", "is not a definition"),
         ("3: by magic", "not in the library"),
         ("3: setting", "is no setting"),
+        ("3: algorithm magic", "magic"),
     ],
 )
 def test_a_bad_pin_is_reported_at_its_own_line(pinned, line, says):

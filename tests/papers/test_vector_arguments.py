@@ -73,3 +73,31 @@ def test_nothing_is_proved_from_what_the_text_does_not_say(last, text):
 def test_no_alarm_about_a_vector_that_the_text_describes_in_words(last):
     text = r"Let $p$ be the part of $q$ across $r$. Then $\|p + r\|^2 = \|p\|^2 + \|r\|^2$."
     assert last(text).verdict == "skipped"
+
+
+PENALTY = r"""\begin{theorem} The loss is convex and $K$-Lipschitz. Let $c > 0$, and let $x_S$ minimise
+$\frac1m \sum_{j=1}^m \ell(x, z_j) + \frac{c}{2}\|x\|^2$. This rule has uniform stability
+\[ \gamma = %s. \] \end{theorem}"""
+DESCENT = r"""\begin{theorem} Let $f(\cdot, z)$ be convex, $b$-smooth and $K$-Lipschitz.
+Then SGD is uniformly stable with
+\[ \gamma \le \frac{2K^2}{m} \sum_{t=0}^{T-1} \eta_t. \] \end{theorem}"""
+
+
+@pytest.mark.parametrize(
+    ("constant", "verdict"), [(r"\frac{2K^2}{c m}", "proved"), (r"\frac{K^2}{c m}", "unsupported")]
+)
+def test_the_stability_of_a_minimiser(last, constant, verdict):
+    assert last(PENALTY % constant).verdict == verdict
+
+
+def test_a_missing_limit_on_the_step_is_named(last):
+    result = last(DESCENT)
+    assert result.verdict == "unsupported"
+    assert result.repairs == ("a hypothesis is missing; it is proved where: eta(t) <= 2/b",)
+
+
+def test_signs_and_a_supremum_over_a_ball(last):
+    text = r"""Fix $a_1, \dots, a_n \in \mathbb{R}^d$ and $r > 0$. Let $\epsilon_1, \dots, \epsilon_n$ be
+    independent signs, and put $s = \sum_{i=1}^n \epsilon_i a_i$. Then
+    \[ \mathbb{E}[\sup_{\|u\| \le r} \langle u, s\rangle] \le r\sqrt{\mathbb{E}[\|s\|^2]}. \]"""
+    assert last(text).verdict == "proved"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from checker.papers.formulas.trees import Node, name_of, symbol, unbracketed
-from checker.papers.meaning.elaborator import Unreadable, literal
+from checker.papers.meaning.elaborator import Unreadable, literal, with_integers
 from checker.papers.vectors import averages, symbols
 from checker.papers.vectors.data import DataReader, applied
 from checker.papers.vectors.declarations import Declaration, Says
@@ -38,6 +38,10 @@ class Elaborator(DataReader):
         return own.sort == VECTOR if own is not None else symbols.is_vector(self.scope, node)
 
     def statement(self, node: Node) -> Term:
+        (whole,) = with_integers([self._relation(node)])  # the t of `1/t` is that of `w_t`
+        return whole
+
+    def _relation(self, node: Node) -> Term:
         """An equation between vectors says that their difference has no length."""
         op = signs.RELATIONS.get(node.text.strip(":"))
         left, right = node.args

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import Unreadable, with_integers
 from checker.papers.vectors import symbols
 from checker.papers.vectors.chance import of_chance
 from checker.papers.vectors.data import MAIN_SAMPLE, applied
@@ -117,7 +117,9 @@ class ProblemBuilder:
         return (*([RUN] if RUN in p.free else []), *steps), p
 
     def _recurrence(self, said: Declaration) -> None:
-        left, right = (self.reader.vector(side) for side in (said.subject, said.body) if side)
+        left, right = with_integers(
+            [self.reader.vector(side) for side in (said.subject, said.body) if side]
+        )
         (step,) = variables(left.args[-1]) or (TIME,)
         shift = number(offset_of(left.args[-1]) or 0)
         right = substitute(right, {step: canonical(TIME - shift)})

@@ -74,6 +74,8 @@ class Instance:
         self._problem: Problem = line.problem
         self._rng = rng
         self._linear = rng.choice((0.2, 1.0))  # most bounds are tight for linear losses
+        # Two runs differ most if the replaced point and its replacement pull in opposite ways.
+        self._opposed = any(t.op == "update" for t in subterms(*terms)) and rng.random() < 0.4
         self.point: Point = {}
         self.described: dict[str, str] = {}
         self._chosen: dict[tuple[Any, ...], float] = {}
@@ -134,6 +136,13 @@ class Instance:
                 point[x] = size if x in sizes else rng.choice(choices[x.sort])
             elif x.sort == SAMPLE:
                 point[x] = tuple(rng.randrange(3) for _ in range(size))
+        for sample, position, new in (t.args for t in parts if t.op == "update" and self._opposed):
+            point |= {x: 0 for x in free if x.sort == POINT and x is not new} | {new: 1}
+            point |= {
+                x: 2 for x in free if x.sort == INTEGER and x not in sizes and x.name.isupper()
+            }
+            if sample in point and position in point:
+                point[position], point[sample] = 1, (0, *[2] * (size - 1))
         for law in (t for t in parts if t.sort.kind == "law" and t is not RUNS):
             point[law] = (
                 list(itertools.product(range(2), repeat=size)) if law.op == "product" else [0, 1]
@@ -149,7 +158,9 @@ class Instance:
             return lambda w: abs(w) <= radius + 1e-9
         if function.domain[:1] == (RUN.sort,) and function.result != VECTOR:
             return lambda run, t: run[int(t)] if 0 <= t < _STEPS else self._nothing()
-        values = {VECTOR: _PLACES, INTEGER: (1, 2)}.get(function.result, _NUMBERS)
+        values = {VECTOR: (0.0,) if self._opposed else _PLACES, INTEGER: (1, 2)}.get(
+            function.result, _NUMBERS
+        )
         steady = self._rng.random() < 0.5 and function.result == REAL
 
         if any(p.op == "all" and function in p.free and _says_unit(p) for p in self._conditions):
@@ -197,6 +208,9 @@ class Instance:
             return Loss(sign * scale, rng.choice(_PLACES), width, modulus)
 
         losses = [one() for _ in range(3 if objective.others else 1)]
+        if self._opposed and objective.others and "nonnegative" not in known:
+            pull = Loss(abs(losses[0].scale), 0.0, None, modulus)
+            losses = [pull, pull._replace(scale=-pull.scale), losses[2]._replace(centre=0.0)]
 
         def value(w: float, z: int = 0) -> float:
             return (

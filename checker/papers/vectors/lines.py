@@ -240,6 +240,9 @@ def _ranges(
 
 def _doubt(scope: Scope, sentence: Sentence, goal: Term, problem: Problem) -> str | None:
     """A line is called wrong only if the text has said what each of its symbols is."""
+    names = [x.name for x in variables(goal, *(h.term for h in problem.hypotheses))]
+    if len({*names}) < len(names):
+        return "one symbol seems to stand for two things"
     if problem.guesses:
         return f"the text does not say that {problem.guesses[0]}"
     if problem.unread:

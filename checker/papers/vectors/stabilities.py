@@ -79,9 +79,10 @@ def _of_minimiser(
     other = symbol("S")._replace(sub=Node("list", (symbol("i"), symbol("z'"))))
     moved = rewritten(rule.subject, lambda node: other if node == symbol("S") else node)
     losses = tuple(Node("apply", (loss, w, symbol("z"))) for w in (moved, rule.subject))
+    count = sample._replace(says=Says.COUNT, key=sample.body.text if sample.body else "")
     change = Node("abs", (Node("sub", losses),))
     return StabilityClaim(
-        Scope([*scope.declarations, sample]), Node("relation", (change, bound), "\\le")
+        Scope([*scope.declarations, sample, count]), Node("relation", (change, bound), "\\le")
     )
 
 
@@ -118,7 +119,9 @@ def _of_algorithm(
     index = _tree(algorithm["index"], meanings)
     own += [sample, *unread, declared(Says.DRAW, index.text, index, sample.body)]
     own += [declared(Says.REPLACED, "S'", symbol("S'"), symbol("z'"), symbol("l"))]
-    own += [declared(Says.COUNT, name) for name in letters(total.sup)]
+    own += [
+        declared(Says.COUNT, name) for name in letters(Node("list", (total.sup, meanings["SIZE"])))
+    ]
     for update in (_tree(text, meanings) for text in algorithm["updates"]):
         own += [declared(Says.RECURRENCE, update.args[0].text, *update.args)]
     own += [declared(Says.SUPPOSITION, "", None, _tree(algorithm["start"], meanings))]

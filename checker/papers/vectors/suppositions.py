@@ -35,17 +35,19 @@ def asserted_by(here: Reading, mention: Mention) -> list[tuple[Link, Node]]:
     elif _is_supposed(here, mention):
         _suppose(here, mention)
     else:
-        if _bounds_a_number(mention):  # it may be a condition, which the next lines need
+        # With no word to assert it, it may be a condition that the next lines need.
+        if mention.mood == Mood.PLAIN and _bounds_a_number(here, mention):
             here.declare(Says.UNREAD, "", mention, word=f"a bound on {name_of(mention.node)}")
         return mention.links
     return []
 
 
-def _bounds_a_number(mention: Mention) -> bool:
+def _bounds_a_number(here: Reading, mention: Mention) -> bool:
     """Whether it is as `0 < \\eta \\le 1/L` is: about numbers, one of which is a side by itself."""
     sides = [mention.node, *(node.args[1] for _, node in mention.links)]
     parts = [part for side in sides for part in walk(side)]
     scalar = not any(part.kind in ("norm", "inner", "big", "apply", "opaque") for part in parts)
+    scalar = scalar and not any(symbols.meaning_of(here.scope, part) for part in parts)
     ordered = all(node.text in _ORDER for _, node in mention.links)
     return scalar and ordered and any(side.kind == "symbol" for side in sides)
 
@@ -57,7 +59,7 @@ def _is_supposed(here: Reading, mention: Mention) -> bool:
     if kind != Kind.PROOF and phrases.says("states_condition", mention.before):
         return True
     shown = mention.formula is not None and mention.formula.display
-    is_range = mention.mood == Mood.PLAIN and _bounds_a_number(mention)
+    is_range = mention.mood == Mood.PLAIN and _bounds_a_number(here, mention)
     return is_range and kind != Kind.PROOF and not shown
 
 
