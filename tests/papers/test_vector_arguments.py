@@ -75,7 +75,8 @@ def test_no_alarm_about_a_vector_that_the_text_describes_in_words(last):
     assert last(text).verdict == "skipped"
 
 
-PENALTY = r"""\begin{theorem} The loss is convex and $K$-Lipschitz. Let $c > 0$, and let $x_S$ minimise
+PENALTY = r"""\begin{theorem} The loss is convex and $K$-Lipschitz. Let $c > 0$, and let
+$x_S$ minimise
 $\frac1m \sum_{j=1}^m \ell(x, z_j) + \frac{c}{2}\|x\|^2$. This rule has uniform stability
 \[ \gamma = %s. \] \end{theorem}"""
 DESCENT = r"""\begin{theorem} Let $f(\cdot, z)$ be convex, $b$-smooth and $K$-Lipschitz.
@@ -97,7 +98,8 @@ def test_a_missing_limit_on_the_step_is_named(last):
 
 
 def test_signs_and_a_supremum_over_a_ball(last):
-    text = r"""Fix $a_1, \dots, a_n \in \mathbb{R}^d$ and $r > 0$. Let $\epsilon_1, \dots, \epsilon_n$ be
+    text = r"""Fix $a_1, \dots, a_n \in \mathbb{R}^d$ and $r > 0$.
+    Let $\epsilon_1, \dots, \epsilon_n$ be
     independent signs, and put $s = \sum_{i=1}^n \epsilon_i a_i$. Then
     \[ \mathbb{E}[\sup_{\|u\| \le r} \langle u, s\rangle] \le r\sqrt{\mathbb{E}[\|s\|^2]}. \]"""
     assert last(text).verdict == "proved"

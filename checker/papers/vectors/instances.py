@@ -10,7 +10,7 @@ import functools
 import itertools
 import math
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -158,9 +158,10 @@ class Instance:
             return lambda w: abs(w) <= radius + 1e-9
         if function.domain[:1] == (RUN.sort,) and function.result != VECTOR:
             return lambda run, t: run[int(t)] if 0 <= t < _STEPS else self._nothing()
-        values = {VECTOR: (0.0,) if self._opposed else _PLACES, INTEGER: (1, 2)}.get(
-            function.result, _NUMBERS
-        )
+        values: Sequence[float] = {
+            VECTOR: (0.0,) if self._opposed else _PLACES,
+            INTEGER: (1, 2),
+        }.get(function.result, _NUMBERS)
         steady = self._rng.random() < 0.5 and function.result == REAL
 
         if any(p.op == "all" and function in p.free and _says_unit(p) for p in self._conditions):

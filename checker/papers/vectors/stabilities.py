@@ -110,7 +110,8 @@ def _of_algorithm(
     meanings["STEP"] = step._replace(sub=symbol("t"))
 
     def declared(says: Says, key: str, *parts: Node | None) -> Declaration:
-        return Declaration(says, key, sample.offset, math.inf, *(*parts, None, None, None)[:3])
+        subject, body, extra, *_ = (*parts, None, None, None)
+        return Declaration(says, key, sample.offset, math.inf, subject, body, extra)
 
     # What the theorem itself leaves unread counts. The paper's own iterates are not used.
     start = min(d.offset for d in said.values())
