@@ -163,7 +163,7 @@ def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingB
     )
     if "variant" in clauses:
         main = setting_named(clauses["variant"], find).offer
-        offer = offer._replace(option=main.option, name=main.name)
+        offer = offer._replace(option=main.option or offer.option, name=main.name)
     usual = "for the algorithm" if offer.option == "algorithm" else "in the setting"
     draws = tuple((x, reader.scope.unfolded(law)) for x, law in reader.scope.words.draws)
     has_range = {LOWEST_LOSS, HIGHEST_LOSS} <= {*reader.scope.words.names.values()}
