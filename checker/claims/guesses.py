@@ -27,6 +27,7 @@ from checker.trusted.terms import (
     negation,
     replace,
     substitute,
+    subterms,
     variable,
     variables,
 )
@@ -150,7 +151,8 @@ class Screen:
         if stated := self._middle(call(MEAN, body), self._facts):
             return float(compiled(stated)(floats))
         means = {x: self._middle(call(MEAN, x), self._facts) for x in self._random & body.free}
-        if all(means.values()) and not self._count:
+        is_sum = all(t.op in ("var", "add", "sub", "neg") for t in subterms(body))
+        if all(means.values()) and (is_sum or not self._count):
             return float(compiled(substitute(body, {x: v for x, v in means.items() if v}))(floats))
         most, mean = self._counts(floats)
         value = self._on(body, floats)

@@ -222,7 +222,7 @@ def test_an_algorithms_hypotheses_are_listed(name):
 def test_a_wrong_stability_constant_meets_the_attaining_example():
     result = claim("beta <= L^2*eta*T/n", algorithm="sgd-convex")
     assert result.refuted
-    assert "-L*w*z" in result.witness["loss"]
+    assert f"- {result.witness['L']}*w)*z" in result.witness["loss"]
     at = {
         name: Fraction(v)
         for name, v in outcome("erm-lost-square").witness.items()
