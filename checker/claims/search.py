@@ -222,7 +222,12 @@ class Inquiry:
                 point = point or point_witnesses.by_sampling(statement, "undefined", 100)
                 if point and (found := self.hunt.undefined_at([self._place(point)])):
                     return found
-        if not any(self.knowledge.quantities(defined(t)) for t in partial):
+        needed = [defined(t) for t in partial if self.knowledge.quantities(defined(t))]
+        if not needed:
+            return None
+        # Evaluating an example on every count is slow, and the symbols' ranges often settle it.
+        with suppress(Stuck, clock.OutOfTime), schedule.DEFINED_BY_RANGES.limit():
+            self.prover().scalar(conjunction(needed), Depth.EASY)
             return None
         return self.hunt.undefined_at(self.places[:3])
 

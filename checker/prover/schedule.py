@@ -83,6 +83,7 @@ DOUBTFUL_CLAIM = Budget(seconds=2.5, share=0.25)  # one that can only be proved 
 
 # A claim.
 EASY_CLAIM = Budget(seconds=1.5, share=0.2)  # about means, before the long search for an example
+DEFINED_BY_RANGES = Budget(seconds=1, share=0.25)
 CLAIM_PROOF = Budget(seconds=math.inf, share=0.8)
 UNLIKELY_CLAIM = Budget(seconds=1, share=0.1)  # one that is below every theorem on its quantity
 COVER = Budget(seconds=5, share=0.5)  # one choice of theorems for a tail
