@@ -56,7 +56,7 @@ def test_the_tightest_theorem_stays_near_what_an_algorithm_attains():
         result = bound(**{name: case[name] for name in USUAL})
         gap, attained = Decimal(result.gap), Decimal(case["attained"])
         assert attained <= gap <= Decimal(case["known"]) * Decimal("1.00001"), case["id"]
-        assert Decimal(result.attained) <= gap, case["id"]
+        assert Decimal("0.95") * attained <= Decimal(result.attained) <= gap, case["id"]
         ratios.append(float(gap / attained))
     assert statistics.geometric_mean(ratios) <= 1.9
 
@@ -80,6 +80,13 @@ def test_the_second_moment_theorem_speaks_where_the_main_one_is_capped():
     assert (best.theorem, best.gap, best.informative) == ("second_moment_sharper", "0.0409", True)
     assert (main.verdict, main.gap, main.risk, main.informative) == ("proved", "1", "1", False)
     assert "capped" in main.notes[0]
+
+
+def test_a_small_training_risk_gives_a_far_smaller_risk():
+    point = {"n": 10**4, "beta": "1/n", "delta": "1e-6", "train_risk": 0}
+    small, usual = bound(**point, theorem="small_risk"), bound(**point)
+    assert small.proved
+    assert Decimal("0.0043") < Decimal(small.risk) < Decimal("0.0044") < Decimal(usual.risk) / 5
 
 
 def test_the_risk_is_the_training_risk_and_the_gap():

@@ -100,7 +100,13 @@ def test_the_search_sees_the_main_theorems():
     assert ("remove", "remove_one") in THEOREMS
 
 
-@pytest.mark.parametrize(("kind", "name"), THEOREMS)
+# These reach remove-one stability only by doubling beta, which the other theorems there put to the
+# test. So they are searched once.
+SEARCHED_ONCE = ("exponential", "by_levels", "small_risk", "root_beta", "second_moment_sharper")
+SEARCHED = [key for key in THEOREMS if key[0] == "replace" or not key[1].startswith(SEARCHED_ONCE)]
+
+
+@pytest.mark.parametrize(("kind", "name"), SEARCHED)
 def test_no_counterexample_breaks_a_theorem(kind, name):
     assert breaking(kind, name, {}) is None
 

@@ -142,11 +142,10 @@ def test_a_refuted_claim_shows_its_algorithm_and_numbers_show_their_parts(tmp_pa
 def test_each_citation_is_listed_with_its_source(tmp_path):
     source = tmp_path / "own.proof"
     source.write_text('theorem folklore\n given real x\n show x^2 >= 0\ncited "A letter"\n')
-    (shipped,) = [result for result in checker.library() if result.verdict == "cited"][:1]
-    resting = Result(verdict=Verdict.PROVED, read_as="1 < 2", cited=(shipped.name,))
+    resting = Result(verdict=Verdict.PROVED, read_as="1 < 2", cited=("moment_bound",))
     trusted = render([*checker.check(source), resting], ".html").partition("What is trusted")[2]
     assert "The citation folklore, taken from A letter without proof" in Page(trusted).text
-    assert f"The citation {shipped.name}, taken from {shipped.source}" in Page(trusted).text
+    assert "The citation moment_bound, whose statement the library proves" in Page(trusted).text
 
 
 @pytest.mark.parametrize("count", [1, 2])

@@ -57,6 +57,9 @@ def _citations(results: Sequence[Result]) -> Iterator[tuple[str, str]]:
             source = own.get((result.file, name))
             # A conditional result may cite an author's own theorem under a name of the library's.
             if source is None and result.verdict != Verdict.CONDITIONAL:
+                if name in manifest.names() and not manifest.entry(name).cited:
+                    yield f"The citation {name}", "whose statement the library proves."
+                    continue
                 source = manifest.entry(name).source if name in manifest.names() else None
             origin = f" from {source.rstrip('.')}" if source else ""
             yield f"The citation {name}", f"taken{origin} without proof."
