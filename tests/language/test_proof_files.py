@@ -118,7 +118,7 @@ HEAD = "theorem t\n  given real x\n"
         (HEAD + "  show x <= y\nproof qed", 3, 13, "y is not declared"),
         (HEAD + "  show x <= * 2\nproof qed", 3, 13, "'*' is out of place"),
         (HEAD + "  show x + 1\nproof qed", 3, 8, "not a statement"),
-        (HEAD + "  show sin(x) <= 1\nproof qed", 3, 8, "sin is not a function"),
+        (HEAD + "  show sin(x) <= 1\nproof qed", 3, 8, "sin is not a known function"),
         (HEAD + "  given real x\n  show x <= x\nproof qed", 3, 3, "x is declared twice"),
         (HEAD + "  show x <= x\nproof\n  qed by magic", 5, 10, "magic is not known"),
         (HEAD + "  show x <= x\nproof\n  qed by t", 5, 10, "t is not known"),

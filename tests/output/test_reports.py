@@ -197,7 +197,10 @@ def test_a_notebook_shows_mathematics_and_the_verdict():
     page = Page(checker.prove("sqrt(x) <= (x + 1)/2", assume="x >= 0")._repr_html_())
     assert {"math", "msqrt", "mfrac"} <= set(page.tags)
     assert not {"html", "script"} & set(page.tags)
-    assert re.findall(r"(\S.*?) \{ ", page.text) == ["@font-face", ".boundcheck math"]
+    assert [rule.rpartition("\n")[2] for rule in page.text.split(" { ")[:-1]] == [
+        "@font-face",
+        ".boundcheck math",
+    ]
     assert page.text.split()[0] == "proved"
     undecided = Result(verdict=Verdict.UNDECIDED, read_as="x < 1")
     assert Page(undecided._repr_html_()).text.split()[0] == "undecided"

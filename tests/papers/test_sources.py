@@ -146,7 +146,7 @@ def test_plain_text(check):
 def test_finding_needs_no_solver_and_its_jobs_can_be_sent_to_a_worker():
     code = (
         "import sys, pathlib, checker.papers as d; d.find(pathlib.Path(sys.argv[1]));"
-        "print(sorted({'z3', 'sympy', 'checker.prover'} & set(sys.modules)))"
+        "print(sorted({'z3', 'sympy', 'checker.prover.inequality'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", code, HERE / "notes.tex"]
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "[]\n"

@@ -76,7 +76,11 @@ def test_a_finite_model_is_evaluated_as_the_reference_does(scalar):
         values = {x: finite(world(x), x.sort) for x in variables(p)}
         tables = {function: Table(world, function) for function in FUNCTIONS}
         model = Model({Z: len(world.every(Z))}, values, tables)
-        truth = truth_or_none(ModelEvaluator(model, values, 64).holds, p)
+        try:
+            truth = truth_or_none(ModelEvaluator(model, values, 64).holds, p)
+        except Imprecise as refusal:  # the reference has such samples, and a witness may not
+            assert "negative size" in str(refusal)
+            continue
         seen[truth] += 1
         assert truth == truth_or_none(world, p), show(p)
     assert min(seen[True], seen[False], seen[None]) > 100

@@ -7,7 +7,7 @@ from random_terms import WORDS, Z, read
 
 from checker.trusted import kernel
 from checker.trusted.statements.statement import Statement, Unconfirmed
-from checker.trusted.terms import REAL, SortError, bind
+from checker.trusted.terms import REAL, bind
 from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
 from checker.trusted.witnesses.points import PointWitness, Root, at_point, failure
 
@@ -65,7 +65,7 @@ def test_points(texts, point, verdicts):
 
 
 def test_a_number_is_not_refuted():
-    with pytest.raises(SortError):
+    with pytest.raises(Unconfirmed, match="not a statement"):
         PointWitness(statement("0"), "refuted", {})
 
 
