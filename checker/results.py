@@ -116,6 +116,8 @@ class Result:
     fluctuation_term: str | None = None
     attained: str | None = None
     risk: str | None = None
+    loss_range: str | None = None  # where an algorithm derives it
+    other_bounds: Mapping[str, str] | None = None  # such as one on the classification error
     informative: bool | None = None
     _formula: Term | None = None  # the conclusion, with the author's definitions left folded
     _assumptions: tuple[Term, ...] = ()

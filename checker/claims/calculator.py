@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ from checker.prover.goal_forms import one_sided
 from checker.trusted.evaluation import Evaluator, Undefined, refining
 from checker.trusted.intervals.arithmetic import Imprecise, Value, lower, upper
 from checker.trusted.intervals.rounding import round_up
+from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.symbols import DELTA, GAP, MEAN, RISK, TRAINING_RISK, N
 from checker.trusted.terms import (
     INTEGER,
@@ -29,6 +31,7 @@ from checker.trusted.terms import (
     apply,
     call,
     conjunction,
+    equal,
     number,
     show,
     substitute,
@@ -62,14 +65,14 @@ class GapBound(NamedTuple):
 
 
 class Calculator:
-    def __init__(self, request: Request, index: SettingsIndex) -> None:
+    def __init__(self, request: Request, index: SettingsIndex, gap: Term = GAP) -> None:
         self.request, self.digits = request, request.digits
-        self.claim = requests.template(request, index)
+        self.claim = requests.template(request, index, gap)
         self.values = requests.all_values(request)
         requests.check(request, self.values, self.claim)
         self.case, self.side = self.claim.case, self.claim.formula.args[0]
         self.inquiry = Inquiry(self.claim, index)
-        gap = self.case.expanded(GAP)
+        gap = self.case.expanded(gap)
         self._sides = [gap, -gap] if request.two_sided else [gap]
         self.symbols = numbers_of(self.claim.setting) | {
             "delta": DELTA,
@@ -143,6 +146,11 @@ class Calculator:
         return {
             x: number(lower(value_of(v, 1))) if x.sort == INTEGER else v for x, v in point.items()
         }
+
+    def at(self, point: Point) -> Claim:
+        """The claim, with the fixed numbers assumed to have these values."""
+        assumptions = tuple(equal(x, value) for x, value in self.fixed(point).items())
+        return replace(self.claim, assumptions=assumptions)
 
     def check_hypotheses(self, point: Point) -> None:
         for p in self.inquiry.region.assumptions:

@@ -125,11 +125,18 @@ class Covering:
         if (part, bound.kept) not in self._options:
             found = disjunction(c.formula for c in self.comparisons(part, bound.pieces))
             other_way = [p for p in bound.pieces if solved_for(part, -p.side, self.case)]
-            is_related = not self.case.random.isdisjoint(part.free & conjunction(bound.kept).free)
+            is_related = not self._tied_to(part).isdisjoint(conjunction(bound.kept).free)
             if found is FALSE and len(other_way) < len(bound.kept) and is_related:
                 found = given(conjunction(bound.kept), part)
             self._options[part, bound.kept] = found
         return self._options[part, bound.kept]
+
+    def _tied_to(self, part: Term) -> frozenset[Term]:
+        """Its random symbols, and those that a fact about every draw compares with one of them."""
+        own = self.case.random & part.free
+        compared = (known.fact.args for known in self.knowledge.invariants)
+        pairs = [pair for pair in compared if self.case.random.issuperset(pair)]
+        return own.union(*(pair for pair in pairs if not own.isdisjoint(pair)))
 
     def _for_each_part(self, bound: TailBound) -> list[Term]:
         return [self._option(part, bound) for part in self.parts]

@@ -11,6 +11,7 @@ from checker import limits
 from checker.claims.attained import Attainment
 from checker.claims.calculator import Calculator, GapBound, Point, value_of
 from checker.claims.covers import Cover
+from checker.claims.derived_numbers import Derived, exact, no_better, reported
 from checker.claims.requests import Request, holds
 from checker.claims.search import Inquiry
 from checker.claims.settings_index import index_of
@@ -22,21 +23,11 @@ from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict
 from checker.trusted.intervals.arithmetic import Value, lower
 from checker.trusted.intervals.rounding import round_up
-from checker.trusted.statements.claims import Claim
-from checker.trusted.statements.symbols import BETA, DELTA, TRAINING_RISK, N
+from checker.trusted.statements.symbols import BETA, DELTA, RISK, TRAINING_RISK, N
 from checker.trusted.terms import Term, apply, conjunction, equal, given, number, show, substitute
 from checker.workers import clock
 
 _CAPPED = "the bound is capped at the range of the loss: it is valid, and says nothing"
-
-
-def _exact(text: str) -> Term:
-    return number(Fraction(Decimal(text)))
-
-
-def _at(calculator: Calculator, point: Point) -> Claim:
-    assumptions = tuple(equal(x, value) for x, value in calculator.fixed(point).items())
-    return replace(calculator.claim, assumptions=assumptions)
 
 
 def _curves(
@@ -55,7 +46,7 @@ def _curves(
             for bound in filter(None, (calculator.with_parameters(b, point) for b in alike)):
                 if (value := calculator.allowance(bound, point, 3)) is not None:
                     gaps[bound.name] = float(value)
-            claim, index = _at(calculator, point), calculator.inquiry.index
+            claim, index = calculator.at(point), calculator.inquiry.index
             if gaps and (
                 best := Attainment(claim, calculator.side, min(gaps.values()), index).best
             ):
@@ -89,7 +80,7 @@ def _terms(calculator: Calculator, bound: GapBound, point: Point) -> tuple[str, 
 def _rounded_within(allowance: Fraction, digits: int, asked: Term | None) -> str:
     """Rounded up, with more digits if it would otherwise pass the gap that was asked for."""
     texts = (round_up(allowance, more) for more in range(digits, digits + 60))
-    fitting = (text for text in texts if asked is None or holds(_exact(text) <= asked))
+    fitting = (text for text in texts if asked is None or holds(exact(text) <= asked))
     return next(fitting, round_up(allowance, digits))
 
 
@@ -113,6 +104,9 @@ def certified_bound(request: Request, own: OwnLibrary, *, certify: bool, curves:
         notes = tuple(own.unusable)
         return Result(verdict=Verdict.UNDECIDED, read_as=asked, reason=reason, notes=notes)
     (allowance, bound), ceiling = best, calculator.ceiling(point)
+    derived = Derived(calculator, bound, point)
+    if TRAINING_RISK in point:
+        derived.check_training_risk(point[TRAINING_RISK])
     gap = _rounded_within(allowance, digits, values.get("gap"))
     informative = ceiling is None or Fraction(Decimal(gap)) < lower(value_of(ceiling, digits))
     if ceiling and not informative:
@@ -121,10 +115,10 @@ def certified_bound(request: Request, own: OwnLibrary, *, certify: bool, curves:
         x for x in point if x in calculator.case.random and x in bound.gap.free and informative
     ]
     formula = given(
-        conjunction(equal(x, point[x]) for x in observed), calculator.side <= _exact(gap)
+        conjunction(equal(x, point[x]) for x in observed), calculator.side <= exact(gap)
     )
     inquiry = Inquiry(
-        replace(_at(calculator, point), formula=formula), calculator.inquiry.index, certify
+        replace(calculator.at(point), formula=formula), calculator.inquiry.index, certify
     )
     try:
         cover = Cover((bound.bound,), edges=False) if informative else Cover((), edges=True)
@@ -136,7 +130,8 @@ def certified_bound(request: Request, own: OwnLibrary, *, certify: bool, curves:
         result,
         theorem=bound.name,
         n=str(Decimal(point[N].data.numerator)) if N in point else None,
-        beta=show(point[BETA]) if BETA in point else None,
+        beta=show(point[BETA]) if BETA in point else derived.beta,
+        loss_range=derived.loss_range,
         delta=show(point[DELTA]),
         gap=gap,
         informative=informative,
@@ -146,11 +141,18 @@ def certified_bound(request: Request, own: OwnLibrary, *, certify: bool, curves:
         _curves=_curves(calculator, values) if curves and N in point else None,
     )
     if TRAINING_RISK in point:
-        risk, loss = point[TRAINING_RISK] + _exact(gap), calculator.claim.loss
+        risk, loss = point[TRAINING_RISK] + exact(gap), calculator.claim.loss or derived.loss
         risk = apply("min", loss[1], risk) if loss else risk
-        result = replace(result, risk=round_up(value_of(risk, digits), digits))
+        highest, further = round_up(value_of(risk, digits), digits), [*reported(calculator, point)]
+        limits_found = {RISK: highest, **{report.symbol: text for report, text in further}}
+        result = replace(
+            result,
+            risk=highest,
+            other_bounds={report.text: text for report, text in further} or None,
+            notes=(*result.notes, *no_better(calculator, point, limits_found)),
+        )
     with suppress(clock.OutOfTime, ArithmeticError), schedule.ATTAINED.limit():
-        attainment = Attainment(_at(calculator, point), calculator.side, float(gap), inquiry.index)
+        attainment = Attainment(calculator.at(point), calculator.side, float(gap), inquiry.index)
         if not observed and (reached := attainment.surely(min(digits, 6))):
             result = replace(result, attained=reached.gap, _attained_by=reached.by)
     return in_context(result, inquiry.claim, inquiry.index)

@@ -67,9 +67,9 @@ def all_values(request: Request) -> dict[str, Term]:
     return values
 
 
-def template(request: Request, index: SettingsIndex) -> Claim:
+def template(request: Request, index: SettingsIndex, gap: Term = GAP) -> Claim:
     """A claim in the right setting, whose formula is `side <= 0`."""
-    side = absolute(GAP) if request.two_sided else GAP
+    side = absolute(gap) if request.two_sided else gap
     stated = conjunction([call(PROBABILITY, side <= 0) <= 0, *request.assumptions])
     setting = setting_for(
         index, request.setting, request.algorithm, request.stability, stated, request.loss

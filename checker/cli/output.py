@@ -70,11 +70,14 @@ def _numbers(result: Result) -> Iterator[str]:
         return
     numbers = {"n": result.n, "beta": result.beta, "delta": result.delta}
     yield from _rows("numbers", ", ".join(f"{name} = {v}" for name, v in numbers.items() if v))
+    yield from _rows("loss", result.loss_range and f"in {result.loss_range}")
     terms = (
         f"expectation term {result.expectation_term} + fluctuation term {result.fluctuation_term}"
     )
     yield from _rows("gap", f"at most {result.gap}", result.expectation_term and terms)
     yield from _rows("risk", result.risk and f"at most {result.risk}")
+    for words, text in (result.other_bounds or {}).items():
+        yield from _rows("also", f"the {words} is at most {text}, at the same confidence")
     yield from _rows("attained", result.attained and f"{result.attained}, by {result._attained_by}")
 
 

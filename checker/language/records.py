@@ -22,6 +22,14 @@ class Slip(NamedTuple):
     factor: Term
 
 
+class Captioned(NamedTuple):
+    """A bound `symbol <= limit`, with the words in which `bound` speaks of it."""
+
+    text: str
+    symbol: Term
+    limit: Term
+
+
 class Offer(NamedTuple):
     """How a user asks for a setting. Records name a setting by its key."""
 
@@ -32,6 +40,8 @@ class Offer(NamedTuple):
     stability: str | None
     parents: tuple[str, ...]
     slips: tuple[Slip, ...]
+    reports: tuple[Captioned, ...] = ()  # each limit is what is observed, plus a gap
+    trivial: tuple[Captioned, ...] = ()  # what is reached without learning
 
 
 class Law(NamedTuple):
@@ -88,7 +98,7 @@ Record: TypeAlias = Law | Inclusion | Family
 _TUPLES: dict[str, Any] = {
     kind.__name__: kind
     for kinds in (
-        (Offer, Slip, Law, Inclusion, Family, Trial, Remark),
+        (Offer, Slip, Captioned, Law, Inclusion, Family, Trial, Remark),
         (Example, Count, Interpretation, Lambda, Sort),
     )
     for kind in kinds

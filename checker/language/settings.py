@@ -10,7 +10,7 @@ from typing import Any
 from checker.errors import InputError
 from checker.language import records
 from checker.language.reader import Reader, Script, block_trees, quoted
-from checker.language.records import Offer, Slip
+from checker.language.records import Captioned, Offer, Slip
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.plain import Node, elaborate, located
 from checker.syntax.vocabulary import spelled
@@ -22,6 +22,7 @@ from checker.trusted.terms import TRUE, Term, conjuncts, number, variable
 from checker.trusted.terms.encoding import TermTable
 
 STABILITIES = ("replace", "remove")
+_ABOUT_THE_OFFER = ("reads", "stability", "variant", "slip", "reports", "trivial")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ class SettingReader(Reader):
         for tree in lineage:
             for item in tree.children[-1].children:
                 try:
-                    if item.data not in ("reads", "stability", "variant", "slip"):
+                    if item.data not in _ABOUT_THE_OFFER:
                         self.read(item)
                 except InputError as error:
                     if tree is own:
@@ -160,6 +161,8 @@ def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingB
         _stability(clauses.get("stability"), parents),
         tuple(parent.offer.key for parent in parents),
         (*(slip for parent in parents for slip in parent.offer.slips), *_slips(body)),
+        _captioned("reports", lineage, reader),
+        _captioned("trivial", lineage, reader),
     )
     if "variant" in clauses:
         main = setting_named(clauses["variant"], find).offer
@@ -195,3 +198,23 @@ def _stability(token: Node | None, parents: list[SettingBlock]) -> str | None:
 def _slips(body: Node) -> list[Slip]:
     found = (item.children for item in body.children if item.data == "slip")
     return [Slip(quoted(text) or "", number(exact_decimal(factor))) for text, factor in found]
+
+
+def _captioned(
+    keyword: str, lineage: tuple[Node, ...], reader: SettingReader
+) -> tuple[Captioned, ...]:
+    """They are written as claims are, in the setting's symbols."""
+    symbols, words = {x.name: x for x, _ in reader.symbols}, reader.scope.words
+    words = replace(words, names=words.names | symbols, random={}, claim=True)
+    items = (item for tree in lineage for item in tree.children[-1].children)
+    found = []
+    for text, node in (item.children for item in items if item.data == keyword):
+        bound = elaborate(node, words)
+        with located(node):
+            if bound.op != "le" or bound.args[0] not in symbols.values():
+                raise InputError("this is not a bound on a symbol", "write it as R <= ...")
+            if keyword == "reports" and bound.args[1].op != "add":
+                remedy = "write what is observed, then +, then a gap in brackets"
+                raise InputError("this bound has no gap in it", remedy)
+        found.append(Captioned(quoted(text) or "", *bound.args))
+    return tuple(found)

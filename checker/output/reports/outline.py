@@ -42,6 +42,7 @@ _SOLVERS = ("z3", "sympy", "mpmath")
 _NUMBERS = {
     "n": "sample size n",
     "beta": "stability β",
+    "loss_range": "range of the loss",
     "delta": "probability of failure δ",
     "expectation_term": "expectation term",
     "fluctuation_term": "fluctuation term",
@@ -158,6 +159,7 @@ def entry(result: Result, number: int, share: Allowance) -> Entry:
     place = place or result.within or ""
     repairs = dict(_typeset_repairs(result))
     numbers = [(words, getattr(result, field)) for field, words in _NUMBERS.items()]
+    numbers += [(f"{words}, at most", text) for words, text in (result.other_bounds or {}).items()]
     return Entry(
         number,
         result,
