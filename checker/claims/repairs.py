@@ -139,7 +139,9 @@ class Adviser:
                 return
         if claim.loss and claim.loss != (ZERO, ONE):
             unit = substitute(claim.formula, {M: ONE})
-            if self.inquiry.tail and self._seems_true(formula=unit, loss=(ZERO, ONE)):
+            # Sampling screens only tails, so a claim about means must be proved.
+            holds = self._seems_true if self.inquiry.tail else self._is_proved
+            if holds(formula=unit, loss=(ZERO, ONE)):
                 width = show(tidied(claim.loss[1] - claim.loss[0]))
                 say(
                     "the range of the loss is lost: the bound suits a loss in [0, 1], "

@@ -84,6 +84,8 @@ def mendings(inquiry: Inquiry, shape: Shape | None) -> Iterator[Mending]:
             "with half of delta for each tail it is proved",
             replace(formula, doubled),
         )
+    if tail is None and shape:
+        yield from _misplaced_abs(shape)
     yield from _other_conventions(inquiry)
     for extra in _mean_bounds(inquiry, shape):
         if widened := _with_more_room(inquiry, extra):
@@ -92,6 +94,22 @@ def mendings(inquiry: Inquiry, shape: Shape | None) -> Iterator[Mending]:
                 f"concentrates around its mean, which can reach {show(extra)}, not around 0"
             )
             yield Mending(diagnosis, "with the expectation term put back it is proved", widened)
+
+
+def _misplaced_abs(shape: Shape) -> Iterator[Mending]:
+    side, allowance = shape.side, shape.allowance
+    if side.data == MEAN and side.args[0].op == "abs":
+        yield Mending(
+            "abs has moved inside E: a small mean does not make each value small",
+            "with abs outside it is proved",
+            absolute(call(MEAN, side.args[0].args[0])) <= allowance,
+        )
+    elif side.op == "abs" and side.args[0].data == MEAN:
+        yield Mending(
+            "the hypotheses give this bound on one side only",
+            "without abs it is proved",
+            side.args[0] <= allowance,
+        )
 
 
 def _other_conventions(inquiry: Inquiry) -> Iterator[Mending]:
