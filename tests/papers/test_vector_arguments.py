@@ -5,6 +5,7 @@ import pytest
 SMOOTH = r"""Let $f$ be convex and $b$-smooth on $\mathbb{R}^d$, and let $0 < a \le 2/b$.
 For any $u, v \in \mathbb{R}^d$, we have
 \[ %s \]"""
+TANGENT = r"f(v) \ge f(u) + \nabla f(u)^\top (v - u)"
 RIDGE = r"""Let $S = (z_1, \dots, z_n)$, and let $S^i$ be $S$ with $z_i$ replaced by $z'$.
 The loss $f(x, z)$ is convex and $K$-Lipschitz in $x \in \mathbb{R}^d$. Let $c > 0$, and define
 $J_S(x) = \frac1n \sum_{j=1}^n f(x, z_j) + c\|x\|^2$. Let $x_S$ minimise $J_S$. Then
@@ -62,6 +63,10 @@ def test_a_line_that_rests_on_a_slip_is_conditional(check):
         SMOOTH.replace("convex and", "non-convex and")
         % r"f(v) \ge f(u) + \nabla f(u)^\top (v - u)",
         SMOOTH % r"\|u + v\|_1^2 = \|u\|_1^2 + 2 u^\top v + \|v\|_1^2",
+        SMOOTH.replace("be convex", "be pseudo convex") % TANGENT,
+        SMOOTH.replace("For any", "From here on we do without convexity. For any") % TANGENT,
+        r"Let $\|\cdot\|$ be the taxicab norm. " + SMOOTH % r"u^\top v \le \|u\| \|v\|",
+        SMOOTH.replace("For any", "Let $p$ minimise $f$ within reach. For any") % r"f(p) \le f(u)",
         SMOOTH % r"\|Au\| = |A| \|u\|",
         SMOOTH % r"\mathbb{E}\|u\| = \|u\|",
     ],

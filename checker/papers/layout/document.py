@@ -124,7 +124,9 @@ class Document:
         if block is None:
             return None
         named = block.proves or block
-        title = named.title and " ".join(_TITLE_MARKUP.sub(" ", named.title).split())
+        title = named.title and " ".join(_TITLE_MARKUP.sub(" ", named.title).split()).replace(
+            "\\&", "&"
+        )
         place = self.place(named.span.start)
         theorem = PaperTheorem(named.caption, title or None, *place, named.kind == Kind.THEOREM)
         return Passage(theorem, block.kind == Kind.PROOF)

@@ -33,6 +33,8 @@ class Says(Enum):
     COUNT = auto()
     VECTOR = auto()  # the word is "any" if the text calls it arbitrary, and "fixed" if not random
     ARBITRARY = auto()  # the same of a symbol that may or may not be a vector
+    REDEFINED = auto()  # the text has a definition of its own for the property `key`
+    OTHER_NORM = auto()  # bars with no subscript may not be the Euclidean norm
     UNREAD = auto()  # a hypothesis that was not understood, for the reason in the word
 
 

@@ -75,6 +75,8 @@ class Elaborator(DataReader):
                 return self._product(node)
             case "pow":
                 return self._power(*node.args)
+            case "norm" if node.sub is None and self.scope.latest(Says.OTHER_NORM):
+                raise Unreadable("its norm may not be Euclidean")
             case "norm" | "inner" if node.sub is None or (
                 node.sub.text in (*_HILBERT, "") and not node.sub.args
             ):

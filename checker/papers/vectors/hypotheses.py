@@ -290,6 +290,10 @@ class ProblemBuilder:
                 except (Unreadable, SortError) as error:
                     self.problem.unread.append(str(error))
                     continue
+                if self.scope.latest(Says.REDEFINED, key=word):
+                    self.problem.unread.append(
+                        f"the text's own definition of {word.replace('_', ' ')}"
+                    )
                 shown = f"{name_of(unbracketed(d.body))}-" if d.body else ""
                 words = f"{name} is {shown}{word.replace('_', ' ').replace('lip', 'Lip')}"
                 for p in _meanings(objective, word, c):

@@ -32,12 +32,49 @@ _ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
 def read_prose(here: Reading) -> None:
     for mention in here.sentence.mentions:
         _listing(here, mention)
-    for read in (_draws, _changed_sample, _minimisers, _projection, _case_by_its_chance):
+    for read in (
+        _norm,
+        _own_definition,
+        _draws,
+        _changed_sample,
+        _minimisers,
+        _projection,
+        _case_by_its_chance,
+    ):
         read(here)
     if here.scopes.kind not in (Kind.PROOF, Kind.DEFINITION) and not here.sentence.says(
         "defines_property"
     ):
         _properties(here)
+
+
+def _norm(here: Reading) -> None:
+    """Where the text introduces its bars, they are Euclidean only if it says so."""
+    spellings = [m.formula.spelling for m in here.sentence.mentions if m.formula]
+    introduced = any(re.fullmatch(r"(\\\||\| \|) \\cdot (\\\||\| \|)", text) for text in spellings)
+    euclidean = here.sentence.says("euclidean") or any(
+        re.fullmatch(r"(ell|L) [_^] \{ 2 \}", x) for x in spellings
+    )
+    supposed = here.scopes.statement is not None or here.sentence.says("supposes")
+    if introduced and euclidean:
+        here.scope.withdraw(list(here.scope.all(Says.OTHER_NORM)))
+    elif introduced or (supposed and here.sentence.says("other_norm") and not euclidean):
+        here.declare(Says.OTHER_NORM, "", None)
+
+
+def _own_definition(here: Reading) -> None:
+    """Authors differ by a factor of 2 over these, so no alarm rests on one that they define."""
+    if here.scopes.kind == Kind.DEFINITION or here.sentence.says("defines_property"):
+        for word in ("strongly_convex", "smooth"):
+            if re.search(word.replace("_", "[- ]"), here.sentence.words):
+                here.declare(Says.REDEFINED, word, None)
+
+
+def _is_qualified(words: str) -> bool:
+    """Whether a clause that names a property has a word in it that was not understood."""
+    clauses = (c for c in re.split(r"[,.;:()]|\bthen\b", words) if phrases.says("property", c))
+    found = (word for clause in clauses for word in re.findall(r"non-\w+|[^\W\d]+", clause))
+    return not all(map(phrases.phrase("property_clause").fullmatch, found))
 
 
 def _listed(mention: Mention) -> Node | None:
@@ -123,6 +160,11 @@ def _minimisers(here: Reading) -> None:
         objective, space = mentions[k + 1], None
         if objective.says("over_set") and mentions[k + 2 :]:
             space = mentions[k + 2].node
+        if not phrases.phrase("after_objective").match(
+            (mentions[k + 2] if space else objective).after
+        ):
+            here.declare(Says.UNREAD, "", mention, word=f"where {name_of(mention.node)} is sought")
+            continue
         body = objective.node
         if body.head.kind != "symbol":  # the formula itself, in the one vector that has no meaning
             places = [
@@ -203,9 +245,26 @@ def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
 
 def _properties(here: Reading) -> None:
     sentence = here.sentence
-    if not sentence.says("property") or not (
-        sentence.mentions or sentence.says("not_convex") or sentence.says("loss")
-    ):
+    if not sentence.says("property"):
+        return
+    if sentence.says("drops_property"):
+        named_here = [word for word in ("convex", "smooth", "lipschitz") if word in sentence.words]
+        said = here.scope.all(Says.PROPERTY)
+        here.scope.withdraw([d for d in said if any(word in d.word for word in named_here)])
+    if not (sentence.mentions or sentence.says("loss")):
+        return
+    stretches = (
+        [sentence.mentions[0].before, *(m.after for m in sentence.mentions)]
+        if sentence.mentions
+        else [sentence.words]
+    )
+    if any(map(_is_qualified, stretches)):
+        if (
+            here.scopes.statement is not None
+            or sentence.says("supposes")
+            or "let " in sentence.words
+        ):
+            here.declare(Says.UNREAD, "", None, word="a property with a qualification")
         return
     named = [_subject(here, mention) for mention in sentence.mentions]
     words = sentence.mentions[0].before if sentence.mentions else sentence.words
@@ -252,8 +311,6 @@ def _plain_properties(
                     mention,
                     next((m.node for m in here.sentence.mentions if name_of(m.node) == key), None),
                 )
-        elif phrases.says("not_convex", words):
-            here.scope.withdraw([d for d in here.scope.all(Says.PROPERTY) if "convex" in d.word])
         else:
             for word in ("convex", "differentiable", "nonnegative"):
                 if phrases.says(f"is_{word}", re.sub(phrases.source("convex_set"), "", words)):

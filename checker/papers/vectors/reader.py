@@ -147,7 +147,15 @@ class Reading:
             until = min(until or math.inf, self.sentence.block.span.end)
         ends = min(origin.until, until or math.inf)
         said = Declaration(says, key, origin.offset, ends, subject, body, extra, word)
-        if says in (Says.VECTOR, Says.COUNT, Says.UNREAD, Says.LOSS, Says.ARBITRARY):
+        if says in (
+            Says.VECTOR,
+            Says.COUNT,
+            Says.UNREAD,
+            Says.LOSS,
+            Says.ARBITRARY,
+            Says.REDEFINED,
+            Says.OTHER_NORM,
+        ):
             same = [
                 d for d in self.scope.all(says, key=key) if (d.word, d.subject) == (word, subject)
             ]
