@@ -139,6 +139,7 @@ class Unread:
     names: frozenset[str]
     text: str
     origin: Origin
+    grave: bool = True  # if not, the words may only name a thing, as "let A be a solver" does
 
 
 _Said = TypeVar("_Said", Entry, Hypothesis, Unread)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Callable
 
-from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Doubt, Grounds, Kind, Role
@@ -19,6 +17,7 @@ from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integ
 from checker.papers.reading.claims import claim_of
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import Premises, is_scalar, names_in
+from checker.papers.reading.wording import about_the_sentence
 from checker.papers.steps.lines import Line, Problem
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
@@ -52,7 +51,7 @@ def line_of(
         raise Unreadable(f"{min(twice)} stands for two things in it")
     doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
     if not pinned:
-        doubts += [*_about_hypotheses(here, statement), *_about_the_sentence(here, mention, link)]
+        doubts += [*_about_hypotheses(here, statement), *about_the_sentence(here, mention, link)]
     else:
         doubts = [doubt for doubt in reader.doubts if reader.opaque and not doubt.grave]
         doubts += [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
@@ -133,33 +132,10 @@ def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
     """A hypothesis that names no symbol may narrow the problem, but hardly an identity."""
     names, scalar = names_in(statement.term), is_scalar(statement.goal)
     return [
-        Doubt(f"{said.text} was not understood", grave=bool(said.names) or not scalar)
+        Doubt(f"{said.text} was not understood", said.grave and (bool(said.names) or not scalar))
         for said in here.context.unread
         if said.names & names or (not said.names and (not scalar or statement.goal.op != "eq"))
     ]
-
-
-def _about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Doubt]:
-    """Whether the words around the link plainly assert it."""
-    sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
-    beside = " ".join(token.text for token in link.notes if token.kind == "prose").lower()
-    before, after = (
-        re.split("[,;:]", mention.before.rstrip(" ,:"))[-1],
-        re.split("[,;:.]", mention.after)[0],
-    )
-    shown = mention.formula is not None and mention.formula.display
-    if in_proof:
-        words = after if shown else f"{before} {after}"
-        denied = phrases.phrase("denies").search(f"{before} {after} {beside}")
-        denied = denied or re.search("contradict", sentence.words)
-    else:
-        words = f"{sentence.words} {beside}"
-        denied = phrases.phrase("denies").search(words)
-    word = denied[0] if denied else next(iter(phrases.unknown_words(words)), None)
-    doubts = [Doubt(f'with the word "{word}" it may not be asserted')] if word else []
-    if here.scopes.kind in (BlockKind.DEFINITION, BlockKind.ASSUMPTION):
-        doubts.append(Doubt("it stands in a definition"))
-    return doubts
 
 
 def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> bool:

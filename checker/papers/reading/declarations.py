@@ -36,6 +36,10 @@ _SETTING_BLOCKS = (BlockKind.DEFINITION, BlockKind.ASSUMPTION)
 def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> None:
     if previous and previous.defines and phrases.ends_with("characterises", mention.before):
         mention.mood = Mood.ASSERTED  # "take t = ..., for which ..."
+    if mention.mood == Mood.QUANTIFIED and mention.before.endswith("probability "):
+        names = frozenset(map(name_of, mention.subjects))
+        origin = here.scopes.of_condition(mention, is_range=True)
+        here.context.add(Unread(names, 'the word "probability"', origin))
     if mention.mood == Mood.QUANTIFIED and not mention.links:
         _introduce(
             here, mention, [node for node in mention.subjects if _is_plain_number(here, node)]
@@ -294,27 +298,3 @@ def _summands(node: Node) -> list[Node]:
     if node.kind in ("add", "sub", "neg"):
         return [part for arg in node.args for part in _summands(arg)]
     return [node]
-
-
-def note_unread_words(here: Passage) -> None:
-    """A hypothesis with a word in it that no phrase reads was not understood."""
-    sentence, scopes = here.sentence, here.scopes
-    whole = scopes.kind in (BlockKind.THEOREM, BlockKind.ASSUMPTION)
-    supposed = phrases.phrase("supposes").search(sentence.words)
-    clause = re.split(r",|\bthen\b", sentence.words[supposed.start() :])[0] if supposed else ""
-    unknown = phrases.unknown_words(sentence.words if whole else clause)
-    if unknown and (whole or scopes.kind != BlockKind.DEFINITION):
-        lasting = whole or not clause.startswith(("if", "when"))
-        origin = scopes.of_condition(None) if lasting else scopes.of_sentence(None)
-        here.context.add(Unread(frozenset(), f'the word "{unknown[0]}"', origin))
-    for mention in sentence.mentions:
-        names = frozenset(name_of(node) for node in mention.subjects if _is_atom(node))
-        if mention.mood.supposes and names and not mention.defines:
-            after = re.split(rf"[,.;:]|{phrases.source('asserts')}", mention.after)[0]
-            before = re.findall(r"\bprobability $", mention.before)
-            if unknown := [
-                *phrases.unknown_words(after),
-                *before * (mention.mood == Mood.QUANTIFIED),
-            ]:
-                origin = scopes.of_condition(mention, is_range=True)
-                here.context.add(Unread(names, f'the word "{unknown[0].strip()}"', origin))

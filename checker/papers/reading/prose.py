@@ -6,6 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from checker.papers.context import phrases
+from checker.papers.context.clauses import unread_word
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
@@ -258,7 +259,7 @@ def _about_the_loss(here: Passage) -> None:
         context.cast(Role.RANGE, Range(ZERO, ONE), origin)
     elif known is None and not sentence.says("derived_loss"):
         said = " ".join(m["said"] for m in phrases.phrase("says_of_loss").finditer(sentence.words))
-        if "$" in said or phrases.unknown_words(said) or sentence.says("kind_of_loss"):
+        if "$" in said or unread_word(said) or sentence.says("kind_of_loss"):
             context.cast(Role.RANGE, None, here.scopes.of_condition(None, is_range=True))
 
 

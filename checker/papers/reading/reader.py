@@ -15,7 +15,15 @@ from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
 from checker.papers.meaning.elaborator import Unreadable
 from checker.papers.pins import Pinned, Pins, Targets
-from checker.papers.reading import assertions, claims, declarations, extensions, learning, prose
+from checker.papers.reading import (
+    assertions,
+    claims,
+    declarations,
+    extensions,
+    learning,
+    prose,
+    wording,
+)
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.pinned import apply_pins
 from checker.papers.steps.lines import Line
@@ -70,7 +78,7 @@ class Reader:
             if not self._must_be_checked(mention):
                 declarations.read_formula(here, mention, previous)
             declarations.note_usage(here, mention)
-        declarations.note_unread_words(here)
+        wording.note_unread(here)
         for mention in mentions:
             yield from self._follow_pins(here, [mention])
             yield from self._mention(here, mention)

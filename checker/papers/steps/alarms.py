@@ -51,7 +51,8 @@ def verdict(line: Line, *, has_slip: bool) -> tuple[Verdict, str | None]:
     reason = reservation(line)
     if reason is None and not line.doubts:
         return Verdict.REFUTED, None
-    if reason is None and has_slip and is_evaluable(line.goal):
+    is_step = line.in_proof and not line.opaque
+    if reason is None and has_slip and (is_evaluable(line.goal) or is_step):
         return Verdict.UNSUPPORTED, None
     return Verdict.UNDECIDED if line.pinned else Verdict.SKIPPED, reason or line.doubts[0].text
 

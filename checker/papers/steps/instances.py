@@ -119,6 +119,8 @@ class Instance:
             return (*sample[: i - 1], *sample[i:])
         ends = self._shape.ranges.get(function)
         lo, hi = map(self.value, ends) if ends else (-1, 1)
+        if is_algorithm(function) and (in_order := tuple(sorted(arguments[0]))) != arguments[0]:
+            return self.apply(function, (in_order,))  # papers often assume that order is ignored
         if function.result == INTEGER:
             return self._rng.randint(lo, hi)
         if is_algorithm(function) and self._has_middle:
