@@ -33,6 +33,14 @@ from checker.trusted.terms import (
 EVENTS = ("relation", "and", "or", "exists", "forall", "such-that")
 
 
+def read_sign(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    if node.kind != "symbol" or node.sub is None or node.sup is not None or want != REAL:
+        return None
+    if reader.context.kind(node.text) != Kind.SIGNS:
+        return None
+    return setting.coordinate(variable(node.letter, setting.SIGNS), reader.term(node.sub, INTEGER))
+
+
 def read_average(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if want != REAL:
         return None
@@ -84,6 +92,10 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     """What the subscript of E names, or None if it names nothing but a distribution."""
     if script is None:
         return None
+    drawn = items(script.args[0] if script.text == "\\sim" else script)
+    signs = [x for x in drawn if reader.context.kind(x.text) == Kind.SIGNS]
+    if signs and (len(drawn) == 1 or is_listing(script)):
+        return {signs[0].letter: variable(signs[0].letter, setting.SIGNS)}
     if script.kind == "relation" and script.text == "\\sim":
         _check_law(reader, script.args[1])
         left = samples.as_point(reader, script.args[0])
@@ -160,6 +172,8 @@ def _may_be_random(reader: Elaborator, x: Term) -> bool:
 
 def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
     identical = reader.main_sample.identical
+    if x.sort == setting.SIGNS:
+        return expectation(x, setting.fair_signs(reader.size), body)
     if x.op == "index" and x.args[0] is main:  # one point of the sample is drawn again
         x, i = variable("w#9", POINT), x.args[1]
         body = substitute(body, {main: setting.replaced(main, i, x)})

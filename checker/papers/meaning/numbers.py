@@ -33,7 +33,7 @@ from checker.trusted.terms import (
 )
 
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
-_NO_NUMBERS = (Kind.VECTOR, Kind.SAMPLE, Kind.CLASS, Kind.RULE, Kind.FUNCTION)
+_NO_NUMBERS = (Kind.VECTOR, Kind.SAMPLE, Kind.CLASS, Kind.RULE, Kind.FUNCTION, Kind.SIGNS)
 
 
 def read_number(reader: Elaborator, node: Node, want: Sort) -> Term | None:
@@ -56,6 +56,8 @@ def read_number(reader: Elaborator, node: Node, want: Sort) -> Term | None:
             return _absolute(reader, node.args[0])
         case "symbol":
             return _symbol(reader, node, want)
+        case "apply" if len(node.args) == 2 and reader.context.kind(node.head.text) == Kind.SIGNS:
+            return reader.number(node.head) * reader.number(node.args[1])
         case "apply" if node.arguments:
             return _applied(reader, node)
     return None

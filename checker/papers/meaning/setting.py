@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from fractions import Fraction
 
 from checker.trusted.terms import (
     INTEGER,
@@ -23,6 +24,7 @@ from checker.trusted.terms import (
     iid,
     is_indicator,
     law_on,
+    number,
     replace,
     sample_of,
     subterms,
@@ -31,7 +33,7 @@ from checker.trusted.terms import (
 )
 
 POINT, RULE = abstract_set("Z"), abstract_set("Rules")
-SAMPLE = sample_of(POINT)
+SAMPLE, SIGNS = sample_of(POINT), sample_of(INTEGER)
 LAW = variable("P", law_on(POINT))
 LAWS = Function("P", (INTEGER,), law_on(POINT))  # for points that are only said to be independent
 WITHOUT = Function("without", (SAMPLE, INTEGER), SAMPLE)  # a sample with one point deleted
@@ -44,6 +46,10 @@ def joint_law(size: Term, identical: bool) -> Term:
     if identical:
         return iid(LAW, size)
     return bind("product", ANY_INDEX, size, call(LAWS, ANY_INDEX))
+
+
+def fair_signs(size: Term) -> Term:
+    return iid(apply("signs", number(Fraction(1, 2))), size)
 
 
 def replaced(sample: Term, i: Term, point: Term) -> Term:
@@ -63,7 +69,7 @@ def is_algorithm(function: Function) -> bool:
 
 
 def is_random(x: object) -> bool:
-    return isinstance(x, Term) and x.sort in (POINT, SAMPLE)
+    return isinstance(x, Term) and x.sort in (POINT, SAMPLE, SIGNS)
 
 
 def positions_in(*terms: Term) -> list[Term]:

@@ -50,6 +50,8 @@ def claim_of(here: Passage, reader: Elaborator, mention: Mention, link: Node, pi
     if link.text in ("\\lesssim", "\\gtrsim", "\\approx", "\\asymp"):
         raise Unreadable("it is an approximation")
     term = _relation(reader, _without_own_draws(here, link))
+    if any(x.sort == setting.SIGNS for x in variables(term)):
+        raise Unreadable("its random signs are not averaged")
     if reader.unaveraged & term.free:
         reader.doubt("an expectation in it leaves something random unaveraged")
     for ghost in (x for x in variables(term) if x.sort == SAMPLE):

@@ -28,6 +28,7 @@ RULES: tuple[Rule, ...] = (
     definitions.unfold,
     samples.read_sample,
     samples.read_point,
+    averages.read_sign,
     averages.read_average,
     losses.read_risk,
     losses.read_function,

@@ -71,12 +71,12 @@ def _listed(here: Passage, mention: Mention, name: Node | None, listing: Node) -
     if (
         first.sub.text != "1"
         or not last.sub.is_letter
-        or not (usual or here.sentence.says("random"))
+        or not (usual or here.sentence.says("random") or mention.says("fair_signs"))
     ):
         return False
     main = here.context.value(Role.SAMPLE)
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
-    if first.letter not in SPELLINGS["point"] and phrases.says("signs", mention.after):
+    if first.letter not in SPELLINGS["point"] and mention.says("fair_signs"):
         here.context.declare(first.text, Kind.SIGNS, origin)
         return True
     second = (

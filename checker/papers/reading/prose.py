@@ -70,6 +70,8 @@ def _names(here: Passage, mention: Mention) -> None:
         and here.scopes.kind == BlockKind.THEOREM
     ):
         here.name_size(symbol("size"), origin)  # "2n points": n is not the sample size
+    if node.kind == "symbol" and node.letter.islower() and mention.says("fair_signs"):
+        context.declare(node.text, Kind.SIGNS, origin)
     if not node.is_letter:
         return
     if mention.says("size"):

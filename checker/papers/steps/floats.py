@@ -60,6 +60,7 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "gt": lambda a, b: a > b and not _is_close(a, b),
     "index": lambda s, i: s[_position(s, i)],
     "update": lambda s, i, z: (*s[: _position(s, i)], z, *s[int(i) :]),
+    "signs": lambda p: [(1, p), (-1, 1 - p)],
     "pi": lambda: math.pi,
     "true": lambda: True,
     "false": lambda: False,

@@ -11,6 +11,7 @@ from checker.prover.tactics import Stuck, detach, fresh, linearly, parts_of, rou
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import (
+    ONE,
     ZERO,
     Term,
     absolute,
@@ -26,6 +27,8 @@ def _size(attempt: Attempt, term: Term) -> Term:
     """A crude bound on the absolute value of a term that is made of bounded losses."""
     if not any(not isinstance(x, Term) for x in term.free) and not term.loose:
         return absolute(term)
+    if term.op == "index":  # a random sign
+        return ONE
     if term.op in ("add", "sub"):
         return _size(attempt, term.args[0]) + _size(attempt, term.args[1])
     if term.op in ("neg", "abs", "E", "sup"):
