@@ -72,6 +72,7 @@ THEOREM_COUNTERMODEL = Budget(seconds=2.5, share=0.25)
 # A line of a paper. There may be hundreds, so one that nobody pinned gets a part of the limit.
 LINE = Budget(seconds=2.5, share=0.4)
 PINNED_LINE = Budget(seconds=math.inf, share=0.7)
+GIVEN_REASONS = Budget(seconds=2, share=0.4)  # those of a `by` pin, for a line about numbers
 LINE_METHOD = Budget(seconds=4, share=0.7)  # one way to prove it
 LINE_WITNESS = Budget(seconds=2, share=0.3)
 CONDITIONAL_LINE = Budget(seconds=0.6, share=0.2)

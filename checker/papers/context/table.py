@@ -56,6 +56,7 @@ class Role(StrEnum):
     STABILITY = "the stability"  # a Stability
     CONVENTION = "the convention"  # replace or remove
     CLASS = "the class"  # a RuleClass
+    MINIMISER = "a rule of least training risk"  # True
     LOSS_CLASS = "the class of losses"  # the text of its symbol
     RULES = "the sort of a rule"  # a Sort
     LOGARITHM = "the base of the logarithm"  # True, if the text gives it one

@@ -5,23 +5,17 @@ from __future__ import annotations
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, name_of, symbol
-from checker.papers.meaning import definitions, samples
+from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import Elaborator, Unreadable
-from checker.papers.meaning.setting import LAW, POINT, SAMPLE, coordinate
+from checker.papers.meaning.setting import POINT, SAMPLE
 from checker.trusted.terms import (
     INTEGER,
-    ONE,
     REAL,
     Function,
     Sort,
     Term,
     call,
-    expectation,
-    summation,
-    variable,
 )
-
-_TEST_POINT, _POSITION = variable("z#9", POINT), variable("j#9", INTEGER)
 
 
 def read_rule(reader: Elaborator, node: Node, want: Sort) -> Term | None:
@@ -141,7 +135,6 @@ def read_risk(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         rule = call(samples.algorithm_named(reader), sample)
     else:
         rule = samples.read_rule(reader, others[0])
-    loss, size = loss_named(reader), reader.size
-    risk = expectation(_TEST_POINT, LAW, call(loss, rule, _TEST_POINT))
-    total = summation(call(loss, rule, coordinate(sample, _POSITION)), _POSITION, ONE, size)
-    return {"risk": risk, "training risk": total / size, "gap": risk - total / size}[meaning]
+    risk = setting.risk(loss_named(reader), rule)
+    training = setting.training_risk(loss_named(reader), rule, sample, reader.size)
+    return {"risk": risk, "training risk": training, "gap": risk - training}[meaning]

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from checker.trusted.terms import (
     INTEGER,
+    ONE,
     REAL,
     TRUE,
     Function,
@@ -19,6 +20,7 @@ from checker.trusted.terms import (
     bind,
     call,
     equal,
+    expectation,
     for_all,
     has_size,
     iid,
@@ -28,6 +30,7 @@ from checker.trusted.terms import (
     replace,
     sample_of,
     subterms,
+    summation,
     variable,
     variables,
 )
@@ -40,6 +43,7 @@ WITHOUT = Function("without", (SAMPLE, INTEGER), SAMPLE)  # a sample with one po
 
 ANY_SAMPLE, ANY_INDEX = variable("S", SAMPLE), variable("i", INTEGER)
 ANY_POINT, NEW_POINT = variable("z", POINT), variable("w", POINT)
+_TEST_POINT, _POSITION = variable("z#9", POINT), variable("j#9", INTEGER)
 
 
 def joint_law(size: Term, identical: bool) -> Term:
@@ -58,6 +62,22 @@ def replaced(sample: Term, i: Term, point: Term) -> Term:
 
 def coordinate(sample: Term, i: Term) -> Term:
     return apply("index", sample, i)
+
+
+def risk(loss: Function, rule: Term) -> Term:
+    return expectation(_TEST_POINT, LAW, call(loss, rule, _TEST_POINT))
+
+
+def training_risk(loss: Function, rule: Term, sample: Term, size: Term) -> Term:
+    return summation(call(loss, rule, coordinate(sample, _POSITION)), _POSITION, ONE, size) / size
+
+
+def complexity(loss: Function, sample: Term, size: Term) -> Term:
+    """The empirical Rademacher complexity of the losses, with no absolute value and no factor 2."""
+    s, h = variable("s#9", SIGNS), variable("h#9", loss.domain[0])
+    signed = coordinate(s, _POSITION) * call(loss, h, coordinate(sample, _POSITION))
+    largest = bind("sup", h, summation(signed, _POSITION, ONE, size) / size)
+    return expectation(s, fair_signs(size), largest)
 
 
 def is_loss(function: Function) -> bool:

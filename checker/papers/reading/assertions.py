@@ -17,7 +17,7 @@ from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integ
 from checker.papers.reading.claims import claim_of
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import Premises, is_scalar, names_in
-from checker.papers.reading.wording import about_the_sentence
+from checker.papers.reading.wording import about_hypotheses, about_the_sentence
 from checker.papers.steps.lines import Line, Problem
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
@@ -130,12 +130,12 @@ def _about_symbols(
 
 def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
     """A hypothesis that names no symbol may narrow the problem, but hardly an identity."""
-    names, scalar = names_in(statement.term), is_scalar(statement.goal)
-    return [
-        Doubt(f"{said.text} was not understood", said.grave and (bool(said.names) or not scalar))
-        for said in here.context.unread
-        if said.names & names or (not said.names and (not scalar or statement.goal.op != "eq"))
-    ]
+    names, goal = names_in(statement.term), statement.goal
+    if not is_scalar(goal):
+        return about_hypotheses(here, names, of_problem=True)
+    named = about_hypotheses(here, names, of_problem=False)
+    general = [] if goal.op == "eq" else about_hypotheses(here, set(), of_problem=True)
+    return [*named, *(doubt._replace(grave=False) for doubt in general)]
 
 
 def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> bool:

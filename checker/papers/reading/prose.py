@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 def read_prose(here: Passage) -> None:
     if here.sentence.says("dependent"):
         here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
+    if here.sentence.says("minimiser"):
+        is_exact = not here.sentence.says("not_quite")
+        here.context.cast(Role.MINIMISER, is_exact, here.scopes.of_condition(None))
     if here.sentence.says("logarithm_base"):
         here.context.cast(Role.LOGARITHM, True, here.scopes.of_notation(None))
     is_open = not (here.context.lookup(Role.STABILITY) or here.context.lookup("beta"))

@@ -24,6 +24,7 @@ from checker.papers.reading import (
     prose,
     wording,
 )
+from checker.papers.reading.library_bounds import library_bound
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.pinned import apply_pins
 from checker.papers.steps.lines import Line
@@ -41,6 +42,7 @@ class Reader:
         asserting = {m.formula for s in self._sentences for m in s.mentions if _may_assert(m)}
         self._targets = Targets(pins, asserting.__contains__)
         self._pinned = Pinned()
+        self._lines: list[Line] = []
         self._opened: set[Block] = set()
 
     def read(self) -> Iterator[Found]:
@@ -69,8 +71,6 @@ class Reader:
         for mention in mentions:
             learning.read_sample(here, mention)
         prose.read_prose(here)
-        for read in extensions.SENTENCE_READERS:
-            read(here)
         for mention, previous in zip(mentions, [None, *mentions], strict=False):
             learning.read_range(here, mention)
             learning.read_stability(here, mention)
@@ -122,15 +122,17 @@ class Reader:
         if mention.taken or is_definition:
             what = "a definition" if is_definition else "part of the setting, or a hypothesis"
             return replace(site.result(Verdict.SKIPPED, f"it was read as {what}"), _asserted=False)
-        for read in extensions.LINK_READERS:
-            if (found := read(here, mention, link, node)) is not None:
-                return replace(found, pinned=pinned) if isinstance(found, Line) else found
+        claim = library_bound(here, mention, link, node, self._pinned, pinned=pinned)
         try:
             line = assertions.line_of(here, mention, link, node, self._pins.where, pinned=pinned)
         except Unreadable as error:
-            return _unread(site.result, str(error), pinned)
+            return claim or _unread(site.result, str(error), pinned)
+        if claim and line.opaque:
+            return claim
+        self._lines.append(line)
         reasons = self._targets.reasons(link)
-        return replace(line, cites=reasons.spans, theorems=reasons.names)
+        cited = (e for span in reasons.spans for e in self._lines[:-1] if span.holds(e.offset))
+        return replace(line, as_claim=claim, cited=tuple(cited), theorems=reasons.names)
 
 
 def _may_assert(mention: Mention) -> bool:

@@ -80,6 +80,15 @@ def note_unread(here: Passage) -> None:
                 _note(here, clause._replace(words=said[0]), scopes.of_condition(None))
 
 
+def about_hypotheses(here: Passage, names: set[str], *, of_problem: bool) -> list[Doubt]:
+    """What was not understood of these symbols, or of the learning problem."""
+    return [
+        Doubt(f"{said.text} was not understood", said.grave)
+        for said in here.context.unread
+        if said.names & names or (of_problem and not said.names)
+    ]
+
+
 def about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Doubt]:
     """Whether the words around the link plainly assert it."""
     sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF

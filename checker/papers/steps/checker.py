@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from checker.errors import InputError
 from checker.papers.steps import advice, alarms, gap_bounds, instances, methods, repairs
 from checker.papers.steps.lines import Line
 from checker.papers.steps.proofs import LineProver
@@ -34,14 +35,40 @@ class ProofChecker:
     def __init__(self, certify: bool) -> None:
         self._certify, self._prover = certify, LineProver(certify)
         self._unproved: list[Unproved] = []
+        self._seen: dict[int, Result] = {}
 
     def check(self, line: Line) -> Result:
-        if line.library_setting is not None:
-            return self._in_library_setting(line)
-        result = self._verdict(line)
+        for cited in line.cited:
+            self._recall(cited)
+        result = self._in_either_reading(line)
+        self._seen[line.offset] = result
         if not result.proved:
             self._unproved.append(Unproved(line, result.verdict in _ALARMS))
         return result
+
+    def _recall(self, cited: Line) -> None:
+        """A line that a pin gives as a reason may stand in another proof, or far back in this."""
+        known = self._seen.get(cited.offset)
+        if (known is None or known.proved) and self._prover.remember(cited):
+            return
+        self._unproved.append(Unproved(cited, known is not None and known.verdict in _ALARMS))
+
+    def _in_either_reading(self, line: Line) -> Result:
+        """A pinned setting comes first. Otherwise the library is asked of what is left open."""
+        claim = line if line.choice else line.as_claim
+        if claim is None or claim.choice is None:
+            return self._verdict(line)
+        direct = None if claim is line or claim.choice.is_pinned else self._verdict(line)
+        if direct is not None and (direct.proved or direct.verdict in _ALARMS):
+            return direct
+        try:
+            result = self._in_setting(claim, gap_bounds.claim_in_setting(claim, claim.choice))
+        except InputError as error:
+            if claim is not line:
+                return direct or self._verdict(line)
+            result = _unsettled(claim, f"it is no claim of the library's setting: {error}")
+        keeps_direct = direct is not None and result.verdict == Verdict.SKIPPED
+        return direct if direct and keeps_direct else replace(result, setting=claim.setting)
 
     def gave_up(self, line: Line) -> Result:
         self._unproved.append(Unproved(line, is_false=False))
@@ -69,12 +96,18 @@ class ProofChecker:
             return _unsettled(line, "; ".join(filter(None, ("no proof was found", reservation))))
         return self._failure(line, broken, reservation)
 
-    def _in_library_setting(self, line: Line) -> Result:
-        claim = gap_bounds.claim_in_setting(line)
-        with suppress(clock.OutOfTime), schedule.DOUBTFUL_CLAIM.limit():
-            if claim and (result := gap_bounds.decided(claim, self._certify, False)).proved:
+    def _in_setting(self, line: Line, claim: Claim) -> Result:
+        """Unless the setting is pinned, a bound may be true by a theorem that the library lacks."""
+        reservation = next((doubt.text for doubt in line.doubts), None)
+        is_pinned = line.choice is not None and line.choice.is_pinned
+        budget = schedule.DOUBTFUL_CLAIM if reservation else schedule.LINE_CLAIM
+        with suppress(clock.OutOfTime), budget.limit():
+            result = gap_bounds.decided(claim, self._certify, advise=not reservation)
+            is_settled = is_pinned or result.verdict == Verdict.REFUTED
+            if result.proved or (is_settled and not reservation):
                 return result
-        return _unsettled(line, f"it was not proved in the setting {line.library_setting}")
+        reasons = ("it was not proved from the library's theorems", reservation)
+        return _unsettled(line, "; ".join(filter(None, reasons)))
 
     def _of_claim(self, line: Line, claim: Claim) -> Result:
         reservation = next((doubt.text for doubt in line.doubts), None)

@@ -11,7 +11,7 @@ from checker.claims.reader import make_claim
 from checker.claims.verdicts import decide_claim
 from checker.errors import InputError
 from checker.papers.meaning import setting
-from checker.papers.steps.lines import Line
+from checker.papers.steps.lines import Choice, Line
 from checker.prover.goal_forms import ascending, is_evaluable
 from checker.results import Result
 from checker.trusted.statements.claims import Claim
@@ -28,26 +28,22 @@ from checker.trusted.statements.symbols import (
     N,
 )
 from checker.trusted.terms import (
-    INTEGER,
     ONE,
     ZERO,
     Term,
     body_at,
     call,
     equal,
-    expectation,
     functions_in,
     iid,
     is_indicator,
     make,
     substitute,
-    summation,
     variable,
     variables,
 )
 
-_SAMPLE, _POINT = variable("S#0", setting.SAMPLE), variable("z#0", setting.POINT)
-_POSITION = variable("j#0", INTEGER)
+_SAMPLE = variable("S#0", setting.SAMPLE)
 _STANDING = {DELTA > 0, ZERO < DELTA, DELTA < 1, N >= 1, N > 0, BETA >= 0, ZERO <= BETA, M > 0}
 
 
@@ -60,13 +56,11 @@ def _in_risks(line: Line) -> Term | None:
     if len(losses) != 1 or len(algorithms) != 1:
         return None
     rule = call(algorithms[0], _SAMPLE)
-    risk = expectation(_POINT, setting.LAW, call(losses[0], rule, _POINT))
-    total = summation(
-        call(losses[0], rule, setting.coordinate(_SAMPLE, _POSITION)), _POSITION, ONE, size
-    )
-    names = {risk: variable("R#0"), total / size: variable("Rhat#0")}
+    risk = setting.risk(losses[0], rule)
+    training = setting.training_risk(losses[0], rule, _SAMPLE, size)
+    names = {risk: variable("R#0"), training: variable("Rhat#0")}
     if line.names_gap:
-        names[risk - total / size] = variable("G#0")
+        names[risk - training] = variable("G#0")
 
     def folded(term: Term) -> Term:
         if term in names or not term.args or is_evaluable(term) or term.loose:
@@ -137,20 +131,25 @@ def claim_in(line: Line) -> Claim | None:
     return None
 
 
-def claim_in_setting(line: Line) -> Claim | None:
-    """For a line that is written in the symbols of a setting already, but for n, delta and M."""
+def claim_in_setting(line: Line, choice: Choice) -> Claim:
+    """For a line in the symbols of a setting, but for n, beta, delta and M. Raises `InputError`."""
     problem = line.problem
-    if problem.range is None or problem.chance is None:
-        return None
-    lo, hi = problem.range
-    roles = {problem.size: N, variable(problem.size.name): N, problem.chance: DELTA}
-    roles |= {hi: M} if hi.op == "var" and lo is ZERO else {}
-    terms = (line.goal, lo, hi, *line.statement.facts)
-    formula, lo, hi, *facts = (substitute(term, roles) for term in terms)
-    with suppress(InputError):
-        needed = [p for p in facts if p not in _STANDING]
-        return make_claim(formula, needed, loss=(lo, hi), setting=line.library_setting)
-    return None
+    roles = {problem.size: N, variable(problem.size.name): N, problem.chance or DELTA: DELTA}
+    if problem.stability is not None and problem.stability.op == "var":
+        roles[problem.stability] = BETA
+    if problem.range and problem.range[0] is ZERO and problem.range[1].op == "var":
+        roles[problem.range[1]] = M
+    formula, *facts = (substitute(term, roles) for term in (line.goal, *line.statement.facts))
+    if problem.stability is not None and problem.stability not in roles:
+        facts.append(equal(BETA, substitute(problem.stability, roles)))
+    lo, hi = (substitute(end, roles) for end in problem.range or (ZERO, ONE))
+    needed = [p for p in facts if p not in _STANDING]
+    convention = problem.convention if choice.is_pinned else "replace"
+    loss = (lo, hi) if problem.range else None
+    claim = make_claim(formula, needed, convention, loss, choice.algorithm, choice.setting)
+    if claim.loss is not None and loss is None:
+        raise InputError("its theorems need a range for the loss", "pin one with `loss 0, M`")
+    return claim
 
 
 def decided(claim: Claim, certify: bool, advise: bool) -> Result:

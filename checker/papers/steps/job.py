@@ -70,7 +70,7 @@ def _checked(checker: ProofChecker, line: Line, watch: Watch, stage: str) -> Res
             result = checker.check(line)
     except clock.OutOfTime:
         result = checker.gave_up(line)
-    return replace(result, setting=line.setting)
+    return result if result.setting and line.as_claim else replace(result, setting=line.setting)
 
 
 def _with_vectors(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from checker.papers.context.table import Doubt
-from checker.papers.layout import Site, Span
+from checker.papers.layout import Site
 from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import Term
 
@@ -31,6 +31,14 @@ class Problem(NamedTuple):
         return 2 * self.stability
 
 
+class Choice(NamedTuple):
+    """The setting or the algorithm of the library that a bound is about."""
+
+    setting: str | None
+    algorithm: str | None
+    is_pinned: bool
+
+
 @dataclass(frozen=True, kw_only=True)
 class Line:
     site: Site
@@ -46,9 +54,10 @@ class Line:
     names_gap: bool = False  # the text has one symbol for the difference of the two risks
     states_theorem: bool = False
     opaque: bool = False  # a part of it was read only as some number
-    library_setting: str | None = None  # if it has one, its goal is a claim in that setting
+    choice: Choice | None = None  # if it has one, its goal is a claim in that setting
+    as_claim: Line | None = None  # the same link, read in a setting of the library
     in_proof: bool = False
-    cites: tuple[Span, ...] = ()  # the lines that a pin gives as its reasons
+    cited: tuple[Line, ...] = ()  # the lines that a pin gives as its reasons
     theorems: tuple[str, ...] = ()  # and the theorems of the library
 
     @property

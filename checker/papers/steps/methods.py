@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from checker.papers.steps import (
     differences,
+    independence,
     instances,
     moments,
     outcomes,
@@ -51,6 +52,7 @@ PROOFS: tuple[Callable[[Attempt], Theorem | None], ...] = (
     tails.by_concentration,
     tails.by_inclusion,
     moments.by_moments,
+    independence.by_independence,
     differences.by_differences,
     random_signs.by_signs,
     suprema.by_each_rule,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from checker.papers.steps import differences, methods, suprema
 from checker.papers.steps.alarms import survey
 from checker.papers.steps.attempts import Attempt
 from checker.papers.steps.lines import Line
-from checker.prover import inequality, schedule
+from checker.prover import inequality, library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.methods import Depth
@@ -23,7 +24,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
-from checker.trusted.terms import Term, body_at, conjunction, conjuncts, subterms
+from checker.trusted.terms import Term, body_at, conjunction, conjuncts, subterms, variables
 from checker.trusted.verdicts import Written, judge
 from checker.workers import clock
 
@@ -43,9 +44,20 @@ class LineProver:
         budget = schedule.PINNED_LINE if line.pinned else schedule.LINE
         with suppress(Stuck, clock.OutOfTime), budget.limit():
             if is_evaluable(line.statement.term):
+                has_reasons = line.cited or line.theorems
+                with suppress(Stuck, clock.OutOfTime), schedule.GIVEN_REASONS.limit():
+                    if has_reasons and (result := self._about_samples(line)):
+                        return result
                 return self._about_numbers(line)
             return self._about_samples(line)
         return None
+
+    def remember(self, line: Line) -> bool:
+        """Whether it is proved. If so, the next lines may use it."""
+        with suppress(Stuck, clock.OutOfTime), schedule.LINE.limit():
+            self._proved.append(self._theorem(line, (), Depth.FULL))
+            return True
+        return False
 
     def follows(self, line: Line) -> bool:
         with suppress(Stuck, clock.OutOfTime), schedule.MENDED_LINE.limit():
@@ -89,7 +101,9 @@ class LineProver:
         is_vacuous = inequality.NO_POINT in result.notes and not line.pinned
         return result if result.proved and not is_vacuous else None
 
-    def _theorem(self, line: Line, unproved: Sequence[Theorem]) -> Theorem:
+    def _theorem(
+        self, line: Line, unproved: Sequence[Theorem], depth: Depth = Depth.FAIR
+    ) -> Theorem:
         problem, assumptions = line.problem, line.statement.facts
         facts = [kernel.assume(p) for p in assumptions]
         if problem.convention == "remove" and problem.stability is not None:
@@ -100,8 +114,10 @@ class LineProver:
                 )
             facts += self._memory[key]
         usable = [t for t in self._proved[-_EARLIER:] if t.hypotheses <= set(assumptions)]
+        usable += _named_theorems(line)
         if is_evaluable(line.goal):
-            return quantified_goals.prove_goal([*facts, *unproved], line.goal, Depth.FAIR)
+            given = usable if line.cited or line.theorems else []
+            return quantified_goals.prove_goal([*facts, *given, *unproved], line.goal, depth)
         ways = methods.FROM_LINES if unproved else methods.PROOFS
         attempt = Attempt(
             line.goal, tuple(facts), (*usable, *unproved), problem, ways, self._memory
@@ -159,6 +175,14 @@ class LineProver:
             _assumptions=statement.assumptions,
             _certificate=writer.certificate(proof) if self._certify else None,
         )
+
+
+def _named_theorems(line: Line) -> Iterator[Theorem]:
+    """Those that a pin gives as reasons, for all values of their symbols."""
+    for name in line.theorems:
+        theorem = library_lemmas.lemma(name)
+        if theorem is not None and all(isinstance(x, Term) for x in theorem.conclusion.free):
+            yield functools.reduce(kernel.generalise, variables(theorem.conclusion), theorem)
 
 
 def _has_value(attempt: Attempt, p: Term) -> Theorem:

@@ -8,10 +8,11 @@ from collections.abc import Callable
 from checker.papers.meaning.setting import POINT, SAMPLE, SIGNS, coordinate
 from checker.papers.steps.attempts import Attempt, lemma
 from checker.papers.steps.outcomes import Draw, averaged, draws_of, within
+from checker.papers.steps.suprema import equal_suprema
 from checker.prover.averages import coordinates
 from checker.prover.goal_forms import is_evaluable, outer_terms
 from checker.prover.scalars.methods import Depth
-from checker.prover.tactics import Stuck, fresh, routine, symmetric, transitive
+from checker.prover.tactics import Stuck, fresh, linearly, routine, symmetric, transitive
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import (
@@ -56,6 +57,8 @@ def _alike(attempt: Attempt, a: Term, b: Term) -> Theorem:
     if a.op not in BINDERS:
         return routine([_alike(attempt, *different[0])], equal(a, b), ("congruence",))
     x = fresh("x", a.data)
+    if a.op == "sup":
+        return equal_suprema(attempt, a, b, x, _alike(attempt, body_at(a, x), body_at(b, x)))
     inner = attempt.given(kernel.assume(range_guard(a, x)))
     return kernel.lift(_alike(inner, body_at(a, x), body_at(b, x)), x, a)
 
@@ -87,7 +90,10 @@ def _exchanged(attempt: Attempt, draws: list[Draw], body: Term, plain: Term) -> 
     mixed = body_at(body_at(law.conclusion.args[1], first), second)
     each = averaged(_alike(within(attempt, draws), body, mixed), draws[:2])
     for_signs = kernel.lift(transitive(each, symmetric(law)), s, draws[2][1])
-    return attempt.linearly([for_signs], equal(mean, law.conclusion.args[0]))
+    inner = kernel.lift(kernel.exchange(draws[1][1]), first, mean)
+    outside = transitive(inner, kernel.exchange(inner.conclusion.args[1]))
+    constant = kernel.linearity(for_signs.conclusion.args[1])
+    return linearly([outside, for_signs, constant], equal(mean, law.conclusion.args[0]))
 
 
 def by_signs(attempt: Attempt) -> Theorem | None:

@@ -14,6 +14,7 @@ from checker.prover.step_reports import readable
 from checker.trusted.terms import (
     BINDERS,
     COMPARISONS,
+    ONE,
     REAL,
     ZERO,
     SortError,
@@ -98,6 +99,9 @@ def _everywhere(
         return
     for k in range(len(term.args) - 1 if term.op in BINDERS else 0, len(term.args)):
         for arg in _everywhere(term.args[k], change, inside):
+            if term.op in ("pow", "div") and k == 1 and arg is ONE:
+                yield term.args[0]
+                continue
             with suppress(SortError):
                 yield make(term.op, (*term.args[:k], arg, *term.args[k + 1 :]), term.data)
 

@@ -58,6 +58,17 @@ def above_each(attempt: Attempt, top: Term) -> Theorem:
     return parts_of(detach(law, opened.close(attempt.solve(attempt.facts, opened.goal))))[0]
 
 
+def equal_suprema(attempt: Attempt, top: Term, other: Term, h: Term, alike: Theorem) -> Theorem:
+    """From the equality of their bodies at a rule h of which nothing is supposed."""
+    below = linearly(
+        [alike, kernel.specialise(above_each(attempt, top), h)], body_at(other, h) <= top
+    )
+    each, at_most = parts_of(detach(_law(other, top), kernel.generalise(below, h)))
+    below = linearly([alike, kernel.specialise(each, h)], body_at(top, h) <= other)
+    at_least = parts_of(detach(_law(top, other), kernel.generalise(below, h)))[1]
+    return linearly([at_most, at_least], apply("eq", top, other))
+
+
 def by_each_rule(attempt: Attempt) -> Theorem | None:
     goal = attempt.goal
     tops = [t for t in outer_terms(goal) if t.op == "sup" and t.data.kind == "set"]
