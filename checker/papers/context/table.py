@@ -35,6 +35,7 @@ class Kind(Enum):
     SIGNS = auto()  # independent fair signs, one for each point
     RULE = auto()
     CLASS = auto()
+    LAW = auto()  # a distribution, which need not be that of the sample
     VECTOR = auto()
     FUNCTION = auto()
     DEFINITION = auto()  # a Definition
@@ -48,6 +49,7 @@ class Role(StrEnum):
     SAMPLE = "the sample"  # a Sample
     SIZE = "the sample size"  # a name
     LAW = "the distribution"  # a letter
+    INDEPENDENCE = "independent data"  # True
     DEPENDENCE = "dependent data"  # True
     LOSS = "the loss"  # a name
     RANGE = "the range of the loss"  # a Range, or None if what was said of it was not understood

@@ -127,7 +127,8 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
 def _check_law(reader: Elaborator, law: Node) -> None:
     declared = reader.context.value(Role.LAW)
     plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
-    is_other = law.letter != (declared or law.letter) and law.letter not in SPELLINGS["law"]
+    is_usual = law.letter in SPELLINGS["law"] and not reader.context.kind(f"the law {law.letter}")
+    is_other = law.letter != (declared or law.letter) and not is_usual
     reader.laws.add(law.text)
     if not plain or samples.is_sample(reader, law) or is_other or len(reader.laws) > 1:
         raise Unreadable(f"{name_of(law)} is not the distribution of the sample")

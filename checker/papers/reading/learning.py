@@ -123,14 +123,16 @@ def _drawn(here: Passage, mention: Mention, law: Node) -> None:
     is_sample = samples.is_sample(reader, node) or (
         node.is_letter and law.sup is not None and law.sup.is_letter
     )
+    of_sample = is_sample or mention.taken or node.sub is not None
     if is_sample or samples.is_point(reader, node) or mention.taken:
         mention.taken = True
-        here.context.cast(Role.LAW, law.letter, origin)
+        here.name_law(law.letter, origin, of_sample=of_sample)
     if is_sample and here.context.lookup(Role.SAMPLE) is None:
         _name_sample(here, mention, Sample(node.text, "z"))
     elif is_sample:
         here.context.declare(node.text, Kind.SAMPLE, origin)
     if is_sample and law.sup is not None:
+        here.context.cast(Role.INDEPENDENCE, True, origin)
         here.name_size(law.sup, origin)
 
 

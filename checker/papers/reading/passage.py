@@ -46,6 +46,12 @@ class Passage:
             self.context.cast(Role.SIZE, name_of(node), origin)
             self.context.declare(name_of(node), Kind.INTEGER, origin, False)
 
+    def name_law(self, letter: str, origin: Origin, *, of_sample: bool) -> None:
+        """A second distribution is not that of the sample, unless the sample is drawn from it."""
+        self.context.declare(f"the law {letter}", Kind.LAW, origin)
+        if of_sample or self.context.lookup(Role.LAW) is None:
+            self.context.cast(Role.LAW, letter, origin)
+
     def name_class(self, rules: RuleClass, origin: Origin) -> None:
         """The rules of a finite class are numbered, so that a sum can run over them."""
         self.context.declare(rules.name, Kind.CLASS, origin)

@@ -105,6 +105,10 @@ class Premises:
             facts += [for_all(ANY_SAMPLE, p, size) for p in inside]
         if loss and algorithm:
             facts += self._stable(loss, algorithm)
+        if any(map(setting.is_over_sample, subterms(self._goal))):
+            self.notes.append(
+                ("independent points", _place(self._context.lookup(Role.INDEPENDENCE)))
+            )
         if values:
             facts += self._bounded(values)
         return list(dict.fromkeys(facts))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from typing import TYPE_CHECKING
 
 from checker.papers.context import phrases
@@ -31,8 +32,11 @@ if TYPE_CHECKING:
 
 
 def read_prose(here: Passage) -> None:
-    if here.sentence.says("dependent"):
+    is_qualified = any(mention.says("qualified_sample") for mention in here.sentence.mentions)
+    if here.sentence.says("dependent") or (is_qualified and not here.sentence.says("drawn_sample")):
         here.context.cast(Role.DEPENDENCE, True, here.scopes.of_condition(None))
+    elif here.sentence.says("independent") and here.scopes.kind != BlockKind.PROOF:
+        here.context.cast(Role.INDEPENDENCE, True, here.scopes.of_notation(None))
     if here.sentence.says("minimiser"):
         is_exact = not here.sentence.says("not_quite")
         here.context.cast(Role.MINIMISER, is_exact, here.scopes.of_condition(None))
@@ -77,10 +81,15 @@ def _names(here: Passage, mention: Mention) -> None:
         context.declare(node.text, Kind.SIGNS, origin)
     if not node.is_letter:
         return
-    if mention.says("size"):
+    if node.letter.islower() and not mention.links and mention.says("learnt"):
+        learnt = Node(
+            "apply", (symbol(f"{node.text}.learnt"), symbol(here.reader().main_sample.name))
+        )
+        here.define(Definition(node, learnt), here.scopes.of_condition(mention, is_range=True))
+    elif mention.says("size"):
         here.name_size(node, origin)
     elif mention.says("law") and not samples.is_sample(here.reader(), node):
-        context.cast(Role.LAW, node.letter, origin)
+        here.name_law(node.letter, origin, of_sample=here.sentence.says("drawn_sample"))
     elif (
         mention.says("names_algorithm")
         and node.letter.isupper()
@@ -175,6 +184,11 @@ def _stability(here: Passage, mention: Mention) -> None:
         if known and known.constant is variable(name):
             context.cast(Role.STABILITY, None, here.scopes.of_notation(mention))
         return
+    if entry and known and here.sentence.span.holds(entry.origin.offset):
+        limit = here.reader().attempt(node, REAL) if mention.says("largest_change") else None
+        if limit is not None and limit is not known.constant:
+            here.name_stability(Stability(known.constant, "of another quantity"), entry.origin)
+            return
     if node.kind == "times" and node.args[0].letter == context.value(Role.ALGORITHM, "A"):
         node = node.args[-1]  # "call $A$ $\\beta$-stable" is set as one formula
     if not mention.says("stability") or not mention.formula or node.letter in ("A", "S"):
@@ -236,7 +250,12 @@ def _range(here: Passage, mention: Mention) -> None:
             is_plain = lo and hi and not any(end.sub for end in node.args)
             here.context.cast(Role.RANGE, Range(lo, hi) if lo and hi and is_plain else None, origin)
     elif mention.says("upper_bound") and (hi := reader.attempt(node, REAL)):
-        here.bound_loss(hi, origin, signed=mention.says("signed"))
+        if not mention.says("between") or "zero" in mention.before:
+            here.bound_loss(hi, origin, signed=mention.says("signed"))
+            return
+        mentions = here.sentence.mentions
+        lo = reader.attempt(mentions[mentions.index(mention) - 1].node, REAL)
+        here.context.cast(Role.RANGE, lo and Range(lo, hi), origin)
 
 
 def _other_bound(here: Passage, mention: Mention) -> None:
@@ -255,9 +274,13 @@ def _other_bound(here: Passage, mention: Mention) -> None:
 def _about_the_loss(here: Passage) -> None:
     """If the text says something of the loss that was not understood, no default range is used."""
     sentence, context, origin = here.sentence, here.context, here.scopes.of_notation(None)
-    if not sentence.says("loss"):
+    if not (sentence.says("loss") or sentence.says("kind_of_loss")):
         return
     known = context.lookup(Role.RANGE)
+    if known and known.origin.grounds != Grounds.PIN and sentence.says("new_loss"):
+        headings = here.document.headings  # a range from another section is that of another loss
+        is_near = bisect(headings, known.origin.offset) == bisect(headings, sentence.span.end - 1)
+        known = known if is_near else None
     if sentence.says("nonnegative"):
         context.cast(Role.NONNEGATIVE, True, origin)
     if sentence.says("zero_one") and known is None:

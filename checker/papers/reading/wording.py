@@ -62,6 +62,11 @@ def note_unread(here: Passage) -> None:
     scopes, supposes = here.scopes, here.sentence.says("supposes")
     if scopes.kind == BlockKind.DEFINITION:
         return
+    for mention in (m for m in here.sentence.mentions if m.says("exists")):
+        names = frozenset(name_of(node.head) for node in mention.subjects)
+        here.context.add(
+            Unread(names, "that it is claimed for some value", scopes.of_condition(None))
+        )
     asserts = any(m.links and not (m.taken or m.defines) for m in here.sentence.mentions)
     for clause in clauses_of(here.sentence):
         if scopes.kind in _HYPOTHESES and clause.part in (*_SUPPOSING, Part.STATEMENT):
@@ -78,6 +83,8 @@ def note_unread(here: Passage) -> None:
                 _note(here, clause, scopes.of_sentence(None))
             elif said := phrases.phrase("property_of").search(clause.words):
                 _note(here, clause._replace(words=said[0]), scopes.of_condition(None))
+            elif phrases.says("about_the_algorithm", clause.words):
+                _note(here, clause, scopes.of_condition(None), grave=False)
 
 
 def about_hypotheses(here: Passage, names: set[str], *, of_problem: bool) -> list[Doubt]:

@@ -27,7 +27,7 @@ from checker.prover.tactics import (
     together,
 )
 from checker.trusted.kernel import RuleError, Theorem
-from checker.trusted.terms import Lambda, Sort, SortError, Term, abstract_set, variables
+from checker.trusted.terms import TRUE, Lambda, Sort, SortError, Term, abstract_set, variables
 from checker.workers import clock
 
 
@@ -102,5 +102,5 @@ def lemma(role: str, space: Sort | None = None, **meanings: Term | Lambda) -> Th
     """The library's theorem for a role, for this space of points and these parameters."""
     theorem = library_lemmas.in_role(role)
     if theorem is None:
-        raise LookupError(f"the library has no theorem for {role}")
+        raise Stuck(TRUE)
     return instance(over_set(theorem, {abstract_set("Z"): space} if space else {}), **meanings)

@@ -128,7 +128,8 @@ def _of_relation(p: Term) -> Iterator[Repair]:
         for k in (1, 0):
             for side in _everywhere(p.args[k], change, inside):
                 yield Repair(apply(p.op, *((p.args[0], side) if k else (side, p.args[1]))), is_slip)
-    yield from (Repair(apply(op, *p.args), False) for op in _OTHER_RELATIONS.get(p.op, ()))
+    turned = (apply(op, *p.args) for op in _OTHER_RELATIONS.get(p.op, ()))
+    yield from (Repair(other, not is_evaluable(p)) for other in turned)
     yield from (Repair(apply(p.op, p.args[0], side), False) for side in scaled(p.args[1]))
     if is_evaluable(p.args[1]) and p.op != "eq":
         yield from (Repair(apply(p.op, p.args[0], p.args[1] + x), False) for x in letters)
