@@ -46,7 +46,9 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
         )
     if mention.taken or not mention.links:
         return
-    first = mention.links[0][1]
+    first, last = mention.links[0][1], mention.links[-1][1]
+    if last.text == "=:" and not mention.mood.supposes:
+        _name_the_end(here, mention, last)
     if first.text == "\\in" and _membership(here, mention, first.args[1]):
         mention.taken = True
     elif first.text == "\\to" and first.args[0].kind == "such-that":
@@ -57,6 +59,18 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
         _define(here, mention)
     elif _is_supposed(here, mention, previous):
         suppose(here, mention)
+
+
+def _name_the_end(here: Passage, mention: Mention, link: Node) -> None:
+    """`... =: c_i`. A symbol that has a role already is equated with that end, not defined anew."""
+    body, pattern = link.args
+    if not _is_pattern(here, pattern, body):
+        return
+    origin = here.scopes.of_condition(mention)
+    if _has_role(here, name_of(pattern)):
+        add_hypothesis(here, link._replace(args=(pattern, body)), here.scopes.of_value(mention))
+    else:
+        here.define(Definition(pattern, body), origin)
 
 
 def _is_plain_number(here: Passage, node: Node) -> bool:

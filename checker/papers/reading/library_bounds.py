@@ -23,7 +23,11 @@ _RISKS = {"R", "Rhat", "G"}
 
 def _choice(here: Passage, pins: Pinned, quantities: Quantities) -> Choice | None:
     if pins.algorithm or pins.setting:
-        return Choice(*(said and said.value for said in (pins.setting, pins.algorithm)), True)
+        return Choice(
+            pins.setting.value if pins.setting else None,
+            pins.algorithm.value if pins.algorithm else None,
+            True,
+        )
     found = quantities.found
     name = next((SETTINGS[name] for name in SETTINGS if name in found), None)
     is_learnt = any(rule.args for rule in quantities.rules)

@@ -82,9 +82,7 @@ def _names(here: Passage, mention: Mention) -> None:
     if not node.is_letter:
         return
     if node.letter.islower() and not mention.links and mention.says("learnt"):
-        learnt = Node(
-            "apply", (symbol(f"{node.text}.learnt"), symbol(here.reader().main_sample.name))
-        )
+        learnt = Node("apply", (node, symbol(here.reader().main_sample.name)))
         here.define(Definition(node, learnt), here.scopes.of_condition(mention, is_range=True))
     elif mention.says("size"):
         here.name_size(node, origin)

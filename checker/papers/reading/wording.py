@@ -83,8 +83,8 @@ def note_unread(here: Passage) -> None:
                 _note(here, clause, scopes.of_sentence(None))
             elif said := phrases.phrase("property_of").search(clause.words):
                 _note(here, clause._replace(words=said[0]), scopes.of_condition(None))
-            elif phrases.says("about_the_algorithm", clause.words):
-                _note(here, clause, scopes.of_condition(None), grave=False)
+        if scopes.kind is None and phrases.says("about_the_algorithm", clause.words):
+            _note(here, clause, scopes.of_condition(None), grave=False)
 
 
 def about_hypotheses(here: Passage, names: set[str], *, of_problem: bool) -> list[Doubt]:

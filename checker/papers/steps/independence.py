@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from checker.papers.meaning.setting import POINT, SAMPLE, coordinate
 from checker.papers.steps.attempts import Attempt, lemma
 from checker.prover.averages import coordinates
@@ -49,7 +51,7 @@ def _factored(attempt: Attempt, mean: Term) -> Theorem:
     each, as_sum = _as_sum(attempt, body.args[0], sample)
     total, (j, z) = as_sum.conclusion.args[1], each[0]
     inside = routine([as_sum], equal(body, replace(body, {body.args[0]: total})), ("congruence",))
-    space = {"n": joint.args[0], "P": coordinates.as_function(joint)}
+    space: dict[str, Any] = {"n": joint.args[0], "P": coordinates.as_function(joint)}
     if body.op == "pow":
         law = lemma("variance_of_a_sum", POINT, f=each, **space)
     else:
