@@ -103,7 +103,10 @@ class Premises:
             size = has_size(ANY_SAMPLE, reader.size)
             inside = (between(1, call(f, ANY_SAMPLE), reader.class_size) for f in algorithms)
             facts += [for_all(ANY_SAMPLE, p, size) for p in inside]
-        if loss and algorithm:
+        named = self._context.value(Role.ALGORITHM)
+        if algorithm and named and algorithm.name[0].isupper() and algorithm.name[0] != named[0]:
+            reader.doubt(f"only {named} is said to be stable, and not {algorithm.name}")
+        elif loss and algorithm:
             facts += self._stable(loss, algorithm)
         if any(map(setting.is_over_sample, subterms(self._goal))):
             self.notes.append(

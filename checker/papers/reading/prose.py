@@ -81,7 +81,7 @@ def _names(here: Passage, mention: Mention) -> None:
         context.declare(node.text, Kind.SIGNS, origin)
     if not node.is_letter:
         return
-    if node.letter.islower() and not mention.links and mention.says("learnt"):
+    if node.letter in SPELLINGS["rule"] and not mention.links and _is_learnt(mention):
         learnt = Node("apply", (node, symbol(here.reader().main_sample.name)))
         here.define(Definition(node, learnt), here.scopes.of_condition(mention, is_range=True))
     elif mention.says("size"):
@@ -95,6 +95,10 @@ def _names(here: Passage, mention: Mention) -> None:
         and (here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before))
     ):
         context.cast(Role.ALGORITHM, name_of(node), origin)
+
+
+def _is_learnt(mention: Mention) -> bool:
+    return mention.says("learnt") and not mention.says("not_learnt")
 
 
 def _class(here: Passage, mention: Mention) -> None:

@@ -62,18 +62,20 @@ def note_unread(here: Passage) -> None:
     scopes, supposes = here.scopes, here.sentence.says("supposes")
     if scopes.kind == BlockKind.DEFINITION:
         return
-    for mention in (m for m in here.sentence.mentions if m.says("exists")):
+    asserts = any(m.links and not (m.taken or m.defines) for m in here.sentence.mentions)
+    for mention in (m for m in here.sentence.mentions if asserts and m.says("exists")):
         names = frozenset(name_of(node.head) for node in mention.subjects)
         here.context.add(
             Unread(names, "that it is claimed for some value", scopes.of_condition(None))
         )
-    asserts = any(m.links and not (m.taken or m.defines) for m in here.sentence.mentions)
     for clause in clauses_of(here.sentence):
         if scopes.kind in _HYPOTHESES and clause.part in (*_SUPPOSING, Part.STATEMENT):
             grave = supposes or scopes.kind == BlockKind.ASSUMPTION
             _note(here, clause, scopes.of_condition(None), grave=grave)
         elif clause.part == Part.SUPPOSITION and here.sentence.says("assumes"):
             _note(here, clause, scopes.of_condition(None))
+        elif clause.part == Part.SUPPOSITION and not here.sentence.mentions:
+            _note(here, clause, scopes.of_condition(None), grave=False)
         elif clause.part == Part.SUPPOSITION:
             _note_introduction(here, clause)
         elif clause.part == Part.CONDITION and asserts and (supposes or _subjects(clause)):

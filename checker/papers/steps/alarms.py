@@ -1,8 +1,8 @@
 """The one policy for alarms: what may be said of a line that a confirmed instance breaks.
 
 - `refuted`: the instance meets every hypothesis in scope, and all of them were understood.
-- `unsupported`: some part was read only as a number, or has no stated range, but the line fails
-  wherever it was tried, and changing one constant, sign or exponent makes it follow.
+- `unsupported`: some part was read only as a number, has no stated range, or was introduced in
+  words that were not read; but changing one constant, sign or exponent makes the line follow.
 - Otherwise the line is `skipped`. What was only assumed never raises an alarm.
 """
 
