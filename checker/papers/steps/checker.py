@@ -65,10 +65,11 @@ class ProofChecker:
             result = self._in_setting(claim, gap_bounds.claim_in_setting(claim, claim.choice))
         except InputError as error:
             if claim is not line:
-                return direct or self._verdict(line)
+                return self._verdict(line) if direct is None else direct
             result = _unsettled(claim, f"it is no claim of the library's setting: {error}")
-        keeps_direct = direct is not None and result.verdict == Verdict.SKIPPED
-        return direct if direct and keeps_direct else replace(result, setting=claim.setting)
+        if direct is not None and result.verdict == Verdict.SKIPPED:
+            return direct
+        return replace(result, setting=claim.setting)
 
     def gave_up(self, line: Line) -> Result:
         self._unproved.append(Unproved(line, is_false=False))

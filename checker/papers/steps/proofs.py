@@ -46,7 +46,7 @@ class LineProver:
             if is_evaluable(line.statement.term):
                 has_reasons = line.cited or line.theorems
                 with suppress(Stuck, clock.OutOfTime), schedule.GIVEN_REASONS.limit():
-                    if has_reasons and (result := self._about_samples(line)):
+                    if has_reasons and (result := self._about_samples(line)) is not None:
                         return result
                 return self._about_numbers(line)
             return self._about_samples(line)
