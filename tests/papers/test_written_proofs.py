@@ -86,3 +86,28 @@ def test_a_matrix_in_one_section_does_not_hide_a_number_in_another(last):
 def test_what_is_assumed_of_one_rule_is_not_assumed_of_all(last):
     assumption = r"\begin{assumption} $2J(g^*) = 0$. \end{assumption}"
     assert not last(proof(r"\mathbb E\,J(g_T) \le 0", setting=SETTING + assumption)).proved
+
+
+SIGNS = r"""
+Let $\mathcal G$ be a class of functions with values in $[0,1]$. Draw $S=(z_1,\dots,z_m)$ and
+$S'=(z_1',\dots,z_m')$ i.i.d., and let $\tau_1,\dots,\tau_m$ be independent uniform signs.
+"""
+LARGEST = r"\sup_{g\in\mathcal G}\frac1m\sum_{j=1}^m"
+MEANS = r"Let $Y_1,\dots,Y_m$ be i.i.d. random variables in $[0,1]$. Put $a = \mathbb E[Y_1]$. "
+
+
+@pytest.mark.parametrize(
+    ("setting", "line"),
+    [
+        (
+            SIGNS,
+            rf"\mathbb E_{{S,S'}}[{LARGEST}(g(z_j')-g(z_j))] "
+            rf"= \mathbb E_{{S,S',\tau}}[{LARGEST}\tau_j(g(z_j')-g(z_j))]",
+        ),
+        (MEANS, r"\mathbb E[(\sum_{j=1}^m (Y_j - a))^2] = m\,\mathrm{Var}(Y_1)"),
+        (SETTING, r"\Pr[W(T) \ge \mathbb E W(T) + t] \le e^{-2t^2/\sum_{j=1}^k (2s+K/k)^2}"),
+    ],
+    ids=["signs", "variance", "squares"],
+)
+def test_steps_that_rest_on_independence(last, setting, line):
+    assert last(proof(line, setting=setting)).proved

@@ -47,6 +47,11 @@ def by_concentration(attempt: Attempt) -> Theorem | None:
     chance, (small, large, _) = chances[0], sides
     if not is_evaluable(replace(attempt.goal, {chance: ZERO})):
         return None
+    constant_sums = [t for t in outer_terms(attempt.goal) if t.op == "sum" and not t.args[-1].loose]
+    if constant_sums:  # the sum of equal c_i^2, before it is simplified
+        closed = kernel.linearity(constant_sums[0])
+        simpler = replace(attempt.goal, {constant_sums[0]: closed.conclusion.args[1]})
+        return routine([closed, attempt.prove(simpler)], attempt.goal, ("congruence",))
     from_above = chance in outer_terms(small)
     fact = _upper_bound(attempt, chance) if from_above else _lower_bound(attempt, chance)
     bound = fact.conclusion.args[from_above]
