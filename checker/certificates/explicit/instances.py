@@ -98,7 +98,11 @@ class Instances:
         atoms = dict.fromkeys(atom for known in self.known for atom in atoms_of(known.statement))
         for atom in atoms:
             if atom.op == "eq" and atom.args[0].sort.kind == "sample":
-                self.add(fact("extensionality", *atom.args))
+                # A sample of integers may be compared with a vector, whose sort accepts both.
+                first, second = atom.args
+                if not first.sort.accepts(second.sort):
+                    first, second = second, first
+                self.add(fact("extensionality", first, second))
         self.add_congruences()
 
     def add_readings(self) -> None:
