@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checker.claims.routes import Route, composed, interpreted, reaches, routes_from
 from checker.claims.settings_index import Backed, SettingsIndex
 from checker.language.records import Family, Remark, Trial
-from checker.prover.tactics import assumed, detach, parts_of, together
+from checker.prover.tactics import parts_of, together
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.claims import Claim
@@ -16,7 +16,7 @@ from checker.trusted.statements.examples import Count, Example
 from checker.trusted.statements.settings import Interpretation, Setting
 from checker.trusted.statements.statement import Unconfirmed
 from checker.trusted.statements.symbols import HIGHEST_LOSS, LOWEST_LOSS
-from checker.trusted.terms import REAL, SortError, Term, conjuncts, substitute, variable, variables
+from checker.trusted.terms import REAL, SortError, Term, substitute, variable, variables
 from checker.trusted.witnesses.cells_and_coins import BIAS
 
 _ENDS = (LOWEST_LOSS, HIGHEST_LOSS)
@@ -64,8 +64,14 @@ def _concluded(law: Theorem, facts: list[Theorem]) -> list[Theorem]:
     if law.conclusion.op != "implies":
         return parts_of(law)
     known = {fact.conclusion: fact for fact in facts}
-    needed = conjuncts(law.conclusion.args[0])
-    return parts_of(detach(law, *(known.get(p) or assumed([p])[0] for p in needed)))
+
+    def met(p: Term) -> Theorem:
+        """Part for part, since an interpretation may leave assumptions nested or repeated."""
+        if p.op == "and":
+            return kernel.conjoin(tuple(map(met, p.args)))
+        return known.get(p) or kernel.assume(p)
+
+    return parts_of(kernel.modus_ponens(law, met(law.conclusion.args[0])))
 
 
 def _range_values(ours: Sequence[Term], claimed: Sequence[Term]) -> dict[str, Term] | None:

@@ -7,6 +7,7 @@ import pytest
 
 import checker
 from checker.claims.counterexamples import Hunt
+from checker.claims.families import candidates_for
 from checker.claims.settings_index import index_of
 from checker.claims.theorems import theorems_for
 from checker.language.reader import block_trees
@@ -134,3 +135,9 @@ def test_settings_are_listed_with_their_symbols_and_so_are_the_axioms():
     assert {"R", "Rhat", "G", "beta"} <= {*listed["setting", "--setting uniform-stability"].symbols}
     assert "mu" in listed["algorithm", "--algorithm strongly-convex"].symbols
     assert listed["axiom", "1 + x <= exp(x)"].name == "exp_above_tangent"
+
+
+def test_every_example_that_reaches_uniform_stability_has_its_theorem():
+    candidates = candidates_for(SETTINGS["replace"], index_of(None))
+    assert any(candidate.route.inclusions for candidate in candidates)
+    assert all(candidate.theorem().conclusion.op == "and" for candidate in candidates)
