@@ -12,6 +12,7 @@ from checker.papers.layout import Site
 from checker.papers.steps.lines import Line
 from checker.papers.vectors.lines import VectorLine
 from checker.results import EXIT_CODES, Result, Verdict
+from checker.trusted.terms import Term
 from checker.workers import clock
 from checker.workers.jobs import Watch
 
@@ -83,7 +84,10 @@ def _with_vectors(
     if isinstance(step.otherwise, Result):
         return step.otherwise
     result = _checked(checker, step.otherwise, watch, stage)
-    if EXIT_CODES[result.verdict] == 1 and not step.otherwise.pinned:
+    is_bare = step.otherwise.opaque or all(
+        isinstance(x, Term) and x.sort.is_number for x in step.otherwise.goal.free
+    )
+    if EXIT_CODES[result.verdict] == 1 and is_bare and not step.otherwise.pinned:
         # Read as bare numbers, norms and gradients lose what ties them together.
         return step.site.result(
             Verdict.SKIPPED, "no proof was found, and no slip that one change mends"
