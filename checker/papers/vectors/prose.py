@@ -97,7 +97,7 @@ def _listing(here: Reading, mention: Mention) -> None:
             here.declare(Says.FIRST_STEP, "", mention, body=first)
     elif first.kind == "symbol" and last.sub is not None and last.sub.is_letter:
         here.declare(Says.COUNT, last.sub.text, mention)
-        if here.sentence.says("fair_signs") and first.letter in ("sigma", "epsilon", "varepsilon"):
+        if here.sentence.says("signs") and first.letter in ("sigma", "epsilon", "varepsilon"):
             here.declare(Says.SIGNS, first.text, mention)
         elif symbols.is_point(here.scope, first) or symbols.is_function(here.scope, first):
             here.declare(
