@@ -30,6 +30,6 @@ def test_each_case_gets_its_verdict_and_its_slip(name):
 
 def test_only_a_claim_on_the_leave_one_out_risk_assumes_stable_shorter_rules():
     plain = checker.claim("E[G] <= 2*beta", stability="remove", timeout=AMPLE)
-    assert plain.read_as == "E[G] <= 2*beta, under remove-one stability, for a loss in [0, 1]"
+    assert plain.read_as == "E(G) <= 2*beta, under remove-one stability, for a loss in [0, 1]"
     left_out = checker.claim("E[R - Rloo] <= beta", stability="remove", timeout=AMPLE)
     assert "shorter sample" in left_out.read_as
