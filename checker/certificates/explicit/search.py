@@ -35,11 +35,12 @@ _MOST_CUTS = 12
 def explicit_proof(premises: Sequence[Term], goal: Term) -> dict[str, Any] | None:
     """A proof that the kernel accepts, if one is found."""
     search = _Search()
-    for known in search.selections([*premises, negation(goal)]):
-        with suppress(NoProof, RuleError):
-            proof = stored(premises, goal, search.close(known, {}))
-            ExplicitProof(premises, goal, proof).check()
-            return proof
+    with suppress(NoProof):  # choosing the facts may itself use up the oracle's questions
+        for known in search.selections([*premises, negation(goal)]):
+            with suppress(NoProof, RuleError):
+                proof = stored(premises, goal, search.close(known, {}))
+                ExplicitProof(premises, goal, proof).check()
+                return proof
     return None
 
 
