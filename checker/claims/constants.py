@@ -12,12 +12,13 @@ from checker.claims.covers import Cover
 from checker.claims.floats import value_at
 from checker.claims.search import Inquiry, Proved
 from checker.claims.settings_index import SettingsIndex
+from checker.claims.tail_bounds import TailBound
 from checker.prover import schedule
 from checker.prover.rates import CONSTANTS
 from checker.prover.tactics import Stuck
 from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.definedness import defined
-from checker.trusted.terms import number
+from checker.trusted.terms import number, subterms
 from checker.workers import clock
 
 _FOR_MEANS = (10, 1000, 10**6)  # samples cannot screen these, so only a few are tried
@@ -30,27 +31,42 @@ class Explicit(NamedTuple):
     proved: Proved
 
 
+def _difficulty(bound: TailBound) -> tuple[bool, int]:
+    """A rate needs no sharp theorem, and a plain one is far easier to compare with."""
+    curved = [
+        t for t in subterms(*bound.kept) if t.op in ("log", "exp", "sqrt", "pow", "min", "max")
+    ]
+    return bound.is_cited, len(curved)
+
+
 def _one_theorem_each(inquiries: dict[int, Inquiry]) -> Iterator[tuple[int, list[Cover]]]:
     """Each theorem with the least constant at which it seems enough: the simplest uncited first."""
     coverings = {c: i.covering(i.tail) for c, i in reversed(inquiries.items()) if i.tail}
     if not coverings or not all(covering.is_usable for covering in coverings.values()):
         return
     largest = next(iter(coverings.values()))
-    bounds = sorted((b for b in largest.bounds if not b.in_tail_form), key=lambda b: b.is_cited)
-    for edges, bound in itertools.product((False, True), bounds):
+    bounds = sorted((b for b in largest.bounds if not b.in_tail_form), key=_difficulty)
+
+    def constants_for(bound: TailBound, edges: bool) -> list[int]:
         enough = []
         for constant, covering in coverings.items():
-            cover = Cover((bound,), edges)
             if covering.level is not bound.level:
                 break  # the constant is in the level, which the bound was fitted to
-            if next(covering.gaps(cover, inquiries[constant].places), None):
+            if next(covering.gaps(Cover((bound,), edges), inquiries[constant].places), None):
                 break
-            enough.append((constant, [cover]))
+            enough.append(constant)
         # The least constant that the samples allow is often just too small, or too tight to prove.
         # With the edges, one that is too small may pass as well, because at each sampled point
         # where it fails the range of the loss is enough.
         roomy = enough[::-1][2 if edges else 1 :: 2][:2] or enough[:1]
-        yield from (pair for pair in roomy if not edges or pair[0] <= _PLAUSIBLE)
+        return [constant for constant in roomy if not edges or constant <= _PLAUSIBLE]
+
+    for edges in (False, True):
+        for _, alike in itertools.groupby(bounds, _difficulty):
+            # A theorem that needs a large constant often fails beyond the sampled points.
+            options = [(c, bound) for bound in alike for c in constants_for(bound, edges)]
+            for constant, bound in sorted(options, key=lambda option: option[0]):
+                yield constant, [Cover((bound,), edges)]
 
 
 def _is_defined_throughout(inquiry: Inquiry) -> bool:
@@ -84,6 +100,6 @@ def explicit_constant(claim: Claim, index: SettingsIndex, certify: bool) -> Expl
         yield from ((c, None) for c, inquiry in inquiries.items() if not inquiry.gaps)
 
     for constant, covers in itertools.islice(attempts(), _ATTEMPTS):
-        with suppress(Stuck, clock.OutOfTime), schedule.ONE_CONSTANT.limit():
+        with suppress(Stuck, clock.OutOfTime), schedule.CONSTANT_OF_CLAIM.limit():
             return Explicit(constant, inquiries[constant], inquiries[constant].prove(covers))
     return None

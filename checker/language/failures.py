@@ -67,7 +67,7 @@ class Adviser:
 
     def missing_reason(self) -> str | None:
         """A reason with which the step is proved."""
-        with suppress(clock.OutOfTime), schedule.ADVICE.limit():
+        with suppress(clock.OutOfTime), schedule.STEP_ADVICE.limit():
             for reason, change in (*self._moves(), *self._unlisted_facts()):
                 if self._proves(change):
                     return f"it is proved if you add {reason} to its reasons"

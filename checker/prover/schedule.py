@@ -62,7 +62,7 @@ SIMPLER_WITNESS = Budget(seconds=2.5, share=0.25)
 
 # A derivation.
 EASY_STEP = Budget(seconds=2, share=0.2)
-ADVICE = Budget(seconds=1.5, share=0.5)  # trying further reasons for a step that failed
+STEP_ADVICE = Budget(seconds=1.5, share=0.5)  # trying further reasons for a step that failed
 ONE_PIECE_OF_ADVICE = Budget(seconds=0.4, share=0.5)
 STEP_COUNTERMODEL = Budget(seconds=4, share=0.5)
 MODEL_OF_ASSUMPTIONS = Budget(seconds=0.1, share=0.1)
@@ -90,7 +90,7 @@ UNLIKELY_CLAIM = Budget(seconds=1, share=0.1)  # one that is below every theorem
 COVER = Budget(seconds=5, share=0.5)  # one choice of theorems for a tail
 LAST_COVER = Budget(seconds=math.inf, share=1)
 RATE = Budget(seconds=math.inf, share=0.7)  # before the search for a narrower region
-ONE_CONSTANT = Budget(seconds=4, share=0.25)
+CONSTANT_OF_CLAIM = Budget(seconds=4, share=0.25)
 ATTAINED = Budget(seconds=3, share=0.5)
 ADVICE = Budget(seconds=5, share=0.25)  # once the verdict is in
 REPAIR = Budget(seconds=2.5, share=0.5)
