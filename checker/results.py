@@ -54,7 +54,7 @@ class PaperTheorem(NamedTuple):
     is_stated: bool = True  # False for a proof whose theorem was not found
 
 
-class Passage(NamedTuple):
+class TheoremPart(NamedTuple):
     """The statement of a theorem, or its proof."""
 
     theorem: PaperTheorem
@@ -130,7 +130,7 @@ class Result:
     _attained_by: str | None = None
     _constant: str | None = None  # the one that was found for an O(...)
     _repairs: tuple[Term | None, ...] = ()  # the formula that each repair ends with
-    _passage: Passage | None = None
+    _passage: TheoremPart | None = None
     _advisory: bool = False  # an unpinned line of a document, which is only conditional
     _asserted: bool = True  # False for a relation of a document that only defines or supposes
     _written: str = ""  # a digest of the statement in its file, for a baseline

@@ -114,7 +114,7 @@ def bound(
         text = ", ".join(f"{name} = {value}" for name, value in given.items())
         flags = _range(loss), stability, two_sided, theorem, digits, plot is not None
         where = as_texts(assume), algorithm, setting
-        return questions.Numbers(text, given, *flags, *where, session.library_texts(own))
+        return questions.NumbersQuestion(text, given, *flags, *where, session.library_texts(own))
 
     result = session.run_one(plan, timeout, as_paths(certificate), solver_free)
     if plot is not None and result._curves:

@@ -35,10 +35,10 @@ class CoqFile:
 
     def run(self, watch: Watch) -> Iterator[Result]:
         from checker.certificates import bundles
-        from checker.output.coq.document import Entry, coq_file
+        from checker.output.coq.document import CoqEntry, coq_file
 
         entries = [
-            Entry(
+            CoqEntry(
                 str(result.name or result.id or (f"line {result.line}" if result.line else "")),
                 result.verdict,
                 result.read_as,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from checker import papers
 from checker.api.question_lists import questions_in
-from checker.api.questions import ProofFile
+from checker.api.questions import ProofFileJob
 from checker.errors import InputError
 from checker.papers.text import read_text
 from checker.results import Result, invalid
@@ -57,7 +57,7 @@ def jobs_for(
 ) -> list[Job | Result]:
     try:
         if path.suffix.lower() == ".proof":
-            return [ProofFile(read_text(path), str(path), libraries)]
+            return [ProofFileJob(read_text(path), str(path), libraries)]
         if path.suffix.lower() == ".jsonl":
             return list(questions_in(read_text(path), str(path), libraries))
         return papers.find(path, macros, pins)

@@ -155,7 +155,7 @@ class ClaimedBound(_Question):
 
 
 @dataclass(frozen=True)
-class Numbers(_Question):
+class NumbersQuestion(_Question):
     given: dict[str, str]  # some of n, beta, delta, gap and train_risk
     loss: str | None
     stability: str
@@ -200,7 +200,7 @@ class Numbers(_Question):
 
 
 @dataclass(frozen=True)
-class ProofFile:
+class ProofFileJob:
     text: str
     file: str
     libraries: tuple[str, ...] = ()  # the texts of files whose theorems it may use

@@ -16,7 +16,7 @@ from checker.claims.floats import value_at
 from checker.claims.knowledge import Knowledge, Known, Situations, with_means_named
 from checker.claims.regions import Place, Region
 from checker.claims.tail_bounds import TailBound, best_parameters, size_of, tail_bounds, unions
-from checker.claims.tails import Piece, Tail, as_piece, pivot_of, solved_for
+from checker.claims.tails import Tail, TailPiece, as_piece, pivot_of, solved_for
 from checker.claims.theorems import SettingTheorem, averages_in
 from checker.prover.goal_forms import one_sided
 from checker.prover.scalars.numeric_checks import breaks
@@ -48,8 +48,8 @@ class Cover(NamedTuple):
 class Comparison(NamedTuple):
     """Two bounds on one side: a theorem's, and the claim's."""
 
-    known: Piece
-    claimed: Piece
+    known: TailPiece
+    claimed: TailPiece
 
     @property
     def must_be_strict(self) -> bool:
@@ -112,7 +112,7 @@ class Covering:
             dict.fromkeys(p for p in bound.conditions if p not in self.region.assumptions)
         )
 
-    def comparisons(self, part: Term, pieces: Sequence[Piece]) -> Iterator[Comparison]:
+    def comparisons(self, part: Term, pieces: Sequence[TailPiece]) -> Iterator[Comparison]:
         """Where neither allowance depends on the side, comparing the two loses nothing."""
         for known in pieces:
             claimed = solved_for(part, known.side, self.case)

@@ -79,12 +79,12 @@ class Adviser:
         sides = list(dict.fromkeys(c.known.side for c in found if c))
         return sides, {c.claimed.allowance for c in found if c}
 
-    def _shape(self) -> slips.Shape | None:
+    def _shape(self) -> slips.BoundShape | None:
         inquiry = self.inquiry
         if inquiry.tail is None:
             small, large, _ = ascending(self.claim.formula) or (None, None, None)
             return (
-                slips.Shape(small, large, False)
+                slips.BoundShape(small, large, False)
                 if small and large and not averages_in(large)
                 else None
             )
@@ -92,7 +92,9 @@ class Adviser:
             sides, allowances = self._sides(bound) or ([], set())
             if len(allowances) == 1 and not averages_in(*allowances, *sides):
                 side = sides[0] if len(sides) == 1 else absolute(bound.pieces[0].side)
-                return slips.Shape(abbreviated(side, self.case), allowances.pop(), len(sides) == 2)
+                return slips.BoundShape(
+                    abbreviated(side, self.case), allowances.pop(), len(sides) == 2
+                )
         return None
 
     def _seems_true(self, **changes: Any) -> Inquiry | None:

@@ -26,7 +26,7 @@ from checker.trusted.terms import (
 )
 
 
-class Shape(NamedTuple):
+class BoundShape(NamedTuple):
     """A claim as side <= allowance."""
 
     side: Term
@@ -40,13 +40,13 @@ class Mending(NamedTuple):
     formula: Term
 
 
-def _is_beta_alone(inquiry: Inquiry, shape: Shape | None) -> bool:
+def _is_beta_alone(inquiry: Inquiry, shape: BoundShape | None) -> bool:
     if shape is None or not inquiry.claim.is_bare:
         return False
     return BETA in shape.allowance.free and shape.allowance.free.isdisjoint({N, DELTA})
 
 
-def seen_at_a_glance(inquiry: Inquiry, shape: Shape | None) -> Iterator[str]:
+def seen_at_a_glance(inquiry: Inquiry, shape: BoundShape | None) -> Iterator[str]:
     claim, symbols = inquiry.claim, inquiry.case.own_variables
     named = [x for x in variables(claim.formula) if x in symbols]
     has_best_rule = any(names_best_rule(x) for x in variables(claim.formula) if x not in symbols)
@@ -62,7 +62,7 @@ def seen_at_a_glance(inquiry: Inquiry, shape: Shape | None) -> Iterator[str]:
         yield "the bound does not grow as delta falls, so it cannot hold at every confidence"
 
 
-def in_expectation(inquiry: Inquiry, shape: Shape | None) -> Term | None:
+def in_expectation(inquiry: Inquiry, shape: BoundShape | None) -> Term | None:
     """Where beta alone is offered as a bound with high probability, the bound on the mean."""
     if shape is None or not _is_beta_alone(inquiry, shape):
         return None
@@ -72,7 +72,7 @@ def in_expectation(inquiry: Inquiry, shape: Shape | None) -> Term | None:
     return mean <= shape.allowance
 
 
-def mendings(inquiry: Inquiry, shape: Shape | None) -> Iterator[Mending]:
+def mendings(inquiry: Inquiry, shape: BoundShape | None) -> Iterator[Mending]:
     """Changes to try. If one makes the claim provable, its diagnosis is given."""
     claim, tail = inquiry.claim, inquiry.tail
     formula = claim.formula
@@ -96,7 +96,7 @@ def mendings(inquiry: Inquiry, shape: Shape | None) -> Iterator[Mending]:
             yield Mending(diagnosis, "with the expectation term put back it is proved", widened)
 
 
-def _misplaced_abs(shape: Shape) -> Iterator[Mending]:
+def _misplaced_abs(shape: BoundShape) -> Iterator[Mending]:
     side, allowance = shape.side, shape.allowance
     if side.data == MEAN and side.args[0].op == "abs":
         yield Mending(
@@ -139,7 +139,7 @@ def _other_conventions(inquiry: Inquiry) -> Iterator[Mending]:
             )
 
 
-def _mean_bounds(inquiry: Inquiry, shape: Shape | None) -> Iterator[Term]:
+def _mean_bounds(inquiry: Inquiry, shape: BoundShape | None) -> Iterator[Term]:
     """What the theorems allow the mean gap, if the claim has no such term of its own."""
     mean = call(MEAN, inquiry.case.expanded(GAP))
     claimed = polynomials.expand(shape.allowance) if shape else {}

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.claims.floats import Floats, value_at
-from checker.claims.tails import Piece, Tail, as_piece, as_tail, solved_for
+from checker.claims.tails import Tail, TailPiece, as_piece, as_tail, solved_for
 from checker.claims.theorems import SettingTheorem
 from checker.claims.tidying import tidied
 from checker.prover.polynomials import solve_for
@@ -18,7 +18,7 @@ from checker.trusted.statements.settings import Setting
 from checker.trusted.terms import INTEGER, Term, conjunction, equal, number, subterms
 
 
-class Source(NamedTuple):
+class TailSource(NamedTuple):
     theorem: SettingTheorem
     position: int  # of its fact
     tail: Tail
@@ -30,10 +30,10 @@ class TailBound(NamedTuple):
     It has two sources where a bound on each tail is taken at half the level.
     """
 
-    sources: tuple[Source, ...]
+    sources: tuple[TailSource, ...]
     level: Term
     kept: tuple[Term, ...]
-    pieces: tuple[Piece, ...]  # those of `kept` that are inequalities
+    pieces: tuple[TailPiece, ...]  # those of `kept` that are inequalities
     in_tail_form: bool  # whether its own level is a formula, which must be compared with ours
 
     @classmethod
@@ -48,7 +48,7 @@ class TailBound(NamedTuple):
         kept = tuple(map(tidied, tail.parts))
         pieces = tuple(filter(None, (as_piece(p, case) for p in kept)))
         is_formula = tail.level is not tidied(level, case.random)
-        return cls((Source(theorem, position, tail),), level, kept, pieces, is_formula)
+        return cls((TailSource(theorem, position, tail),), level, kept, pieces, is_formula)
 
     @property
     def name(self) -> str:

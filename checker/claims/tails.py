@@ -39,7 +39,7 @@ class Tail(NamedTuple):
         return _conjoined(self.good)
 
 
-class Piece(NamedTuple):
+class TailPiece(NamedTuple):
     """Where the guard holds, side <= allowance. The side depends on the draws."""
 
     side: Term
@@ -81,14 +81,14 @@ def as_tail(assertion: Term, case: Setting) -> Tail | None:
     return None
 
 
-def as_piece(p: Term, case: Setting) -> Piece | None:
+def as_piece(p: Term, case: Setting) -> TailPiece | None:
     """An inequality, with the side that is random as it stands."""
     sides = ascending(p)
     if sides is None or not case.depends_on_draws(p):
         return None
     small, large, strict = sides
     is_upper = case.depends_on_draws(small)
-    return Piece(small, large, strict) if is_upper else Piece(-large, -small, strict)
+    return TailPiece(small, large, strict) if is_upper else TailPiece(-large, -small, strict)
 
 
 def _linear_form(term: Term, atoms: Collection[Term] | None) -> dict[Term, Fraction]:
@@ -132,7 +132,7 @@ def pivot_of(side: Term, case: Setting) -> Term:
 
 
 @functools.lru_cache(maxsize=4096)
-def solved_for(p: Term, side: Term, case: Setting) -> Piece | None:
+def solved_for(p: Term, side: Term, case: Setting) -> TailPiece | None:
     """The statement as an upper bound on the side, if it is one. It may be so under a guard."""
     guards = []
     while p.op == "implies":
@@ -148,4 +148,4 @@ def solved_for(p: Term, side: Term, case: Setting) -> Piece | None:
     if scale <= 0:
         return None
     rest = {t: slack.get(t, 0) / scale + wanted.get(t, 0) for t in (*slack, *wanted)}
-    return Piece(side, _total(rest), sides[2], conjunction(guards))
+    return TailPiece(side, _total(rest), sides[2], conjunction(guards))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from checker.claims.routes import Route, composed, identity, routes_from
 from checker.claims.settings_index import Backed, SettingsIndex
 from checker.claims.tidying import tidied
-from checker.language.laws import Folder, parameter
+from checker.language.laws import SymbolFolder, parameter
 from checker.language.records import Law
 from checker.trusted.statements.claims import Claim
 from checker.trusted.statements.settings import Interpretation, Setting, is_average, is_scalar
@@ -79,7 +79,7 @@ def canonical(term: Term, case: Setting) -> Term:
     """With abbreviations written out, and with a symbol wherever one fits, as Rad for E[Radhat]."""
     expanded = case.expanded(term)
     is_plain = not any(value.op == "E" for x, value in case.symbols if x not in case.random)
-    return expanded if is_plain else Folder(case).folded(case.spelled_out(term)) or expanded
+    return expanded if is_plain else SymbolFolder(case).folded(case.spelled_out(term)) or expanded
 
 
 def assumed_of_symbols(claim: Claim) -> list[Term]:
@@ -87,7 +87,7 @@ def assumed_of_symbols(claim: Claim) -> list[Term]:
     case = claim.case
     stated = (*case.hypotheses, *map(case.spelled_out, claim.assumptions))
     parts = (part for p in stated for part in conjuncts(p))
-    found = map(Folder(case).folded, (p for p in parts if p.op != "all" and not is_scalar(p)))
+    found = map(SymbolFolder(case).folded, (p for p in parts if p.op != "all" and not is_scalar(p)))
     return [p for p in found if p and not averages_in(p)]
 
 
@@ -96,7 +96,7 @@ class _Translation:
 
     def __init__(self, there: Setting, route: Route, case: Setting) -> None:
         self._there, self._case = there, case
-        folder, of = Folder(case), route.interpretation.of
+        folder, of = SymbolFolder(case), route.interpretation.of
         meanings: dict[Term, Term | None] = {}
         for x in there.parameters:
             if isinstance(x, Term) and x.sort.is_number:
@@ -125,7 +125,7 @@ def _along(index: SettingsIndex, route: Route, case: Setting) -> Iterator[Settin
     laws = list(index.records(Law, route.key))
     if not laws:
         return
-    translation, folder = _Translation(index.setting(route.key), route, case), Folder(case)
+    translation, folder = _Translation(index.setting(route.key), route, case), SymbolFolder(case)
     on_the_way = [
         folder.folded(here.of(index.setting(backed.record.setting).spelled_out(p)))
         for backed, here in route.inclusions

@@ -99,9 +99,9 @@ def check(
     if not (junit or github or baseline or update_baseline):
         raise typer.Exit(exit_code(run()))
     from checker.api.excerpts import with_digests
-    from checker.output.regression.build import Build
+    from checker.output.regression.build import BuildOutputs
 
-    build = Build(junit, github, baseline, update_baseline, described)
+    build = BuildOutputs(junit, github, baseline, update_baseline, described)
     try:
         with ledger() as files:
             files.inputs.update([*paths, *macros, *library])

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from checker.errors import InputError
 from checker.language.reader import ScriptStep
-from checker.language.reasons import Fact, Reasons
+from checker.language.reasons import NamedFact, Reasons
 from checker.language.scope import Scope
 from checker.language.steps import ReadReasons, prove_step
 from checker.prover import schedule
@@ -55,11 +55,11 @@ def as_written(failure: Stuck, step: ScriptStep, opened: Mapping[Term, str]) -> 
     return restated
 
 
-class Adviser:
+class StepAdviser:
     """Tries further reasons for a step, and where none proves it says what kind of step would."""
 
     def __init__(
-        self, step: ScriptStep, context: Facts, facts: Mapping[str, Fact], read: ReadReasons
+        self, step: ScriptStep, context: Facts, facts: Mapping[str, NamedFact], read: ReadReasons
     ) -> None:
         self._step, self._context, self._facts, self._read = step, context, facts, read
         self._goal, self._bound = step.assertion.term, step.assertion.bound

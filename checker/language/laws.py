@@ -23,7 +23,7 @@ from checker.trusted.terms import (
 )
 
 
-class Folder:
+class SymbolFolder:
     """The inverse of `Setting.spelled_out`. An abbreviation, such as G, stays written out."""
 
     def __init__(self, setting: Setting) -> None:
@@ -96,7 +96,7 @@ def law_of(
     name: str, key: str, setting: Setting, assumptions: tuple[Term, ...], goal: Term
 ) -> Law | None:
     """None if the theorem shows nothing that a claim could say."""
-    folder, known = Folder(setting), set(setting.parameters)
+    folder, known = SymbolFolder(setting), set(setting.parameters)
     own = [x for x in variables(*assumptions, goal) if x not in known]
     if not all(x in known for term in (*assumptions, goal) for x in term.free - {*own}):
         return None

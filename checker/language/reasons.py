@@ -35,7 +35,7 @@ from checker.trusted.terms import (
 from checker.trusted.terms.substitution import retype_sort
 
 
-class Fact(NamedTuple):
+class NamedFact(NamedTuple):
     theorem: Theorem
     bound: tuple[str, ...]
 
@@ -53,7 +53,7 @@ def read_reasons(
     nodes: list[Node],
     scope: Scope,
     bound: Mapping[str, Term],
-    facts: Mapping[str, Fact],
+    facts: Mapping[str, NamedFact],
     theorem_named: Callable[[str], Theorem | None],
 ) -> Reasons:
     """`bound` holds the variables at which the step's own quantifiers were opened."""
@@ -132,7 +132,7 @@ def _by_name(arguments: list[Node], known: list[str]) -> dict[str, tuple[list[st
     return named
 
 
-def _specialised(fact: Fact, arguments: list[Node], scope: Scope) -> Theorem:
+def _specialised(fact: NamedFact, arguments: list[Node], scope: Scope) -> Theorem:
     named = _by_name(arguments, list(fact.bound))
     values = {
         fact.bound.index(name): scope.unfolded(elaborate(value, scope.words))

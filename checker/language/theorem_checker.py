@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from checker.certificates import writer
 from checker.errors import InputError
-from checker.language.failures import Adviser, as_written
+from checker.language.failures import StepAdviser, as_written
 from checker.language.reader import Script, ScriptStep
-from checker.language.reasons import Fact, Reasons, read_reasons
+from checker.language.reasons import NamedFact, Reasons, read_reasons
 from checker.language.steps import UnmetAssumption, prove_step
 from checker.prover import contradictions, inequality, schedule
 from checker.prover.averages import quantified_goals
@@ -52,13 +52,13 @@ class TheoremChecker:
         self.statement, self.everything = statement, assumed(statement.assumptions)
         by_term = {fact.conclusion: fact for fact in self.everything}
         self.context: list[Theorem] = []
-        self.facts: dict[str, Fact] = {}
+        self.facts: dict[str, NamedFact] = {}
         for name, _, term, bound, *_ in self.script.assumptions:
             parts = [by_term[p] for p in conjuncts(term)]
             if name is None:
                 self.context += parts
             else:
-                self.facts[name] = Fact(together(parts), bound)
+                self.facts[name] = NamedFact(together(parts), bound)
         self._inherited = {p: by_term[p] for p in self.script.inherited}
 
     def _in_setting(self, theorem: Theorem) -> Theorem:
@@ -253,13 +253,13 @@ class TheoremChecker:
                 )
         if report.verdict in (Verdict.UNDECIDED, Verdict.UNSUPPORTED):
             report = self._advised(
-                report, Adviser(step, self.context, self.facts, read), left, line
+                report, StepAdviser(step, self.context, self.facts, read), left, line
             )
-        self.facts[name] = Fact(theorem, bound)
+        self.facts[name] = NamedFact(theorem, bound)
         uses = tuple(str(node.children[0]) for node in step.reasons)
         return replace(report, line=line, title=step.title, uses=uses)
 
-    def _advised(self, report: Step, adviser: Adviser, left: Term, line: int) -> Step:
+    def _advised(self, report: Step, adviser: StepAdviser, left: Term, line: int) -> Step:
         advice = None
         with suppress(clock.OutOfTime), self.watch.stage(f"{line} advice"):
             advice = adviser.missing_reason()

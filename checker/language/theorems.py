@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from checker.errors import InputError
-from checker.language.laws import Folder, law_of, parameter
+from checker.language.laws import SymbolFolder, law_of, parameter
 from checker.language.reader import Assertion, Script, ScriptStep, quoted
 from checker.language.reasons import read_interpretation
 from checker.language.records import Family, Inclusion, Remark, Trial
@@ -125,7 +125,7 @@ class _TheoremReader(SettingReader):
         own = sorted(mentioned.difference(home.setting.parameters), key=lambda x: x.name)
         numbers = [x for x in own if isinstance(x, Term) and x.sort.is_number]
         apart = {x: parameter(x) for x in numbers}
-        folder = Folder(home.setting)
+        folder = SymbolFolder(home.setting)
         folded = [folder.folded(substitute(p, apart)) for p in self._own_assumptions]
         if all(folded) and len(numbers) == len(own):
             back = {y: x for x, y in apart.items()}

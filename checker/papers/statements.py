@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from checker.papers.context.scopes import statement_around
-from checker.papers.layout import Document, Kind, Site, read_documents
+from checker.papers.layout import BlockKind, Document, Site, read_documents
 from checker.papers.pins import FilePin, Pins
-from checker.papers.reading.reader import IGNORED, Found, Reader
+from checker.papers.reading.reader import IGNORED, DocumentReader, Found
 from checker.papers.steps.job import PassageJob, VectorStep
 from checker.papers.steps.lines import Line
 from checker.papers.vectors.lines import VectorLine
@@ -26,7 +26,7 @@ def statements_in(
     found: list[Job | Result] = []
     for document in read_documents(path, macros):
         its_pins = Pins(document, pins)
-        placed = [*_problems(document), *Reader(document, its_pins).read()]
+        placed = [*_problems(document), *DocumentReader(document, its_pins).read()]
         placed.sort(key=lambda entry: entry[0])
         found += _jobs(document, placed, lines_in(document, its_pins))
     reason = "no equation or inequality was found in it"
@@ -52,7 +52,7 @@ def _passage(document: Document, offset: int) -> int:
             if document.paragraph(offset).start > offset - 1500
             else -1
         )
-    return (block.proves or block).span.start if block.kind == Kind.PROOF else block.span.start
+    return (block.proves or block).span.start if block.kind == BlockKind.PROOF else block.span.start
 
 
 def _jobs(

@@ -46,12 +46,12 @@ _OTHER_SUM = re.compile(r"Σ|\bsum_(\{|\(|[i-kt]\b)|\bsum\([^,]*(\bfor\b|,\s*\w+
 _LEARNED_RULE = re.compile(r"A_S|A\(S\)|A,S|A|S|[hfw]_S|A_S,S")
 
 
-class Piece(NamedTuple):
+class ShorthandPiece(NamedTuple):
     text: str
     start: int  # in the text as it was given
 
 
-def in_full(text: str, words: Vocabulary) -> list[Piece]:
+def in_full(text: str, words: Vocabulary) -> list[ShorthandPiece]:
     """The pieces of a formula that the grammar can read."""
     if other_sum := _OTHER_SUM.search(text):
         cause = "this way to write a sum is not understood"
@@ -100,21 +100,23 @@ class _Writer:
     def refusal(self, cause: str, remedy: str, item: Lexeme) -> InputError:
         return InputError.at(cause, remedy, self.text, item.start)
 
-    def level(self, given: Sequence[Lexeme], is_list: bool) -> list[Piece]:
+    def level(self, given: Sequence[Lexeme], is_list: bool) -> list[ShorthandPiece]:
         """What lies between one pair of brackets. In a list, each comma parts two arguments."""
         items = [item._replace(text=_SAME.get(item.text, item.text)) for item in given]
         items = self._calls(self._split_names(items if is_list else self._thousands(items)))
-        pieces: list[Piece] = []
+        pieces: list[ShorthandPiece] = []
         for position, item in enumerate(items):
             follows_operand = position > 0 and items[position - 1].is_operand
             starts_operand = item.kind in ("number", "name", "group", "call") or item.text == "√"
             if follows_operand and starts_operand:
                 self._check_product(items[:position], item, items[position + 1 :])
-                pieces.append(Piece(self._operator_before(items[:position], item), item.start))
+                pieces.append(
+                    ShorthandPiece(self._operator_before(items[:position], item), item.start)
+                )
             pieces += self._pieces(item)
         return pieces
 
-    def _pieces(self, item: Lexeme) -> list[Piece]:
+    def _pieces(self, item: Lexeme) -> list[ShorthandPiece]:
         if item.kind == "call":
             (group,) = item.inner
             opening = "[" if group.text == "[" and item.text not in FUNCTIONS else "("
@@ -123,9 +125,13 @@ class _Writer:
             opening = _BRACKET_FUNCTIONS.get(item.text, "") + "("
             inside = self.level(item.inner, is_list=item.text == "⟨")
         else:
-            return [Piece(item.text, item.start)]
+            return [ShorthandPiece(item.text, item.start)]
         head = item.text + opening if item.kind == "call" else opening
-        return [Piece(head, item.start), *inside, Piece(CLOSING[opening[-1]], item.start)]
+        return [
+            ShorthandPiece(head, item.start),
+            *inside,
+            ShorthandPiece(CLOSING[opening[-1]], item.start),
+        ]
 
     def _thousands(self, items: list[Lexeme]) -> list[Lexeme]:
         """`10,000` is one number, unless a statement stands on each side of its comma."""

@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 from checker import Result, Verdict
 from checker.cli.commands import app
-from checker.output.regression.build import Build
+from checker.output.regression.build import BuildOutputs
 from checker.output.regression.github import commands
 from checker.output.regression.junit import junit_xml
 from checker.output.regression.outcomes import outcome_of
@@ -188,7 +188,9 @@ def test_the_constant_found_for_a_rate_may_change():
 @pytest.mark.parametrize("update", [False, True])
 def test_a_run_that_the_wall_clock_stopped_is_neither_compared_nor_recorded(update):
     stopped = Result(verdict=Verdict.UNDECIDED, read_as="1 < 2", notes=(NET_FIRED,))
-    code, [line] = Build(None, False, Path("base.json"), update, repr).conclude([stopped], None)
+    code, [line] = BuildOutputs(None, False, Path("base.json"), update, repr).conclude(
+        [stopped], None
+    )
     assert (code, "too busy" in line, Path("base.json").exists()) == (3, True, False)
 
 

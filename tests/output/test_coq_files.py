@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import checker
-from checker.output.coq.document import Entry, coq_file
+from checker.output.coq.document import CoqEntry, coq_file
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not installed")
 
@@ -92,7 +92,7 @@ def test_names_that_coq_has_taken_are_changed(tmp_path):
 @needs_coq
 def test_a_step_without_an_explicit_proof_is_a_visible_hypothesis(tmp_path):
     result = checker.prove("2*x*y <= x^2 + y^2", certificate=tmp_path / "plain.json")
-    text = coq_file([Entry("", "proved", '(* " *)', result._certificate)], [])
+    text = coq_file([CoqEntry("", "proved", '(* " *)', result._certificate)], [])
     assert text.index("It rests on z3") < text.index("3. The proofs")
     (tmp_path / "resting.v").write_text(text)
     done = coqc(tmp_path / "resting.v")

@@ -16,7 +16,7 @@ from checker.certificates import bundles
 from checker.certificates.explicit import store
 from checker.certificates.explicit.search import explicit_proof
 from checker.output.coq import arithmetic, library
-from checker.output.coq.document import Entry, coq_file
+from checker.output.coq.document import CoqEntry, coq_file
 from checker.output.coq.rules import Translation
 from checker.trusted import kernel
 from checker.trusted.kernel import RULES, Theorem
@@ -104,7 +104,7 @@ def body_of(theorem):
 def accepted_by_coq(theorems, folder):
     """All the theorems are proved from their citations, and the axioms of Coq's reals."""
     bodies = [body_of(theorem) for theorem in theorems]
-    entries = [Entry(str(place), "proved", "", body) for place, body in enumerate(bodies)]
+    entries = [CoqEntry(str(place), "proved", "", body) for place, body in enumerate(bodies)]
     text = coq_file(entries, bundles.lemmas_for(bodies))
     assert "It rests on" not in text
     (folder / "rules.v").write_text(text)

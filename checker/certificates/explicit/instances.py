@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from checker.certificates.explicit.trees import CONNECTIVES, Known, atoms_of, fact
+from checker.certificates.explicit.trees import CONNECTIVES, UsableStatement, atoms_of, fact
 from checker.trusted.kernel.explicit.facts import DIFFERENCE
 from checker.trusted.kernel.explicit.polynomials import natural_exponent
 from checker.trusted.terms import BOOL, COMPARISONS, INTEGER, Term, integer_literal
@@ -29,7 +29,7 @@ def _form(term: Term) -> object:
     return term.op, term.data, tuple(args)
 
 
-def _meaning(term: Term) -> Iterator[Known]:
+def _meaning(term: Term) -> Iterator[UsableStatement]:
     op, args = term.op, term.args
     if op in ("if", "abs", "min", "max"):
         yield fact("branches", term)
@@ -52,13 +52,13 @@ class Instances:
     """Grows in stages, since most steps need only the first."""
 
     def __init__(self, given: Sequence[Term]) -> None:
-        self.known = dict.fromkeys(map(Known, given))
+        self.known = dict.fromkeys(map(UsableStatement, given))
         self._terms: dict[Term, None] = {}
         self._deep = False
         for p in given:
             self._visit(p, own=True)
 
-    def add(self, known: Known) -> None:
+    def add(self, known: UsableStatement) -> None:
         if known not in self.known:
             self.known[known] = None
             self._visit(known.statement, own=known.fact in ("branches", "read"))

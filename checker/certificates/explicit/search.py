@@ -14,9 +14,9 @@ from checker.certificates.explicit.oracle import Oracle, values_in
 from checker.certificates.explicit.trees import (
     CONNECTIVES,
     Case,
-    Known,
     NoProof,
     Tree,
+    UsableStatement,
     atoms_of,
     broken,
     fact,
@@ -93,7 +93,7 @@ class _Search:
         self._texts: dict[tuple[Term, bool], str] = {}
         self._cases = 0
 
-    def selections(self, given: Sequence[Term]) -> Iterator[list[Known]]:
+    def selections(self, given: Sequence[Term]) -> Iterator[list[UsableStatement]]:
         """Lists of statements that seem to clash, the likeliest to give a short proof first."""
         instances = Instances(given)
         basic = list(instances.known)
@@ -142,11 +142,11 @@ class _Search:
     def _name(self, term: Term, sort: str) -> str:
         return self._oracle.symbol(f"a{self._names.setdefault(term, len(self._names))}", sort)
 
-    def _core(self, known: Sequence[Known], linear: bool) -> list[Known]:
+    def _core(self, known: Sequence[UsableStatement], linear: bool) -> list[UsableStatement]:
         places = self._oracle.core([self._text(item.statement, linear) for item in known])
         return [known[k] for k in places or ()]
 
-    def _needed(self, known: Sequence[Known]) -> list[Known]:
+    def _needed(self, known: Sequence[UsableStatement]) -> list[UsableStatement]:
         """Without the statements that would only multiply the cases."""
         kept = list(known)
         for item in reversed(known):
@@ -168,7 +168,7 @@ class _Search:
                 instances.add(fact("gap", term, number(math.floor(value))))
         return len(instances.known) > count
 
-    def close(self, known: Sequence[Known], case: Case) -> Tree:
+    def close(self, known: Sequence[UsableStatement], case: Case) -> Tree:
         """Show that the statements do not all hold in this case."""
         self._cases += 1
         if self._cases > _MOST_CASES:
@@ -190,7 +190,7 @@ class _Search:
         second = self.close(unsettled, {**case, atom: not holds})
         return split(atom, first, second) if holds else split(atom, second, first)
 
-    def _next_literal(self, unsettled: Sequence[Known], case: Case) -> tuple[Term, bool]:
+    def _next_literal(self, unsettled: Sequence[UsableStatement], case: Case) -> tuple[Term, bool]:
         """One that is forced if there is any, and else one from the shortest statement."""
         options = [(item.statement, _open_atoms(item.statement, case)) for item in unsettled]
         options.sort(key=lambda option: len(option[1]))

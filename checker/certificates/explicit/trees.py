@@ -19,7 +19,7 @@ class NoProof(Exception):
     """The search gave up."""
 
 
-class Known(NamedTuple):
+class UsableStatement(NamedTuple):
     """A statement that a proof may use: one of those given, or a fixed fact at some terms."""
 
     statement: Term
@@ -37,12 +37,12 @@ class Tree(NamedTuple):
     """Shows that the literals of `needs` do not all hold: at once, or by two cases of an atom."""
 
     needs: frozenset[Literal]
-    reason: Known | Sum | Term
+    reason: UsableStatement | Sum | Term
     cases: tuple[Tree, ...] = ()
 
 
-def fact(name: str, *args: Term) -> Known:
-    return Known(FACTS[name](*args), name, args)
+def fact(name: str, *args: Term) -> UsableStatement:
+    return UsableStatement(FACTS[name](*args), name, args)
 
 
 def as_term(literal: Literal) -> Term:
@@ -65,7 +65,7 @@ def _deciding(p: Term, case: Case) -> frozenset[Literal]:
     return frozenset().union(*(_deciding(part, case) for part in parts))
 
 
-def broken(known: Known, case: Case) -> Tree:
+def broken(known: UsableStatement, case: Case) -> Tree:
     """The case makes a known statement false."""
     return Tree(_deciding(known.statement, case), known)
 
@@ -109,9 +109,9 @@ def stored(premises: Sequence[Term], goal: Term, tree: Tree) -> dict[str, Any]:
         return [r for case in node.cases for r in reasons(case)] if node.cases else [node.reason]
 
     used = dict.fromkeys(reasons(tree))
-    facts = [reason for reason in used if isinstance(reason, Known) and reason.fact]
+    facts = [reason for reason in used if isinstance(reason, UsableStatement) and reason.fact]
     sums = [reason for reason in used if isinstance(reason, Sum)]
-    given = [Known(p) for p in (*premises, negation(goal))]
+    given = [UsableStatement(p) for p in (*premises, negation(goal))]
     numbers: dict[Any, int] = {reason: k for k, reason in enumerate([*given, *facts, *sums])}
 
     def cases(node: Tree) -> Any:

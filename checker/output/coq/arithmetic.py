@@ -8,7 +8,7 @@ from typing import Any
 from checker.output.coq.literals import at_values
 from checker.output.coq.members import member
 from checker.output.coq.printer import BINDER, call, rational
-from checker.output.coq.script import Scope, part
+from checker.output.coq.script import CoqScope, part
 from checker.trusted.kernel.explicit import facts
 from checker.trusted.kernel.explicit.polynomials import natural_exponent
 from checker.trusted.kernel.explicit.proofs import ExplicitProof
@@ -42,7 +42,7 @@ def listed(items: Iterable[str]) -> str:
     return f"[{'; '.join(items)}]"
 
 
-def _congruence(scope: Scope, s: Term, t: Term) -> str:
+def _congruence(scope: CoqScope, s: Term, t: Term) -> str:
     pairs, holes = list(facts.differing_parts(s, t)), list[Term]()
 
     def common(a: Term, b: Term) -> Term:
@@ -65,18 +65,18 @@ def _congruence(scope: Scope, s: Term, t: Term) -> str:
     )
 
 
-def _branches(scope: Scope, term: Term) -> str:
+def _branches(scope: CoqScope, term: Term) -> str:
     kind = "statement" if term.sort == BOOL else term.op
     return call(f"fact_branches_{kind}", *map(scope.text, term.args))
 
 
-def _negative_power(scope: Scope, term: Term) -> str:
+def _negative_power(scope: CoqScope, term: Term) -> str:
     (base, k), x = term.args, unused_variable(term.sort, term)
     proof = call("fact_negative_power", scope.text(base), str(-k.data))
     return at_values(scope, proof, facts.negative_power(x**k), {x: base})
 
 
-def _size(scope: Scope, sample: Term) -> str:
+def _size(scope: CoqScope, sample: Term) -> str:
     if sample.op == "update":
         return call("fact_size_update", *map(scope.text, sample.args))
     j = unused_variable(INTEGER, sample)
@@ -84,7 +84,7 @@ def _size(scope: Scope, sample: Term) -> str:
     return call("fact_size_sample", space, entry, member(scope, sample.args[0]))
 
 
-def _read(scope: Scope, updated: Term, j: Term) -> str:
+def _read(scope: CoqScope, updated: Term, j: Term) -> str:
     s, i, w = updated.args
     return call("fact_read", *map(scope.text, (s, w, j)), member(scope, i))
 
@@ -100,13 +100,13 @@ FACTS: dict[str, Callable[..., str]] = {
 }
 
 
-def _fact(scope: Scope, name: str, args: Sequence[Term]) -> str:
+def _fact(scope: CoqScope, name: str, args: Sequence[Term]) -> str:
     return (
         FACTS[name](scope, *args) if name in FACTS else call(f"fact_{name}", *map(scope.text, args))
     )
 
 
-def _sum(scope: Scope, summands: Sequence[Sequence[Term]]) -> str:
+def _sum(scope: CoqScope, summands: Sequence[Sequence[Term]]) -> str:
     unknowns: dict[str, int] = {}
 
     def unknown(text: str) -> str:
@@ -141,7 +141,7 @@ def _sum(scope: Scope, summands: Sequence[Sequence[Term]]) -> str:
     return call(lemma, listed(unknowns))
 
 
-def by_cases(scope: Scope, premises: Sequence[tuple[Term, str]], goal: Term, tree: Any) -> str:
+def by_cases(scope: CoqScope, premises: Sequence[tuple[Term, str]], goal: Term, tree: Any) -> str:
     """The goal from proved premises. A leaf of the tree is 0 for the goal, and k for a premise."""
     atoms: dict[Term, int] = {}
 
@@ -173,7 +173,9 @@ def by_cases(scope: Scope, premises: Sequence[tuple[Term, str]], goal: Term, tre
     return f"({call(lemma, texts, *(proof for _, proof in premises))} : {scope.text(goal, BINDER)})"
 
 
-def explicit(scope: Scope, proof: ExplicitProof, goal: Term, premise: Callable[[int], str]) -> str:
+def explicit(
+    scope: CoqScope, proof: ExplicitProof, goal: Term, premise: Callable[[int], str]
+) -> str:
     """Only the premises that the proof uses are asked for."""
     places = {len(proof.given) - 1: 0}  # the denial of the goal
 

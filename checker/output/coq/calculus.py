@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from checker.output.coq.literals import at_values
 from checker.output.coq.printer import Printer, Symbol, call, whole
-from checker.output.coq.script import Scope, part
+from checker.output.coq.script import CoqScope, part
 from checker.trusted.kernel.calculus import derivative
 from checker.trusted.terms import (
     REAL,
@@ -41,7 +41,7 @@ _SLOPES = {
 class _Regularity:
     """Proofs about functions of x, at a point where the kernel's conditions are known to hold."""
 
-    def __init__(self, scope: Scope, x: Term, conditions: Sequence[Term], proof: str) -> None:
+    def __init__(self, scope: CoqScope, x: Term, conditions: Sequence[Term], proof: str) -> None:
         self._scope, self._x = scope, x
         self._known = {p: part(proof, k, len(conditions)) for k, p in enumerate(conditions)}
 
@@ -94,7 +94,7 @@ class _Regularity:
 class _Unshared(Printer):
     """Coq's `ring` does not look inside the definitions that long terms are given."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: CoqScope) -> None:
         super().__init__(scope.sets)
         self._scope = scope
 
@@ -103,7 +103,7 @@ class _Unshared(Printer):
 
 
 def monotone(
-    scope: Scope, conclusion: Term, f: Term, x: Term, a: Term, b: Term, relation: str
+    scope: CoqScope, conclusion: Term, f: Term, x: Term, a: Term, b: Term, relation: str
 ) -> str:
     premise, given = conclusion.args[0], scope.local()
     proofs = []

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from checker.output.coq import library
 from checker.output.coq.printer import call
-from checker.output.coq.script import Script, together
+from checker.output.coq.script import CoqScript, together
 from checker.output.coq.statements import Readable
 from checker.output.coq.steps import Derivations
 from checker.trusted.statements.settings import decode_setting
@@ -23,7 +23,7 @@ _INTRODUCTION = """\
    each statement comes with a second one: that no expression in it leaves its domain. *)"""
 
 
-class Entry(NamedTuple):
+class CoqEntry(NamedTuple):
     """One result. `body` is its certificate, if it is a proof."""
 
     label: str  # its name, or else its place
@@ -58,12 +58,12 @@ def _symbols_of_setting(body: Mapping[str, Any], terms: Sequence[Term]) -> tuple
 
 class _Document:
     def __init__(self, lemmas: Sequence[Mapping[str, Any]]) -> None:
-        self.script = Script()
+        self.script = CoqScript()
         self._derivations = Derivations(self.script, {lemma["name"]: lemma for lemma in lemmas})
         self.statements: list[str] = []
         self.theorems: dict[str, str] = {}
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: CoqEntry) -> None:
         said = f"{entry.label}: {entry.read_as}" if entry.label else entry.read_as
         if entry.body is None:
             self.statements.append(
@@ -103,7 +103,7 @@ class _Document:
         self.theorems[name] = "\n".join([claim, "Proof.\n  split.", *proofs, "Qed."])
 
 
-def coq_file(entries: Sequence[Entry], lemmas: Sequence[Mapping[str, Any]]) -> str:
+def coq_file(entries: Sequence[CoqEntry], lemmas: Sequence[Mapping[str, Any]]) -> str:
     document = _Document(lemmas)
     for entry in entries:
         document.add(entry)

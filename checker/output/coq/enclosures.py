@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from checker.certificates.explicit.trees import atoms_of
 from checker.output.coq.arithmetic import COMPUTED, by_cases
 from checker.output.coq.printer import NAMES, call, rational, whole
-from checker.output.coq.script import Scope
+from checker.output.coq.script import CoqScope
 from checker.trusted.intervals import arithmetic, elementary
 from checker.trusted.kernel.explicit.proofs import truth
 from checker.trusted.terms import (
@@ -58,7 +58,7 @@ def _magnitude(x: Fraction) -> int:
 
 
 class _Intervals:
-    def __init__(self, scope: Scope, bits: int) -> None:
+    def __init__(self, scope: CoqScope, bits: int) -> None:
         self._scope, self._bits, self._terms = scope, bits, 0
         self._reach = 4 * bits  # of exp, since Coq is slow with long numbers
 
@@ -301,7 +301,7 @@ class _Intervals:
         return holds, by_cases(self._scope, premises, p if holds else negation(p), tree)
 
 
-def enclosure(scope: Scope, p: Term) -> str:
+def enclosure(scope: CoqScope, p: Term) -> str:
     for bits in _PRECISIONS:
         with suppress(_Unsettled, ArithmeticError):
             holds, proof = _Intervals(scope, bits).settle(p, {})

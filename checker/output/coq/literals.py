@@ -10,7 +10,7 @@ import functools
 from collections.abc import Mapping
 
 from checker.output.coq.printer import call
-from checker.output.coq.script import Scope
+from checker.output.coq.script import CoqScope
 from checker.trusted.terms import Function, Lambda, Term, make, substitute, subterms, variable
 
 _HELD = {"neg#0": "neg", "div#0": "div"}
@@ -29,14 +29,14 @@ def _is_held(term: Term) -> bool:
     return term.op == "app" and term.name in _HELD
 
 
-def _unfolded(scope: Scope, term: Term) -> str:
+def _unfolded(scope: CoqScope, term: Term) -> str:
     if not _is_held(term):
         return scope.text(term)
     *top, last = (_unfolded(scope, arg) for arg in term.args)
     return f"({top[0]} / {last})" if top else f"(- {last})"
 
 
-def _equation(scope: Scope, raw: Term) -> str | None:
+def _equation(scope: CoqScope, raw: Term) -> str | None:
     """That the statement as Coq has it equals the kernel's; None if they are the same."""
     folded: dict[Term, Term] = {}
     pattern: dict[Term, Term] = {}
@@ -62,7 +62,7 @@ def _equation(scope: Scope, raw: Term) -> str | None:
 
 
 def at_values(
-    scope: Scope,
+    scope: CoqScope,
     proof: str,
     p: Term,
     values: Mapping[Term, Term],

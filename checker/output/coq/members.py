@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checker.output.coq.printer import call, whole
-from checker.output.coq.script import Scope
+from checker.output.coq.script import CoqScope
 from checker.trusted.kernel.explicit.facts import DIFFERENCE
 from checker.trusted.terms import (
     DEFINED,
@@ -22,13 +22,13 @@ from checker.trusted.terms import (
 from checker.trusted.terms.substitution import retype_sort
 
 
-def some_value(scope: Scope, sort: Sort) -> str:
+def some_value(scope: CoqScope, sort: Sort) -> str:
     if sort.kind == "law":
         return call("certain", some_value(scope, sort.element))
     return "True" if sort.kind == "bool" else call("some_point", scope.space(sort))
 
 
-def some_member(scope: Scope, sort: Sort) -> str:
+def some_member(scope: CoqScope, sort: Sort) -> str:
     """That `some_value` is of the sort."""
     sort = retype_sort(sort, scope.sets)
     if sort == INTEGER:
@@ -39,11 +39,11 @@ def some_member(scope: Scope, sort: Sort) -> str:
     return call("@entries_some_point", scope.space(sort.element), *inner)
 
 
-def _for_each(scope: Scope, j: Term, proof: str) -> str:
+def _for_each(scope: CoqScope, j: Term, proof: str) -> str:
     return f"(fun {scope.binders([j])} => {proof})"
 
 
-def _of_points(scope: Scope, term: Term) -> str:
+def _of_points(scope: CoqScope, term: Term) -> str:
     """For a sample, or the law of one, that is built from its points."""
     element = term.sort.element.element if term.op == "product" else term.sort.element
     head = scope.space(element), str(scope.predicate(element))
@@ -61,7 +61,7 @@ def _of_points(scope: Scope, term: Term) -> str:
     return call("@entries_listed", *head, call("Int_part", scope.text(n)), entry, fixed, each)
 
 
-def member(scope: Scope, term: Term) -> str:
+def member(scope: CoqScope, term: Term) -> str:
     """That the predicate of the term's sort holds of it."""
     op, args = term.op, term.args
     scope.used |= scope.script.symbols(term)
@@ -93,13 +93,13 @@ def member(scope: Scope, term: Term) -> str:
     return call(f"integer_{op}", *(member(scope, arg) for arg in args))
 
 
-def _of_weights(scope: Scope, lemma: str, law: Term) -> str:
+def _of_weights(scope: CoqScope, lemma: str, law: Term) -> str:
     k = unused_variable(INTEGER, law)
     limits = [member(scope, limit) for limit in law.args[:2]]
     return call(lemma, scope.function([k], body_at(law, k)), *limits)
 
 
-def drawn(scope: Scope, law: Term, x: Term) -> str:
+def drawn(scope: CoqScope, law: Term, x: Term) -> str:
     """That the law surely draws an x that meets the kernel's `range_guard`."""
 
     def guard(of: Term, point: Term) -> Term:

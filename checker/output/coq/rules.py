@@ -10,7 +10,7 @@ from checker.output.coq import arithmetic, calculus, enclosures, library
 from checker.output.coq.literals import at_values
 from checker.output.coq.members import drawn, member, some_member, some_value
 from checker.output.coq.printer import BINDER, Symbol, call
-from checker.output.coq.script import Scope, part, together
+from checker.output.coq.script import CoqScope, part, together
 from checker.output.coq.statements import symbols_in
 from checker.trusted.kernel.explicit.proofs import ExplicitProof
 from checker.trusted.terms import (
@@ -45,7 +45,7 @@ class Stated(Protocol):
 
 
 class Steps(Protocol):
-    def proof(self, scope: Scope, step: Inference) -> str: ...
+    def proof(self, scope: CoqScope, step: Inference) -> str: ...
     def stated(self, sets: Mapping[Sort, Sort], step: Inference) -> Stated: ...
     def explicit_proof(self, step: Inference) -> Any: ...
 
@@ -53,7 +53,7 @@ class Steps(Protocol):
 class Translation:
     """One step. Each method is named for a rule, and takes that rule's arguments."""
 
-    def __init__(self, steps: Steps, scope: Scope, step: Inference) -> None:
+    def __init__(self, steps: Steps, scope: CoqScope, step: Inference) -> None:
         self._steps, self._scope, self._step = steps, scope, step
 
     def _proof(self, premise: Inference) -> str:

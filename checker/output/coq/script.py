@@ -14,14 +14,14 @@ _LOCAL = re.compile(r"\b[A-Za-z]\w*'\d+")
 _SHORT = 60  # characters; a longer term is given a name
 
 
-class Script:
+class CoqScript:
     def __init__(self) -> None:
         self.operations = Operations()
         self.declarations: list[str] = []
         self.hypotheses: dict[str, tuple[str, str]] = {}  # from a statement to its name and reason
         self._declared: dict[str, str] = {}
         self._numbers: dict[Hashable, int] = {}
-        self._scopes: dict[frozenset[tuple[Sort, Sort]], Scope] = {}
+        self._scopes: dict[frozenset[tuple[Sort, Sort]], CoqScope] = {}
         self._symbols: dict[Term, frozenset[Symbol]] = {}
 
     def number(self, key: Hashable) -> int:
@@ -37,10 +37,10 @@ class Script:
             self.declarations.append(f"Definition {self._declared[key]} {rest}")
         return self._declared[key]
 
-    def scope(self, sets: dict[Sort, Sort]) -> Scope:
+    def scope(self, sets: dict[Sort, Sort]) -> CoqScope:
         key = frozenset(sets.items())
         if key not in self._scopes:
-            self._scopes[key] = Scope(self, sets)
+            self._scopes[key] = CoqScope(self, sets)
         return self._scopes[key]
 
     def symbols(self, term: Term) -> frozenset[Symbol]:
@@ -49,10 +49,10 @@ class Script:
         return self._symbols[term]
 
 
-class Scope(Printer):
+class CoqScope(Printer):
     """Prints the terms of proofs, and notes in `used` the symbols that they leave free."""
 
-    def __init__(self, script: Script, sets: dict[Sort, Sort]) -> None:
+    def __init__(self, script: CoqScript, sets: dict[Sort, Sort]) -> None:
         super().__init__(sets)
         self.script = script
         self.used: set[Symbol] = set()

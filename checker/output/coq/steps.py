@@ -10,7 +10,7 @@ from checker.certificates.derivations import Inference, inferences
 from checker.output.coq.members import some_member, some_value
 from checker.output.coq.printer import BINDER, Symbol, call
 from checker.output.coq.rules import Translation
-from checker.output.coq.script import Scope, Script
+from checker.output.coq.script import CoqScope, CoqScript
 from checker.trusted.terms import Function, Sort, Term, variable
 
 _DEEPEST = 12  # steps inside one definition; Coq is slow on deep terms
@@ -22,7 +22,7 @@ class StatedStep(NamedTuple):
     hypotheses: list[Term]
 
 
-def _any_value(scope: Scope, symbol: Symbol) -> str:
+def _any_value(scope: CoqScope, symbol: Symbol) -> str:
     """A `let` for a symbol that a proof mentions and its statement does not."""
     if isinstance(symbol, Sort):
         return f"let {scope.name(symbol)} := Reals in "
@@ -38,7 +38,7 @@ def _any_value(scope: Scope, symbol: Symbol) -> str:
 
 
 class Derivations:
-    def __init__(self, script: Script, lemmas: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(self, script: CoqScript, lemmas: Mapping[str, Mapping[str, Any]]) -> None:
         self._script, self._bodies = script, lemmas
         self._lemmas: dict[str, Inference] = {}
         self._explicit: dict[Inference, Any] = {}
@@ -64,13 +64,13 @@ class Derivations:
     def explicit_proof(self, step: Inference) -> Any:
         return self._explicit.get(step)
 
-    def proof(self, scope: Scope, step: Inference) -> str:
+    def proof(self, scope: CoqScope, step: Inference) -> str:
         if step not in self._separate:
             return self._translated(scope, step)
         name, symbols, hypotheses = self.stated(scope.sets, step)
         return call(name, *scope.arguments(symbols), *map(scope.hypothesis, hypotheses))
 
-    def _translated(self, scope: Scope, step: Inference) -> str:
+    def _translated(self, scope: CoqScope, step: Inference) -> str:
         return str(getattr(Translation(self, scope, step), step.rule)(*step.arguments))
 
     def stated(self, sets: Mapping[Sort, Sort], step: Inference) -> StatedStep:
@@ -88,7 +88,7 @@ class Derivations:
             self._stated[key] = self._state(self._script.scope(special), step, symbols)
         return self._stated[key]
 
-    def _state(self, scope: Scope, step: Inference, free: frozenset[Symbol]) -> StatedStep:
+    def _state(self, scope: CoqScope, step: Inference, free: frozenset[Symbol]) -> StatedStep:
         symbols, hypotheses = scope.in_order(free), sorted(step.hypotheses, key=lambda p: p.key)
         with scope.apart() as used:
             proof = self._translated(scope, step)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from checker.certificates import bundles
 from checker.certificates.explicit import store
-from checker.output.coq.document import Entry, coq_file
+from checker.output.coq.document import CoqEntry, coq_file
 from checker.trusted.kernel import manifest
 
 
@@ -23,7 +23,7 @@ def library_file(names: Sequence[str]) -> str:
         shipped, steps = store.shipped(lemma["name"]), store.solver_steps(lemma)
         lemma["explicit"] = {str(s.number): shipped[s.digest] for s in steps if s.digest in shipped}
     chosen = [lemma for lemma in lemmas if lemma["name"] in names]
-    entries = [Entry(body["name"], body["verdict"], body["statement"], body) for body in chosen]
+    entries = [CoqEntry(body["name"], body["verdict"], body["statement"], body) for body in chosen]
     return coq_file(entries, lemmas)
 
 

@@ -18,7 +18,7 @@ from checker.workers.supervisor import NET_FIRED
 
 
 @dataclass(frozen=True)
-class Build:
+class BuildOutputs:
     junit: Path | None
     github: bool
     baseline: Path | None

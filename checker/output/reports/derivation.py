@@ -37,7 +37,7 @@ from checker.trusted.terms.encoding import decode_terms
 _SHORT = 7  # symbols
 
 
-class Line(NamedTuple):
+class DerivationLine(NamedTuple):
     name: str  # the part of a title before its colon, such as "Symmetrization"
     why: str
     formula: Term
@@ -49,7 +49,7 @@ class Argument(NamedTuple):
     """The lines for one choice of the setting's functions, such as the loss or its negative."""
 
     taking: list[Term]  # the functions that stand for others, each as an equation
-    lines: list[Line]
+    lines: list[DerivationLine]
 
 
 class _Use(NamedTuple):
@@ -164,7 +164,7 @@ class _Specialiser:
 
 class _Writer:
     def __init__(self) -> None:
-        self.lines: dict[tuple[Term, ...], list[Line]] = {(): []}
+        self.lines: dict[tuple[Term, ...], list[DerivationLine]] = {(): []}
         self._followed: set[object] = set()
 
     def write(self, first: _Use) -> None:
@@ -192,4 +192,4 @@ class _Writer:
         where = [d for d in specialiser.definitions_for(written) if latest.get(d.args[0]) is not d]
         if where or all(line.formula is not formula for line in lines):
             name, _, why = title.partition(": ")
-            lines.append(Line(name, why, formula, where, use.theorem))
+            lines.append(DerivationLine(name, why, formula, where, use.theorem))

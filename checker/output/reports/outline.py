@@ -74,7 +74,7 @@ class StepEntry(NamedTuple):
     left_out: int
 
 
-class Entry(NamedTuple):
+class ResultEntry(NamedTuple):
     number: int
     result: Result
     heading: str
@@ -91,9 +91,9 @@ class Entry(NamedTuple):
 class Outline(NamedTuple):
     title: str
     summary: str
-    entries: list[Entry]  # failures first
-    sections: list[tuple[str, list[Entry]]]  # empty if there is only one result
-    skipped: list[Entry]
+    entries: list[ResultEntry]  # failures first
+    sections: list[tuple[str, list[ResultEntry]]]  # empty if there is only one result
+    skipped: list[ResultEntry]
     scope: str | None
     trusted: list[tuple[str, str]]
     theorems: list[tuple[str, str, referee.Review]]  # each with its heading and its place
@@ -148,7 +148,7 @@ def _file(file: str | None) -> str:
     return path.as_posix() if file else ""
 
 
-def entry(result: Result, number: int, share: Allowance) -> Entry:
+def entry(result: Result, number: int, share: Allowance) -> ResultEntry:
     line = f"line {result.line}" if result.line and (result.file or result.column) else ""
     label = result.name or ("" if result.id is None else str(result.id))
     place = ", ".join(filter(None, (result.title and label, _file(result.file), line)))
@@ -160,7 +160,7 @@ def entry(result: Result, number: int, share: Allowance) -> Entry:
     repairs = dict(_typeset_repairs(result))
     numbers = [(words, getattr(result, field)) for field, words in _NUMBERS.items()]
     numbers += [(f"{words}, at most", text) for words, text in (result.other_bounds or {}).items()]
-    return Entry(
+    return ResultEntry(
         number,
         result,
         heading,

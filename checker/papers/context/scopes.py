@@ -7,10 +7,10 @@ from bisect import bisect_right
 
 from checker.papers.context.sentences import Mention, Mood, Sentence
 from checker.papers.context.table import Grounds, Origin
-from checker.papers.layout import Block, Document, Kind
+from checker.papers.layout import Block, BlockKind, Document
 
 _NEARBY = 2_500  # characters for which running text keeps a condition or the value of a number
-_STATEMENTS = (Kind.THEOREM, Kind.PROOF, Kind.DEFINITION, Kind.ASSUMPTION)
+_STATEMENTS = (BlockKind.THEOREM, BlockKind.PROOF, BlockKind.DEFINITION, BlockKind.ASSUMPTION)
 
 
 def statement_around(block: Block) -> Block | None:
@@ -24,7 +24,7 @@ class Scopes:
         self.kind = self.statement.kind if self.statement else None
         following = bisect_right(document.headings, sentence.span.end - 1)
         self._section_end = min([*document.headings[following : following + 1], math.inf])
-        if sentence.block.kind == Kind.REMARK:
+        if sentence.block.kind == BlockKind.REMARK:
             self._section_end = sentence.block.span.end
         self._paragraph_end = document.paragraph(sentence.span.end - 1).end
 
@@ -33,8 +33,8 @@ class Scopes:
         offset = next(written, self._sentence.span.end - 1)
         if mention and mention.links:  # a display may hold several definitions
             offset = max(offset, mention.links[0][0].relation.start)
-        if self.statement and self.kind in (Kind.THEOREM, Kind.PROOF):
-            theorem = self.statement.span.start if self.kind == Kind.THEOREM else None
+        if self.statement and self.kind in (BlockKind.THEOREM, BlockKind.PROOF):
+            theorem = self.statement.span.start if self.kind == BlockKind.THEOREM else None
             return Origin(offset, grounds, min(until, self.statement.span.end), theorem)
         return Origin(offset, grounds, until)
 
@@ -48,7 +48,7 @@ class Scopes:
     def of_condition(self, mention: Mention | None, *, is_range: bool = False) -> Origin:
         """A range such as `let x > 0` lasts for its section; other conditions, for less."""
         mood = mention.mood if mention else Mood.SUPPOSED
-        if self.kind in (Kind.THEOREM, Kind.ASSUMPTION):
+        if self.kind in (BlockKind.THEOREM, BlockKind.ASSUMPTION):
             until = math.inf
         elif mood == Mood.CONDITION:
             until = self._sentence.span.end
@@ -63,6 +63,6 @@ class Scopes:
 
     def of_value(self, mention: Mention) -> Origin:
         """`n = 100` is an example, which ends with its paragraph."""
-        if mention.mood == Mood.CONDITION or self.kind == Kind.THEOREM:
+        if mention.mood == Mood.CONDITION or self.kind == BlockKind.THEOREM:
             return self.of_condition(mention)
         return self._origin(mention, Grounds.FORMULA, self._paragraph_end)

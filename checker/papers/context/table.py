@@ -73,13 +73,13 @@ class Sample(NamedTuple):
     identical: bool = True  # whether its points have one law
 
 
-class Range(NamedTuple):
+class FunctionRange(NamedTuple):
     lo: Term
     hi: Term
     function: str | None = None  # None for whatever the loss is called
 
 
-class Stability(NamedTuple):
+class StatedStability(NamedTuple):
     constant: Term
     notion: str = "uniform"
 
@@ -89,7 +89,7 @@ class RuleClass(NamedTuple):
     finite: bool
 
 
-class Definition(NamedTuple):
+class TreeDefinition(NamedTuple):
     pattern: Node
     body: Node
 
@@ -114,7 +114,7 @@ ASSUMED = Origin(-1, Grounds.ASSUMED)
 
 
 @dataclass(frozen=True)
-class Entry:
+class ContextEntry:
     key: str
     kind: Kind
     value: Any
@@ -145,7 +145,7 @@ class Unread:
     grave: bool = True  # if not, the words may only name a thing, as "let A be a solver" does
 
 
-_Said = TypeVar("_Said", Entry, Hypothesis, Unread)
+_Said = TypeVar("_Said", ContextEntry, Hypothesis, Unread)
 
 
 class Context:
@@ -154,9 +154,9 @@ class Context:
         self.hypotheses: list[Hypothesis] = []
         self.unread: list[Unread] = []
         self.likely_size = "n"  # for as long as the text has not named the sample size
-        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._entries: dict[str, list[ContextEntry]] = defaultdict(list)
         self._pinned: set[str] = set()
-        self._of_theorem: dict[int, list[Entry | Hypothesis | Unread]] = defaultdict(list)
+        self._of_theorem: dict[int, list[ContextEntry | Hypothesis | Unread]] = defaultdict(list)
 
     def move_to(self, offset: int) -> None:
         self.offset = offset
@@ -168,8 +168,8 @@ class Context:
     def _in_force(self, said: list[_Said]) -> list[_Said]:
         return [item for item in said if item.origin.until > self.offset]
 
-    def add(self, item: Entry | Hypothesis | Unread) -> None:
-        if isinstance(item, Entry):
+    def add(self, item: ContextEntry | Hypothesis | Unread) -> None:
+        if isinstance(item, ContextEntry):
             others = [
                 entry
                 for entry in self._in_force(self._entries[item.key])
@@ -188,23 +188,23 @@ class Context:
             self._of_theorem[item.origin.theorem].append(item)
 
     def declare(self, key: str, kind: Kind, origin: Origin, value: Any = None) -> None:
-        self.add(Entry(key, kind, value, origin))
+        self.add(ContextEntry(key, kind, value, origin))
 
     def cast(self, role: Role, value: Any, origin: Origin) -> None:
-        self.add(Entry(role, Kind.ROLE, value, origin))
+        self.add(ContextEntry(role, Kind.ROLE, value, origin))
 
     def reopen(self, theorem: int, until: int) -> None:
         """Bring back what a theorem supposed, for the length of its proof."""
         for item in self._of_theorem.get(theorem, ()):
             self.add(replace(item, origin=item.origin._replace(until=until, theorem=None)))
 
-    def entries(self, key: str) -> Iterator[Entry]:
+    def entries(self, key: str) -> Iterator[ContextEntry]:
         """The meanings in force: pins, then the text from the latest back, then what is assumed."""
         live = self._in_force(self._entries.get(key, []))[::-1]
         rank = {Grounds.PIN: 0, Grounds.ASSUMED: 2}
         return iter(sorted(live, key=lambda entry: rank.get(entry.origin.grounds, 1)))
 
-    def lookup(self, key: str) -> Entry | None:
+    def lookup(self, key: str) -> ContextEntry | None:
         """The meaning of the symbol by itself: to define `S^i` or `L(h)` says nothing of S or L."""
         own = (
             e for e in self.entries(key) if e.kind != Kind.DEFINITION or e.value.pattern.is_letter
@@ -225,7 +225,7 @@ class Context:
     def withdraw(
         self,
         key: str,
-        which: Callable[[Entry], bool] = lambda entry: entry.origin.grounds != Grounds.PIN,
+        which: Callable[[ContextEntry], bool] = lambda entry: entry.origin.grounds != Grounds.PIN,
     ) -> None:
         self._entries[key] = [entry for entry in self._entries[key] if not which(entry)]
 

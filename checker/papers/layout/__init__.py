@@ -9,7 +9,7 @@ from checker.papers.layout.blocks import Block
 from checker.papers.layout.chains import Chain, Link
 from checker.papers.layout.document import Document
 from checker.papers.layout.formulas import Formula
-from checker.papers.layout.headings import Kind
+from checker.papers.layout.headings import BlockKind
 from checker.papers.layout.places import Site, Span
 from checker.papers.sources.documents import documents_in
 from checker.papers.sources.expansion import expand
@@ -18,10 +18,10 @@ from checker.papers.text import read_text
 
 __all__ = [
     "Block",
+    "BlockKind",
     "Chain",
     "Document",
     "Formula",
-    "Kind",
     "Link",
     "Site",
     "Span",

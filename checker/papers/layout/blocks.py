@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from checker.papers.layout.headings import NAME, NUMBER, Ending, Heading, Kind, kind_of
+from checker.papers.layout.headings import NAME, NUMBER, BlockKind, Ending, Heading, kind_of
 from checker.papers.layout.numbering import Counters
 from checker.papers.layout.places import Span
 
@@ -20,7 +20,7 @@ _STATEMENT = 3_000  # characters: the most that a statement with no marked end r
 
 @dataclass(eq=False)
 class Block:
-    kind: Kind
+    kind: BlockKind
     name: str  # as printed: Lemma
     span: Span
     body: int = 0  # the offset after its heading
@@ -66,7 +66,7 @@ def build_tree(
         else:
             counted = counters.step(mark.counter, mark.start)
             tree.begin(
-                mark, mark.number or (counted if mark.kind != Kind.PROOF else None), following
+                mark, mark.number or (counted if mark.kind != BlockKind.PROOF else None), following
             )
     tree.close(1, len(prose))
     for match in _LABEL.finditer(prose):
@@ -78,8 +78,8 @@ def build_tree(
 class _Tree:
     def __init__(self, prose: str, breaks: Sequence[int]) -> None:
         self.prose, self.breaks = prose, breaks
-        self.root = Block(Kind.DOCUMENT, "Document", Span(0, len(prose) + 1))
-        self.open = [(self.root, Heading(0, 0, Kind.DOCUMENT, "", level=-2))]
+        self.root = Block(BlockKind.DOCUMENT, "Document", Span(0, len(prose) + 1))
+        self.open = [(self.root, Heading(0, 0, BlockKind.DOCUMENT, "", level=-2))]
 
     def close(self, depth: int, offset: int) -> None:
         """Close all but the outermost `depth` blocks."""
@@ -96,13 +96,15 @@ class _Tree:
         block.parent = parent
         parent.children.append(block)
         self.open.append((block, heading))
-        if _is_run_in(heading) and heading.kind != Kind.PROOF:
+        if _is_run_in(heading) and heading.kind != BlockKind.PROOF:
             self._end_statement(heading.end, ahead)
 
     def _end_statement(self, start: int, ahead: Heading | Ending | None) -> None:
         """A statement with no marked end runs up to its proof, or else to its paragraph's end."""
         limit = ahead.start if ahead else len(self.prose)
-        proof_follows = isinstance(ahead, Heading) and ahead.kind == Kind.PROOF and not ahead.title
+        proof_follows = (
+            isinstance(ahead, Heading) and ahead.kind == BlockKind.PROOF and not ahead.title
+        )
         if not (proof_follows and limit - start < _STATEMENT):
             text = self.prose[start : start + 200]
             first = bisect_right(self.breaks, start + len(text) - len(text.lstrip()))
@@ -112,14 +114,14 @@ class _Tree:
     def end(self, ending: Ending, ahead: Heading | Ending | None) -> None:
         block, heading = self.open[-1]
         if ending.environment is None:
-            if block.kind == Kind.PROOF and heading.environment is None:
+            if block.kind == BlockKind.PROOF and heading.environment is None:
                 self.close(len(self.open) - 1, ending.end)
             return
         names = [opened.environment for _, opened in self.open]
         if ending.environment not in names:
             return
         is_empty = not _LABEL.sub("", self.prose[heading.end : ending.start][:400]).strip()
-        if is_empty and names[-1] == ending.environment and block.kind != Kind.PROOF:
+        if is_empty and names[-1] == ending.environment and block.kind != BlockKind.PROOF:
             self._end_statement(ending.end, ahead)  # it only prints the heading
         else:
             self.close(len(names) - 1 - names[::-1].index(ending.environment), ending.end)
@@ -130,34 +132,39 @@ def _is_run_in(heading: Heading) -> bool:
 
 
 def _is_ended_by(opened: Heading, new: Heading) -> bool:
-    if opened.kind == Kind.DOCUMENT:
+    if opened.kind == BlockKind.DOCUMENT:
         return False
     if new.level is not None:
         if opened.level is None:
             return opened.environment is None or new.level <= 1
-        statement = opened.kind not in (Kind.SECTION, Kind.PROOF) and new.kind != Kind.SECTION
+        statement = (
+            opened.kind not in (BlockKind.SECTION, BlockKind.PROOF)
+            and new.kind != BlockKind.SECTION
+        )
         return new.level <= opened.level or statement
-    if opened.environment is not None or opened.kind == Kind.SECTION:
+    if opened.environment is not None or opened.kind == BlockKind.SECTION:
         return False
     if new.environment is not None and kind_of(new.name) is None and new.counter is None:
         return False  # a figure or a table
-    if opened.kind != Kind.PROOF:
+    if opened.kind != BlockKind.PROOF:
         return True
     # A section that holds one proof may hold its lemmas too. Elsewhere only a claim is inside.
     holds_lemmas = opened.level is not None and (opened.title or "").lower() != "proof"
-    return not (holds_lemmas or new.name == "Claim" or (new.kind == Kind.PROOF and not new.title))
+    return not (
+        holds_lemmas or new.name == "Claim" or (new.kind == BlockKind.PROOF and not new.title)
+    )
 
 
 def _pair_proofs(root: Block) -> None:
     blocks = list(root.walk())
-    theorems = [block for block in blocks if block.kind == Kind.THEOREM]
+    theorems = [block for block in blocks if block.kind == BlockKind.THEOREM]
     by_label = {label: block for block in reversed(theorems) for label in block.labels}
     by_caption = {block.caption.lower(): block for block in reversed(theorems)}
     latest: dict[Block | None, Block] = {}  # the last theorem directly inside each block
     for block in blocks:
-        if block.kind == Kind.THEOREM:
+        if block.kind == BlockKind.THEOREM:
             latest[block.parent] = block
-        if block.kind != Kind.PROOF:
+        if block.kind != BlockKind.PROOF:
             continue
         title = block.title or ""
         if reference := REFERENCE.search(title):
@@ -176,6 +183,6 @@ def _nearest(proof: Block, before: Block | None) -> Block | None:
     parent = proof.parent
     if before and not before.proofs:
         return before
-    if parent and parent.kind in (Kind.THEOREM, Kind.PROOF):
-        return parent.proves or (parent if parent.kind == Kind.THEOREM else None)
+    if parent and parent.kind in (BlockKind.THEOREM, BlockKind.PROOF):
+        return parent.proves or (parent if parent.kind == BlockKind.THEOREM else None)
     return None

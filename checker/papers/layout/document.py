@@ -10,11 +10,11 @@ from checker.papers.layout.blocks import REFERENCE, Block, build_tree
 from checker.papers.layout.braces import argument, blanked
 from checker.papers.layout.chains import Link
 from checker.papers.layout.formulas import Formula, find_formulas
-from checker.papers.layout.headings import Ending, Heading, Kind, landmarks
+from checker.papers.layout.headings import BlockKind, Ending, Heading, landmarks
 from checker.papers.layout.numbering import Counters
 from checker.papers.layout.places import Site, Span
-from checker.papers.sources.expansion import Expanded, Place, Problem
-from checker.results import PaperTheorem, Passage
+from checker.papers.sources.expansion import Expanded, SourcePlace, SourceProblem
+from checker.results import PaperTheorem, TheoremPart
 from checker.syntax.latex.tokens import Tokens, flattened
 
 _SHOWN = 200  # characters of a formula that a result quotes
@@ -90,7 +90,7 @@ class Document:
         prose = _MARKUP.sub(lambda match: " ref " if match["ref"] else "", prose)
         return re.sub(" +", " ", prose).lower()
 
-    def place(self, offset: int) -> Place:
+    def place(self, offset: int) -> SourcePlace:
         return self.expanded.place(offset)
 
     def where(self, offset: int, seen_from: int) -> str:
@@ -118,8 +118,12 @@ class Document:
             file, min(lines), max(lines), self._quoted(*spans), self._passage(own[-1].start)
         )
 
-    def _passage(self, offset: int) -> Passage | None:
-        around = (b for b in self.block(offset).lineage() if b.kind in (Kind.THEOREM, Kind.PROOF))
+    def _passage(self, offset: int) -> TheoremPart | None:
+        around = (
+            b
+            for b in self.block(offset).lineage()
+            if b.kind in (BlockKind.THEOREM, BlockKind.PROOF)
+        )
         block = next(around, None)
         if block is None:
             return None
@@ -128,8 +132,10 @@ class Document:
             "\\&", "&"
         )
         place = self.place(named.span.start)
-        theorem = PaperTheorem(named.caption, title or None, *place, named.kind == Kind.THEOREM)
-        return Passage(theorem, block.kind == Kind.PROOF)
+        theorem = PaperTheorem(
+            named.caption, title or None, *place, named.kind == BlockKind.THEOREM
+        )
+        return TheoremPart(theorem, block.kind == BlockKind.PROOF)
 
     def _quoted(self, *spans: Span) -> str:
         parts = (self.text[start : min(end, start + 4 * _SHOWN)] for start, end in spans)
@@ -137,14 +143,14 @@ class Document:
         text = "{" * (text.count("}") - text.count("{")) + text  # it began inside a macro
         return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
 
-    def _undecoded(self) -> list[Problem]:
+    def _undecoded(self) -> list[SourceProblem]:
         """The lost character may be any sign, so no link of its formula can be read."""
         problems = []
         for formula in self.formulas:
             if (offset := self.text.find(UNDECODED, *formula.span)) >= 0:
                 formula.chains = []
                 text = self._quoted(formula.span)
-                problems.append(Problem(offset, self.place(offset), text, undecoded(), True))
+                problems.append(SourceProblem(offset, self.place(offset), text, undecoded(), True))
         return problems
 
     def _between(self, cuts: list[int], offset: int) -> Span:
@@ -180,7 +186,7 @@ class Document:
 
 def _parts_sections(heading: Heading) -> bool:
     """A heading that only says "Proof" does not part a proof from its theorem."""
-    bare_proof = heading.kind == Kind.PROOF and len((heading.title or "").split()) < 2
+    bare_proof = heading.kind == BlockKind.PROOF and len((heading.title or "").split()) < 2
     return heading.level is not None and heading.level < 7 and not bare_proof
 
 

@@ -11,7 +11,7 @@ from checker.papers.layout.braces import argument
 from checker.papers.sources.theorem_styles import TheoremStyle
 
 
-class Kind(StrEnum):
+class BlockKind(StrEnum):
     DOCUMENT = "document"
     SECTION = "section"
     THEOREM = "theorem"  # also a lemma, a claim, and all else that wants a proof
@@ -22,15 +22,16 @@ class Kind(StrEnum):
 
 
 _NAMES = {
-    Kind.THEOREM: "theorem lemma proposition corollary claim fact observation result property "
+    BlockKind.THEOREM: "theorem lemma proposition corollary claim fact observation result property "
     "théorème lemme corollaire satz korollar behauptung teorema lema proposición proposizione "
     "corolario corollario теорема лемма следствие утверждение 定理 引理 命题 推论 補題 命題",
-    Kind.DEFINITION: "definition notation convention définition definición definizione "
+    BlockKind.DEFINITION: "definition notation convention définition definición definizione "
     "определение 定义 定義",
-    Kind.ASSUMPTION: "assumption hypothesis condition hypothèse annahme предположение 假设 仮定",
-    Kind.REMARK: "remark example exercise problem question conjecture remarque exemple exercice "
-    "bemerkung beispiel aufgabe ejemplo замечание пример",
-    Kind.PROOF: "proof solution preuve démonstration beweis demostración prueba dimostrazione "
+    BlockKind.ASSUMPTION: "assumption hypothesis condition hypothèse annahme "
+    "предположение 假设 仮定",
+    BlockKind.REMARK: "remark example exercise problem question conjecture remarque exemple "
+    "exercice bemerkung beispiel aufgabe ejemplo замечание пример",
+    BlockKind.PROOF: "proof solution preuve démonstration beweis demostración prueba dimostrazione "
     "demonstração доказательство 证明 証明",
 }
 _KINDS = {name: kind for kind, names in _NAMES.items() for name in names.split()}
@@ -78,7 +79,7 @@ _SENTENCE_ENDED = re.compile(r"(?:\A|\n[ \t]*\n|[.:!?。}$\0∎□*_])\s*\Z")
 class Heading(NamedTuple):
     start: int
     end: int  # of the heading itself
-    kind: Kind
+    kind: BlockKind
     name: str  # as printed: Lemma
     number: str | None = None  # if it is typed out
     title: str | None = None
@@ -93,7 +94,7 @@ class Ending(NamedTuple):
     environment: str | None  # None for the mark that ends a proof
 
 
-def kind_of(name: str) -> tuple[Kind, str] | None:
+def kind_of(name: str) -> tuple[BlockKind, str] | None:
     """What an environment or a printed name stands for, and the word to show for it."""
     word = re.sub(r"^(?:my|ieee|inner|custom|named|rep)+|[*\d]+$", "", name.lower())
     word = _SHORT.get(word, word)
@@ -116,7 +117,7 @@ def landmarks(
         elif match["section"] or match["depth"]:
             yield _section(text, match)
         elif match["command"]:
-            yield Heading(*match.span(), Kind.PROOF, "Proof")
+            yield Heading(*match.span(), BlockKind.PROOF, "Proof")
         elif heading := _run_in(text, prose, match):
             yield heading
 
@@ -129,11 +130,11 @@ def _environment(text: str, match: re.Match[str], styles: Mapping[str, TheoremSt
         name, end = inner or "theorem", argument(text, end)[1]
     style = styles.get(name)
     known = (kind_of(style.name) if style else None) or kind_of(name)
-    kind, word = known or (Kind.REMARK, name.capitalize())
-    braced = kind == Kind.PROOF and name != "proof" and text[end : end + 1] == "{"
+    kind, word = known or (BlockKind.REMARK, name.capitalize())
+    braced = kind == BlockKind.PROOF and name != "proof" and text[end : end + 1] == "{"
     if title is None and (braced or (style and style.titled)):
         title, end = argument(text, end)
-    counter = style.counter if style and kind != Kind.PROOF else None
+    counter = style.counter if style and kind != BlockKind.PROOF else None
     shown = style.name if style and style.name else word
     return Heading(match.start(), end, kind, shown, None, title, environment, None, counter)
 
@@ -150,13 +151,13 @@ def _section(text: str, match: re.Match[str]) -> Heading:
     typed = re.match(r"((?:[A-Z]\.)?\d+(?:\.\d+)*|[A-Z](?=\.? [A-Z]))\.?\s+", title or "")
     words = (title or "")[typed.end() if typed else 0 :]
     heading = Heading(
-        match.start(), end, Kind.SECTION, "Section", None, title, None, level, counter
+        match.start(), end, BlockKind.SECTION, "Section", None, title, None, level, counter
     )
     named = _TITLED.match(words)
     if named is None:
         return heading._replace(number=typed[1], title=words) if typed and not counter else heading
     kind, rest = _KINDS[named["name"].lower()], words[named.end() :].strip(" .*_")
-    if kind == Kind.PROOF:
+    if kind == BlockKind.PROOF:
         return heading._replace(kind=kind, name="Proof", title=words)
     if rest and not (named["number"] or rest[0] in "(:"):
         return heading
@@ -171,12 +172,12 @@ def _run_in(text: str, prose: str, match: re.Match[str]) -> Heading | None:
     if named is None or after is None or (after["stop"] is None and not after["early"]):
         return None
     kind = _KINDS[named["name"].lower()]
-    if kind != Kind.PROOF and (named["target"] or named["of"]):
+    if kind != BlockKind.PROOF and (named["target"] or named["of"]):
         return None
     if not match["emphasis"]:
         before = prose[max(match.start() - 40, 0) : match.start()]
         unnumbered = after["stop"] == " " and not named["number"]
-        if unnumbered or not (_SENTENCE_ENDED.search(before) or kind == Kind.PROOF):
+        if unnumbered or not (_SENTENCE_ENDED.search(before) or kind == BlockKind.PROOF):
             return None
     title = text[slice(*after.span("title"))] if after["title"] else None
     if named["target"]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import NamedTuple
 
-from checker.results import Passage, Result, Verdict
+from checker.results import Result, TheoremPart, Verdict
 
 
 class Span(NamedTuple):
@@ -25,7 +25,7 @@ class Site(NamedTuple):
     line: int
     end_line: int
     text: str
-    passage: Passage | None = None
+    passage: TheoremPart | None = None
 
     def result(self, verdict: Verdict, reason: str, read_as: str | None = None) -> Result:
         return self.placed(Result(verdict=verdict, read_as=read_as or self.text, reason=reason))

@@ -8,7 +8,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, is_listing, items, name_of, symbol, unbracketed
 from checker.papers.meaning import samples, setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import LAW, POINT, SAMPLE
 from checker.trusted.terms import (
     INTEGER,
@@ -121,7 +121,7 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
         return {sample.name: sample}
     if script.kind == "symbol" and script.letter == reader.context.value(Role.LAW):
         return None
-    raise Unreadable(f"the law of {name_of(script)} was not read")
+    raise NoReading(f"the law of {name_of(script)} was not read")
 
 
 def _check_law(reader: Elaborator, law: Node) -> None:
@@ -131,13 +131,13 @@ def _check_law(reader: Elaborator, law: Node) -> None:
     is_other = law.letter != (declared or law.letter) and not is_usual
     reader.laws.add(law.text)
     if not plain or samples.is_sample(reader, law) or is_other or len(reader.laws) > 1:
-        raise Unreadable(f"{name_of(law)} is not the distribution of the sample")
+        raise NoReading(f"{name_of(law)} is not the distribution of the sample")
 
 
 def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) -> Term:
     """A bare E averages over all that is random in it."""
     if reader.context.value(Role.DEPENDENCE):
-        raise Unreadable("the data are not independent")
+        raise NoReading("the data are not independent")
     drawn, opaque = _drawn(reader, script), len(reader.opaque)
     points = {name: x for name, x in (drawn or {}).items() if x.op == "var" and x.sort == POINT}
     with reader.binding(points):
@@ -146,7 +146,7 @@ def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) 
     # A quantity that was not understood may be random too, and then it is no constant.
     unknown = [x for x in variables(body) if x.sort == REAL and _may_be_random(reader, x)]
     if len(reader.opaque) > opaque or unknown or (not random and drawn is None):
-        raise Unreadable("what is random in it was not read")
+        raise NoReading("what is random in it was not read")
     targets = list(drawn.values()) if drawn else [x for x in random if x not in reader.held]
     if any(x.sort == SAMPLE for x in targets):
         reader.unaveraged |= set(random) - {_whole(x) for x in targets}
@@ -189,7 +189,7 @@ def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
                 point, LAW if identical else call(setting.LAWS, used[0].args[1]), simpler
             )
     if x.sort == POINT and not identical:
-        raise Unreadable("the points are not said to have one distribution")
+        raise NoReading("the points are not said to have one distribution")
     return expectation(
         x, LAW if x.sort == POINT else setting.joint_law(reader.size, identical), body
     )
@@ -198,27 +198,27 @@ def _average_over(reader: Elaborator, x: Term, body: Term, main: Term) -> Term:
 def ranged_variable(reader: Elaborator, script: Node | None) -> tuple[Term, Term]:
     """The variable under a supremum or a quantifier, and its range."""
     if script is None:
-        raise Unreadable("a supremum has no variable")
+        raise NoReading("a supremum has no variable")
     node, space = script.args if script.text == "\\in" else (script, None)
     node = samples.as_point(reader, node)
     if node.kind != "symbol":
-        raise Unreadable(f"the range {name_of(script)} was not read")
+        raise NoReading(f"the range {name_of(script)} was not read")
     name = name_of(node)
     if samples.is_point(reader, node):
         if space is not None and reader.attempt(space, SAMPLE):
-            raise Unreadable("it ranges over the points of a sample")
+            raise NoReading("it ranges over the points of a sample")
         return variable(name, POINT), TRUE
     rules = reader.role(Role.CLASS)
     in_class = space.is_letter and rules and space.text == rules.name if space else None
     if in_class or (space is None and (reader.context.kind(name) == Kind.RULE or name == "h")):
         x, size = variable(name, reader.rule_sort), reader.class_size
         return x, between(1, x, size) if size else TRUE
-    raise Unreadable(f"the range {name_of(script)} was not read")
+    raise NoReading(f"the range {name_of(script)} was not read")
 
 
 def _over_integers(reader: Elaborator, node: Node) -> Term:
     if node.sub is None:
-        raise Unreadable("a sum has no index")
+        raise NoReading("a sum has no index")
     script = node.sub.args[-1] if node.sub.kind == "such-that" else node.sub
     parts = items(script)
     index, lo, hi, value = _limits(reader, parts[0], node.sup)
@@ -234,7 +234,7 @@ def _over_integers(reader: Elaborator, node: Node) -> Term:
                 reader.known.append(between(lo, other, hi))
                 body = apply("if", unequal(x, other), body, 0)
             elif part is not parts[0] or part.text == "\\ne":
-                raise Unreadable(f"the range {name_of(script)} was not read")
+                raise NoReading(f"the range {name_of(script)} was not read")
     return bind(node.text, x, lo, hi, body)
 
 
@@ -248,7 +248,7 @@ def _limits(
     index, other = part.args if part.kind == "relation" else (part, None)
     index = samples.as_point(reader, index)
     if not index.is_letter:
-        raise Unreadable(f"the range {name_of(part)} was not read")
+        raise NoReading(f"the range {name_of(part)} was not read")
     if part.text == "\\in" and other is not None:
         if other.kind == "bracket" and other.text == "[]" and len(other.args) == 1:
             return index, ONE, reader.term(other.args[0], INTEGER), None
@@ -257,13 +257,13 @@ def _limits(
     if part.text == "\\in" or reader.context.kind(index.text) == Kind.RULE:
         _, guard = ranged_variable(reader, part)
         if guard is TRUE:
-            raise Unreadable("it is a sum over a class that is not finite")
+            raise NoReading("it is a sum over a class that is not finite")
         return index, ONE, guard.args[1].args[1], None
     if part.kind == "relation" and part.text not in ("=", "\\ne"):
-        raise Unreadable(f"the range {name_of(part)} was not read")
+        raise NoReading(f"the range {name_of(part)} was not read")
     if top is None and not (
         reader.context.lookup(Role.SIZE) or reader.context.lookup(Role.STABILITY)
     ):
-        raise Unreadable("the limits of a sum were not read")
+        raise NoReading("the limits of a sum were not read")
     first = reader.term(other, INTEGER) if other is not None and part.text == "=" else ONE
     return index, first, reader.term(top, INTEGER) if top else reader.size, None

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checker.papers.context.table import Definition, Entry, Kind
+from checker.papers.context.table import ContextEntry, Kind, TreeDefinition
 from checker.papers.formulas.trees import Node, name_of, unbracketed, walk
 from checker.papers.meaning import samples
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import SAMPLE, class_members_in
 from checker.trusted.terms import REAL, Sort, Term, substitute, variables
 
@@ -50,7 +50,7 @@ def _match(
     return same and all(_match(p, u, holes, found) for p, u in pairs)
 
 
-def _matches(reader: Elaborator, node: Node) -> Iterator[tuple[Entry, dict[Node, Node]]]:
+def _matches(reader: Elaborator, node: Node) -> Iterator[tuple[ContextEntry, dict[Node, Node]]]:
     for entry in reader.context.entries(node.head.text):
         if entry.kind in (Kind.NUMBER, Kind.INTEGER) and node.is_letter:
             return  # the symbol has been introduced afresh
@@ -91,7 +91,7 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     for entry, given in _matches(reader, node):
         try:
             found = _instance(reader, entry, given, want)
-        except Unreadable as error:
+        except NoReading as error:
             del reader.opaque[opaque:], reader.doubts[doubts:], reader.known[known:]
 
             failure = error
@@ -111,8 +111,10 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     raise failure
 
 
-def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: Sort) -> Term | None:
-    definition: Definition = entry.value
+def _instance(
+    reader: Elaborator, entry: ContextEntry, given: dict[Node, Node], want: Sort
+) -> Term | None:
+    definition: TreeDefinition = entry.value
     of_samples = {
         hole: reader.term(hole, SAMPLE) for hole in given if samples.is_sample(reader, hole)
     }
@@ -130,7 +132,7 @@ def _instance(reader: Elaborator, entry: Entry, given: dict[Node, Node], want: S
         reader.local, reader.held = outer, held
     varies = len(given) > 1 or any(hole != use for hole, use in given.items())
     if len(reader.opaque) > opaque and varies:
-        raise Unreadable("a part of its definition was not understood")
+        raise NoReading("a part of its definition was not understood")
     values = {x: reader.term(given[hole], SAMPLE) for hole, x in of_samples.items()}
     for name, hole in names.items():
         stem = f"{name.rstrip(chr(39))}#{name.count(chr(39))}"

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from checker.papers.context.table import Context, Doubt, Entry, Kind, Role, Sample
+from checker.papers.context.table import Context, ContextEntry, Doubt, Kind, Role, Sample
 from checker.papers.formulas.trees import AMBIGUOUS, Node, letters, name_of, unbracketed
 from checker.papers.meaning import setting
 from checker.trusted.terms import (
@@ -33,7 +33,7 @@ _DEEPEST = 120
 _MOST_WORK = 20_000  # nodes: definitions that each use the last one twice would never end
 
 
-class Unreadable(Exception):
+class NoReading(Exception):
     """The node has no reading of the sort that is wanted. It holds the reason."""
 
 
@@ -44,8 +44,8 @@ class Elaborator:
         self.context, self._rules = context, rules
         self.local: dict[str, Term | None] = {}  # bound variables; None for a parameter
         self.held: frozenset[Term] = frozenset()  # what a bare E must not average over
-        self.unfolding: list[Entry] = []
-        self.used: dict[Entry, None] = {}
+        self.unfolding: list[ContextEntry] = []
+        self.used: dict[ContextEntry, None] = {}
         self.doubts: list[Doubt] = []
         self.known: list[Term] = []  # facts that come with the reading, such as a norm's sign
         self.opaque: list[Term] = []
@@ -56,13 +56,13 @@ class Elaborator:
     def term(self, node: Node, want: Sort) -> Term:
         self._work += 1
         if self._depth > _DEEPEST or self._work > _MOST_WORK:
-            raise Unreadable("it is too large once its definitions are written out")
+            raise NoReading("it is too large once its definitions are written out")
         if node.text == AMBIGUOUS:
             self.doubt("its brackets can be read in another way")
         self._depth += 1
         try:
             return self._by_rules(node, want)
-        except Unreadable:
+        except NoReading:
             if want != REAL or node.kind not in _SURELY_NUMBERS or self._work > _MOST_WORK:
                 raise
             return self.opaque_number(node)
@@ -75,10 +75,10 @@ class Elaborator:
         try:
             found = next(filter(None, (rule(self, node, want) for rule in self._rules)), None)
         except SortError as error:
-            raise Unreadable(str(error)) from None
+            raise NoReading(str(error)) from None
         if found is None or not want.accepts(found.sort):
             shown = node.text if node.kind == "opaque" else name_of(node)
-            raise Unreadable(f"{shown[:60]} was not read as {want.describe()}")
+            raise NoReading(f"{shown[:60]} was not read as {want.describe()}")
         return found
 
     def number(self, node: Node) -> Term:
@@ -92,7 +92,7 @@ class Elaborator:
         before = dict(self.used), list(self.doubts), list(self.known), list(self.opaque)
         try:
             return self.term(node, want)
-        except Unreadable:
+        except NoReading:
             self.used, self.doubts, self.known, self.opaque = before
             return None
 
@@ -174,5 +174,5 @@ def with_integers(terms: Sequence[Term], names: frozenset[str] = frozenset()) ->
 
 def literal(text: str) -> Fraction:
     if len(text) > 400:
-        raise Unreadable("a number in it is too long")
+        raise NoReading("a number in it is too long")
     return Fraction(text)

@@ -6,7 +6,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, name_of, symbol
 from checker.papers.meaning import definitions, samples, setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import POINT, SAMPLE
 from checker.trusted.terms import (
     INTEGER,
@@ -26,7 +26,7 @@ def read_rule(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         return None
     try:
         defined = definitions.unfold(reader, node, want)
-    except Unreadable:  # a minimiser, for one, is still some function of the sample
+    except NoReading:  # a minimiser, for one, is still some function of the sample
         reader.doubt(f"the definition of {name_of(node)} was not understood")
         defined = None
     return defined or samples.learnt_rule(reader, node)

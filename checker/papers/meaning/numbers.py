@@ -9,7 +9,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, letters, name_of, unbracketed
 from checker.papers.meaning import averages, definitions, samples
-from checker.papers.meaning.elaborator import Elaborator, Unreadable, literal, size_of_class
+from checker.papers.meaning.elaborator import Elaborator, NoReading, literal, size_of_class
 from checker.papers.meaning.setting import SAMPLE
 from checker.syntax.latex import signs
 from checker.trusted.statements.symbols import BIG_O
@@ -103,7 +103,7 @@ def _power(reader: Elaborator, base: Node, exponent: Node) -> Term:
     if base.is_letter and base.text == "e" and reader.context.kind("e") is None:
         return exp(reader.number(exponent))
     if exponent.text == "T" and reader.context.kind("T") is None:
-        raise Unreadable("a transpose is no number")
+        raise NoReading("a transpose is no number")
     return reader.number(base) ** reader.number(exponent)
 
 
@@ -112,10 +112,10 @@ def _call(reader: Elaborator, node: Node) -> Term:
     if node.sub is not None:
         base = reader.number(node.sub)
         if node.text != "log":
-            raise Unreadable(f"{node.text} has no subscript")
+            raise NoReading(f"{node.text} has no subscript")
         return apply("log2", *arguments) if base is number(2) else log(*arguments) / log(base)
     if node.text == "log" and reader.context.value(Role.LOGARITHM):
-        raise Unreadable("the text gives the logarithm a base")
+        raise NoReading("the text gives the logarithm a base")
     if node.text in ("min", "max") and len(arguments) > 1:
         return functools.reduce(lambda a, b: apply(node.text, a, b), arguments)
     return apply(node.text, *arguments)
@@ -149,7 +149,7 @@ def _symbol(reader: Elaborator, node: Node, want: Sort) -> Term:
     is_vector = context.kind(node.text) == Kind.VECTOR or node.text.endswith((".bf", ".vec"))
     is_set = node.text.endswith((".bb", ".cal")) and node.is_letter
     if kind not in (Kind.NUMBER, Kind.INTEGER) and (kind in _NO_NUMBERS or is_vector or is_set):
-        raise Unreadable(f"{name} does not seem to be a number")
+        raise NoReading(f"{name} does not seem to be a number")
     if kind is None and node.is_letter and node.text in ("e", "pi"):
         return exp(1) if node.text == "e" else PI
     scripts = [script for script in (node.sub, node.sup) if script is not None]

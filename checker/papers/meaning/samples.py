@@ -5,7 +5,7 @@ from __future__ import annotations
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import POINT, SAMPLE, WITHOUT, coordinate, replaced
 from checker.trusted.terms import INTEGER, Function, Sort, Term, call, variable
 
@@ -168,14 +168,14 @@ def read_rule(reader: Elaborator, node: Node) -> Term:
 def learnt_rule(reader: Elaborator, node: Node) -> Term:
     head = node.head
     if head.kind != "symbol" or len(node.arguments) > 1:
-        raise Unreadable(f"{name_of(node)} was not read as a rule")
+        raise NoReading(f"{name_of(node)} was not read as a rule")
     source = node.arguments[0] if node.arguments else head.sub
     sample = source and reader.attempt(source, SAMPLE)
     if sample:
         name = name_of(head if node.arguments else head._replace(sub=None))
         return call(algorithm_named(reader, name), sample)
     if node.arguments:
-        raise Unreadable(f"{name_of(node)} was not read as a rule")
+        raise NoReading(f"{name_of(node)} was not read as a rule")
     name = name_of(node)
     # A rule such as h-hat or h_n may have been learnt from the sample.
     is_marked = node.sup is None and (not node.is_letter or "." in node.text)

@@ -3,6 +3,6 @@
 from checker.papers.pins.commands import ROLES, Pinned, Said
 from checker.papers.pins.pin_files import FilePin
 from checker.papers.pins.scopes import Pin, Pins
-from checker.papers.pins.targets import Reasons, Targets
+from checker.papers.pins.targets import PinnedReasons, Targets
 
-__all__ = ["ROLES", "FilePin", "Pin", "Pinned", "Pins", "Reasons", "Said", "Targets"]
+__all__ = ["ROLES", "FilePin", "Pin", "Pinned", "PinnedReasons", "Pins", "Said", "Targets"]

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from checker.errors import InputError
-from checker.papers.sources.expansion import Place
+from checker.papers.sources.expansion import SourcePlace
 from checker.results import Result, invalid
 
 # The places that a pin can name, here and after `by`.
@@ -23,7 +23,7 @@ _ENTRY = re.compile(
 
 
 class FilePin(NamedTuple):
-    written_at: Place  # in the file of pins
+    written_at: SourcePlace  # in the file of pins
     file: str | None  # the file of the document that it speaks of, if it names one
     place: str
     text: str
@@ -46,7 +46,9 @@ def read_pins(text: str, file: str) -> tuple[list[FilePin], list[Result]]:
     pins, errors = [], []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if entry := _ENTRY.fullmatch(line):
-            pins.append(FilePin(Place(file, number), entry["file"], entry["place"], entry["text"]))
+            pins.append(
+                FilePin(SourcePlace(file, number), entry["file"], entry["place"], entry["text"])
+            )
         elif line and (line[0] not in "#%" or re.match(r"%+\s*boundcheck\s*:", line)):
             remedy = "write a place and then a pin, as in `paper.tex:12: assume t > 0`"
             error = InputError("this line does not say where its pin goes", remedy)

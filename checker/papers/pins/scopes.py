@@ -13,13 +13,13 @@ from checker.papers.layout import Document, Formula, Site, Span
 from checker.papers.pins.commands import Pinned, applied, names_in
 from checker.papers.pins.pin_files import FilePin
 from checker.papers.pins.references import References
-from checker.papers.sources.expansion import Place
+from checker.papers.sources.expansion import SourcePlace
 from checker.results import Result, Verdict
 
 
 class Pin(NamedTuple):
     offset: int  # in the document; no two pins have the same
-    place: Place  # where it is written
+    place: SourcePlace  # where it is written
     text: str
     named: Span | None = None  # the part of the document that a file of pins gives it
     names: frozenset[str] = frozenset()  # those that it assumes something of

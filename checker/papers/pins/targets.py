@@ -20,7 +20,7 @@ _REACH = 8_000  # characters: how far ahead a pin looks for its formula
 _NEED_A_FORMULA = ("assume", "check", "ignore", "by")
 
 
-class Reasons(NamedTuple):
+class PinnedReasons(NamedTuple):
     """What `by` says that a step follows from."""
 
     spans: tuple[Span, ...] = ()  # lines and theorems of the document
@@ -46,7 +46,7 @@ class Targets:
         self.formulas: set[Formula] = set()  # those that are pinned
         self.broken = list(pins.broken)
         self._ignored: set[int] = set()  # a link is known by the offset of its relation
-        self._reasons: dict[int, Reasons] = {}
+        self._reasons: dict[int, PinnedReasons] = {}
         for pin in pins.pins:
             try:
                 self._attach(pin)
@@ -57,8 +57,8 @@ class Targets:
         offset = link.relation.start
         return offset in self._ignored or self._pins.at(offset).ignoring
 
-    def reasons(self, link: Link) -> Reasons:
-        return self._reasons.get(link.relation.start, Reasons())
+    def reasons(self, link: Link) -> PinnedReasons:
+        return self._reasons.get(link.relation.start, PinnedReasons())
 
     def _attach(self, pin: Pin) -> None:
         formulas = [] if pin.word == "reset" else self._formulas(pin)
@@ -75,7 +75,7 @@ class Targets:
             spans, names = self._read_reasons(pin)
             for link in links:
                 known = self.reasons(link)
-                both = Reasons(known.spans + spans, known.names + names)
+                both = PinnedReasons(known.spans + spans, known.names + names)
                 self._reasons[link.relation.start] = both
         self.formulas.update(formulas)
 
@@ -121,7 +121,7 @@ class Targets:
         row = row or [link for link, site in sites if site.line < line <= site.end_line]
         return row or [link for link in links if link.relation.start >= start][:1]
 
-    def _read_reasons(self, pin: Pin) -> Reasons:
+    def _read_reasons(self, pin: Pin) -> PinnedReasons:
         spans, names = [], []
         file = self._document.place(pin.offset).file
         for item in map(str.strip, re.split(r",(?![^{}]*\})| and ", pin.rest)):
@@ -130,7 +130,7 @@ class Targets:
                 spans.append(span)
             else:
                 names += _library_theorems(item)
-        return Reasons(tuple(spans), tuple(names))
+        return PinnedReasons(tuple(spans), tuple(names))
 
 
 def _library_theorems(name: str) -> list[str]:

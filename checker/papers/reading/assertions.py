@@ -9,16 +9,15 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Doubt, Grounds, Kind, Role
 from checker.papers.formulas.trees import Node, name_of, walk
-from checker.papers.layout import Kind as BlockKind
-from checker.papers.layout import Link
+from checker.papers.layout import BlockKind, Link
 from checker.papers.layout.idioms import DOUBTFUL
 from checker.papers.meaning import setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable, with_integers
+from checker.papers.meaning.elaborator import Elaborator, NoReading, with_integers
 from checker.papers.reading.claims import claim_of
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import Premises, is_scalar, names_in
 from checker.papers.reading.wording import about_hypotheses, about_the_sentence
-from checker.papers.steps.lines import Line, Problem
+from checker.papers.steps.lines import LearningProblem, Line
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import INTEGER, REAL, Term, show, subterms, variables
@@ -32,7 +31,7 @@ def line_of(
     """Raises `Unreadable` if there is no statement to check."""
     broken = any(token.text in (DOUBTFUL, "\\\\", "\\quad") for token in flattened(link.tokens))
     if broken or link.carried or not (link.left and link.right):
-        raise Unreadable("a side of it may not be whole")
+        raise NoReading("a side of it may not be whole")
     reader, offset = here.reader(), link.relation.start
     claim = claim_of(here, reader, mention, node, pinned)
     if any(side in reader.opaque or side.op == "var" for side in claim.args) and not pinned:
@@ -48,7 +47,7 @@ def line_of(
     statement = Statement(tuple(dict.fromkeys(assumptions)), goal)
     symbols = Counter(x.name for x in statement.term.free)
     if twice := [name for name, count in symbols.items() if count > 1]:
-        raise Unreadable(f"{min(twice)} stands for two things in it")
+        raise NoReading(f"{min(twice)} stands for two things in it")
     doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
     if not pinned:
         doubts += [*_about_hypotheses(here, statement), *about_the_sentence(here, mention, link)]
@@ -56,7 +55,7 @@ def line_of(
         doubts = [doubt for doubt in reader.doubts if reader.opaque and not doubt.grave]
         doubts += [Doubt(f"nothing is assumed of {name}") for name in premises.unexplained()]
         if premises.unexplained() and not is_scalar(goal):
-            raise Unreadable(f"{doubts[-1].text}; pin it with `assume`")
+            raise NoReading(f"{doubts[-1].text}; pin it with `assume`")
     defined = [
         (
             f"{name_of(entry.value.pattern)} is "
@@ -94,7 +93,7 @@ def _require_content(here: Passage, reader: Elaborator, claim: Term) -> None:
     for side, other in (claim.args, claim.args[::-1]) if len(claim.args) == 2 else ():
         is_atom = side in reader.opaque and side.free.isdisjoint(other.free)
         if is_atom and names_in(side).isdisjoint(known) and claim.op == "eq":
-            raise Unreadable("one side of it was not understood")
+            raise NoReading("one side of it was not understood")
 
 
 def _about_symbols(
@@ -171,7 +170,7 @@ def _names_gap(here: Passage, node: Node, claim: Term) -> bool:
     )
 
 
-def _sorted_alike(problem: Problem, statement: Statement) -> Problem:
+def _sorted_alike(problem: LearningProblem, statement: Statement) -> LearningProblem:
     """The n of a stability c/n is an integer, as it is in the statement."""
     if problem.stability is None:
         return problem

@@ -6,9 +6,9 @@ from checker.papers.context import phrases
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Role
 from checker.papers.formulas.trees import Node, items, name_of, rewritten, unbracketed
-from checker.papers.layout import Kind as BlockKind
+from checker.papers.layout import BlockKind
 from checker.papers.meaning import samples, setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import POINT, SAMPLE
 from checker.papers.reading.passage import Passage
 from checker.trusted.terms import (
@@ -48,10 +48,10 @@ def read_confidence(here: Passage, mention: Mention) -> None:
 def claim_of(here: Passage, reader: Elaborator, mention: Mention, link: Node, pinned: bool) -> Term:
     """The term of a link. Its samples, points and positions are still free."""
     if link.text in ("\\lesssim", "\\gtrsim", "\\approx", "\\asymp"):
-        raise Unreadable("it is an approximation")
+        raise NoReading("it is an approximation")
     term = _relation(reader, _without_own_draws(here, link))
     if any(x.sort == setting.SIGNS for x in variables(term)):
-        raise Unreadable("its random signs are not averaged")
+        raise NoReading("its random signs are not averaged")
     if reader.unaveraged & term.free:
         reader.doubt("an expectation in it leaves something random unaveraged")
     for ghost in (x for x in variables(term) if x.sort == SAMPLE):
@@ -131,11 +131,11 @@ def _with_confidence(
     elif stated and not sentence.span.holds(stated.origin.offset):
         reader.doubt("its probability is not stated in its own sentence")
     if reader.opaque:  # it may depend on the sample, and then it is no fixed number
-        raise Unreadable(reader.doubts[0].text)
+        raise NoReading(reader.doubts[0].text)
     if here.context.value(Role.DEPENDENCE):
-        raise Unreadable("the data are not independent")
+        raise NoReading("the data are not independent")
     if sentence.says("beyond_one_event"):
-        raise Unreadable("it is claimed for more than one event")
+        raise NoReading("it is claimed for more than one event")
     ranges = setting.guards(event, reader.size, reader.class_size)
     rules = {x: guard for x, guard in ranges.items() if x.sort not in (POINT, SAMPLE)}
     quantified = mention.formula and any(t.text == "\\forall" for t in mention.formula.tokens)

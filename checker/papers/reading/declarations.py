@@ -9,19 +9,19 @@ from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
-    Definition,
     Grounds,
     Hypothesis,
     Kind,
     Origin,
     Role,
     RuleClass,
+    TreeDefinition,
     Unread,
 )
 from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
-from checker.papers.layout import Kind as BlockKind
+from checker.papers.layout import BlockKind
 from checker.papers.meaning import definitions, samples, setting
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.papers.reading import learning
 from checker.trusted.terms import INTEGER, REAL, between, conjuncts, variable, variables
 
@@ -70,7 +70,7 @@ def _name_the_end(here: Passage, mention: Mention, link: Node) -> None:
     if _has_role(here, name_of(pattern)):
         add_hypothesis(here, link._replace(args=(pattern, body)), here.scopes.of_value(mention))
     else:
-        here.define(Definition(pattern, body), origin)
+        here.define(TreeDefinition(pattern, body), origin)
 
 
 def _is_plain_number(here: Passage, node: Node) -> bool:
@@ -186,7 +186,10 @@ def _is_pattern(here: Passage, node: Node, body: Node) -> bool:
     simple = all(
         part.kind in ("symbol", "apply") or part.text == "\\cdot" for part in node.arguments
     )
-    is_product = node.arguments and here.context.kind(name_of(head)) in (Kind.NUMBER, Kind.INTEGER)
+    is_product = node.arguments and here.context.kind(name_of(head)) in (
+        Kind.NUMBER,
+        Kind.INTEGER,
+    )
     circular = any(part.head == head for part in walk(body))
     return simple and not is_product and not circular
 
@@ -248,7 +251,7 @@ def _define(here: Passage, mention: Mention) -> None:
             origin = origin._replace(until=min(origin.until, mention.offset + _LETTER_LASTS))
     else:
         origin = scopes.of_condition(mention) if letters(body) else scopes.of_value(mention)
-    here.define(Definition(pattern, body), origin)
+    here.define(TreeDefinition(pattern, body), origin)
 
 
 def suppose(here: Passage, mention: Mention) -> None:
@@ -267,7 +270,7 @@ def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
     reader = here.reader()
     try:
         term = reader.statement(node)
-    except Unreadable as error:
+    except NoReading as error:
         names = frozenset(name_of(part) for part in walk(node) if part.kind == "symbol")
         here.context.add(Unread(names, f"a condition ({error})", origin))
         return

@@ -8,13 +8,13 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
     ASSUMED,
-    Definition,
+    FunctionRange,
     Grounds,
     Kind,
-    Range,
     Role,
     Sample,
-    Stability,
+    StatedStability,
+    TreeDefinition,
 )
 from checker.papers.formulas.trees import (
     Node,
@@ -26,7 +26,7 @@ from checker.papers.formulas.trees import (
     unbracketed,
     walk,
 )
-from checker.papers.layout import Kind as BlockKind
+from checker.papers.layout import BlockKind
 from checker.papers.meaning import samples, setting
 from checker.trusted.terms import ONE, REAL, Term
 
@@ -45,7 +45,7 @@ def read_sample(here: Passage, mention: Mention) -> None:
     origin = here.scopes.of_notation(mention, Grounds.FORMULA)
     changed = listing and name and samples.from_listing(here.reader(), listing)
     if name and changed and changed.kind != "symbol":
-        here.define(Definition(name, changed), origin)
+        here.define(TreeDefinition(name, changed), origin)
         mention.taken = True
     elif listing is not None:
         mention.taken |= _listed(here, mention, name, listing)
@@ -193,7 +193,7 @@ def read_range(here: Passage, mention: Mention) -> None:
         mention.taken = True  # it is a layer or another index, and not the loss
         return
     if len(numbers) == 2:
-        here.context.cast(Role.RANGE, Range(numbers[0], numbers[1]), origin)
+        here.context.cast(Role.RANGE, FunctionRange(numbers[0], numbers[1]), origin)
     else:
         here.bound_loss(numbers[0], origin, signed=signed)
     if not reader.main_sample.of_numbers:
@@ -242,12 +242,12 @@ def read_stability(here: Passage, mention: Mention) -> None:
                 and mention.mood != Mood.ASSERTED
                 and not is_settled
             ):
-                here.name_stability(Stability(constant, "of another quantity"), origin)
+                here.name_stability(StatedStability(constant, "of another quantity"), origin)
                 mention.taken = True
         return
     loss, algorithm, convention = shape
     notion = known.value.notion if known and named_here and known.value else "uniform"
-    here.name_stability(Stability(constant, "averaged" if averaged else notion), origin)
+    here.name_stability(StatedStability(constant, "averaged" if averaged else notion), origin)
     context.cast(Role.LOSS, loss, origin)
     context.cast(Role.ALGORITHM, algorithm, origin)
     if not (reader.doubts and context.lookup(Role.CONVENTION)):

@@ -9,14 +9,14 @@ from checker.papers.context.scopes import Scopes
 from checker.papers.context.sentences import Sentence
 from checker.papers.context.table import (
     Context,
-    Definition,
+    FunctionRange,
     Grounds,
     Kind,
     Origin,
-    Range,
     Role,
     RuleClass,
-    Stability,
+    StatedStability,
+    TreeDefinition,
 )
 from checker.papers.formulas.trees import Node, name_of, symbol
 from checker.papers.layout import Document
@@ -38,7 +38,7 @@ class Passage:
     def reader(self) -> Elaborator:
         return Elaborator(self.context, self.rules)
 
-    def define(self, definition: Definition, origin: Origin) -> None:
+    def define(self, definition: TreeDefinition, origin: Origin) -> None:
         self.context.declare(definition.pattern.head.text, Kind.DEFINITION, origin, definition)
 
     def name_size(self, node: Node, origin: Origin) -> None:
@@ -62,9 +62,9 @@ class Passage:
     def name_neighbour(self, node: Node, origin: Origin) -> None:
         reader, index = self.reader(), symbol("i")
         parts = (symbol(reader.main_sample.name), index, samples.ghost_point(reader, index))
-        self.define(Definition(node, Node("replaced", parts)), origin)
+        self.define(TreeDefinition(node, Node("replaced", parts)), origin)
 
-    def name_stability(self, stability: Stability, origin: Origin) -> None:
+    def name_stability(self, stability: StatedStability, origin: Origin) -> None:
         """After the theorem that names it, the symbol is only assumed to keep its meaning."""
         if origin.theorem is not None:
             self.context.cast(Role.STABILITY, stability, Origin(origin.offset, Grounds.ASSUMED))
@@ -78,4 +78,4 @@ class Passage:
     ) -> None:
         nonnegative = self.context.value(Role.NONNEGATIVE) or self.sentence.says("nonnegative")
         lo = -hi if signed and not nonnegative else ZERO
-        self.context.cast(Role.RANGE, Range(lo, hi, function), origin)
+        self.context.cast(Role.RANGE, FunctionRange(lo, hi, function), origin)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from checker.errors import InputError
 from checker.papers.context.table import (
-    Definition,
+    FunctionRange,
     Grounds,
     Hypothesis,
     Kind,
     Origin,
     Quantity,
-    Range,
     Role,
-    Stability,
+    StatedStability,
+    TreeDefinition,
 )
 from checker.papers.formulas.parser import parse
 from checker.papers.formulas.trees import Node, symbol
 from checker.papers.meaning import setting
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.papers.pins import Pinned
 from checker.papers.reading.passage import Passage
 from checker.syntax.latex import signs
@@ -39,11 +39,15 @@ def apply_pins(here: Passage, pinned: Pinned) -> list[tuple[int, InputError]]:
         origin = Origin(pinned.stability.offset, Grounds.PIN)
         context.cast(Role.CONVENTION, pinned.stability.value, origin)
         if not context.value(Role.STABILITY):
-            context.cast(Role.STABILITY, Stability(variable("beta")), origin)
+            context.cast(Role.STABILITY, StatedStability(variable("beta")), origin)
     if pinned.loss:
-        context.cast(Role.RANGE, Range(*pinned.loss[1:]), Origin(pinned.loss[0], Grounds.PIN))
+        context.cast(
+            Role.RANGE, FunctionRange(*pinned.loss[1:]), Origin(pinned.loss[0], Grounds.PIN)
+        )
     for offset, link in pinned.definitions:
-        here.define(Definition(parse(link.left), parse(link.right)), Origin(offset, Grounds.PIN))
+        here.define(
+            TreeDefinition(parse(link.left), parse(link.right)), Origin(offset, Grounds.PIN)
+        )
     for offset, term in pinned.assumptions:
         context.add(Hypothesis(term, Origin(offset, Grounds.PIN)))
     errors = []
@@ -51,7 +55,7 @@ def apply_pins(here: Passage, pinned: Pinned) -> list[tuple[int, InputError]]:
         reader = here.reader()
         try:
             term = reader.statement(parse(link.tokens))
-        except Unreadable as error:
+        except NoReading as error:
             errors.append((offset, InputError(str(error), "write it in the document's notation")))
             continue
         term = setting.closed(term, setting.guards(term, reader.size, reader.class_size).items())
@@ -69,11 +73,11 @@ def _give_role(here: Passage, role: str, name: str, origin: Origin) -> None:
         context.cast(Role.SIZE, name, origin)
         context.declare(name, Kind.INTEGER, origin, False)
     elif role == "beta":
-        context.cast(Role.STABILITY, Stability(variable(name)), origin)
+        context.cast(Role.STABILITY, StatedStability(variable(name)), origin)
     elif role == "delta":
         context.cast(Role.CHANCE, name, origin)
     else:
-        context.cast(Role.RANGE, Range(ZERO, variable(name)), origin)
+        context.cast(Role.RANGE, FunctionRange(ZERO, variable(name)), origin)
 
 
 def _symbol_named(name: str) -> Node:

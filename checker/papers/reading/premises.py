@@ -5,11 +5,18 @@ from __future__ import annotations
 from fractions import Fraction
 
 from checker.papers.context.phrases import SPELLINGS
-from checker.papers.context.table import Entry, Grounds, Hypothesis, Kind, Range, Role
+from checker.papers.context.table import (
+    ContextEntry,
+    FunctionRange,
+    Grounds,
+    Hypothesis,
+    Kind,
+    Role,
+)
 from checker.papers.meaning import setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, POINT, WITHOUT
-from checker.papers.steps.lines import Problem
+from checker.papers.steps.lines import LearningProblem
 from checker.trusted.terms import (
     ONE,
     REAL,
@@ -38,7 +45,7 @@ def is_scalar(term: Term) -> bool:
     return all(isinstance(x, Term) and x.sort.is_number for x in term.free)
 
 
-def _place(entry: Entry | None) -> int | None:
+def _place(entry: ContextEntry | None) -> int | None:
     return None if entry is None or entry.origin.grounds == Grounds.ASSUMED else entry.origin.offset
 
 
@@ -48,7 +55,7 @@ class Premises:
         self.notes: list[Note] = []
         self.usual: list[Term] = []
         self.with_roles: set[str] = set()
-        self._range: Range | None = None
+        self._range: FunctionRange | None = None
         self._stability: Term | None = None
         self._convention = "replace"
         self._chance: Term | None = None
@@ -61,11 +68,11 @@ class Premises:
         self.terms = sorted(dict.fromkeys(ordered), key=lambda p: not is_scalar(p))
 
     @property
-    def problem(self) -> Problem:
+    def problem(self) -> LearningProblem:
         ends = (self._range.lo, self._range.hi) if self._range else None
         stability = self._context.value(Role.STABILITY)
         averaged = bool(stability and stability.notion == "averaged")
-        return Problem(
+        return LearningProblem(
             self._reader.size, self._stability, self._convention, ends, self._chance, averaged
         )
 
@@ -125,7 +132,7 @@ class Premises:
             reader.doubt(f"its notion of stability ({notion}) is not uniform stability")
             return []
         if notion == "averaged" and not _has_only_means(self._goal):
-            raise Unreadable("the stability is in expectation, so only means are checked")
+            raise NoReading("the stability is in expectation, so only means are checked")
         if entry.origin.grounds == Grounds.ASSUMED:
             claim = self._goal
             if claim.op == "eq" and claim.free.isdisjoint(constant.free):
@@ -162,13 +169,13 @@ class Premises:
         self.notes.append((f"{what} in [{show(lo)}, {show(hi)}]", _place(entry)))
         return [setting.bounded(function, lo, hi, self._reader.class_size)]
 
-    def _default_range(self, function: Function) -> Range | None:
+    def _default_range(self, function: Function) -> FunctionRange | None:
         """Where the text is silent, a loss lies in [0, M] if the line has an M, else in [0, 1]."""
         tops = [name for name in SPELLINGS["loss_bound"] if name in names_in(self._goal)]
         spoken_for = any(self._context.kind(name) or self._is_constrained(name) for name in tops)
         if not setting.is_loss(function) or len(tops) > 1 or spoken_for:
             return None
-        return Range(ZERO, variable(tops[0]) if tops else ONE)
+        return FunctionRange(ZERO, variable(tops[0]) if tops else ONE)
 
     def _is_constrained(self, name: str) -> bool:
         unread = any(name in said.names for said in self._context.unread)

@@ -12,18 +12,18 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
     ASSUMED,
-    Definition,
+    FunctionRange,
     Grounds,
     Hypothesis,
     Kind,
     Quantity,
-    Range,
     Role,
     RuleClass,
-    Stability,
+    StatedStability,
+    TreeDefinition,
 )
 from checker.papers.formulas.trees import Node, name_of, symbol
-from checker.papers.layout import Kind as BlockKind
+from checker.papers.layout import BlockKind
 from checker.papers.meaning import definitions, samples
 from checker.trusted.terms import INTEGER, ONE, REAL, ZERO, variable
 
@@ -44,7 +44,7 @@ def read_prose(here: Passage) -> None:
         here.context.cast(Role.LOGARITHM, True, here.scopes.of_notation(None))
     is_open = not (here.context.lookup(Role.STABILITY) or here.context.lookup("beta"))
     if is_open and here.sentence.says("stability_word"):
-        here.context.cast(Role.STABILITY, Stability(variable("beta")), ASSUMED)
+        here.context.cast(Role.STABILITY, StatedStability(variable("beta")), ASSUMED)
     for mention in here.sentence.mentions:
         for read in (
             _names,
@@ -83,7 +83,7 @@ def _names(here: Passage, mention: Mention) -> None:
         return
     if node.letter in SPELLINGS["rule"] and not mention.links and _is_learnt(mention):
         learnt = Node("apply", (node, symbol(here.reader().main_sample.name)))
-        here.define(Definition(node, learnt), here.scopes.of_condition(mention, is_range=True))
+        here.define(TreeDefinition(node, learnt), here.scopes.of_condition(mention, is_range=True))
     elif mention.says("size"):
         here.name_size(node, origin)
     elif mention.says("law") and not samples.is_sample(here.reader(), node):
@@ -134,7 +134,7 @@ def _changed_sample(here: Passage, mention: Mention) -> None:
         if way == "removes"
         else Node("replaced", (base, index, point))
     )
-    here.define(Definition(mention.node, body), here.scopes.of_notation(mention))
+    here.define(TreeDefinition(mention.node, body), here.scopes.of_notation(mention))
 
 
 def _next_sample(here: Passage, mentions: list[Mention]) -> int:
@@ -169,9 +169,9 @@ def _quantity(here: Passage, mention: Mention) -> None:
             symbol(here.reader().size.name),
         )
         total = Node("big", (point,), "sum", symbol("j"), size)
-        here.define(Definition(node, Node("div", (total, size))), origin)
+        here.define(TreeDefinition(node, Node("div", (total, size))), origin)
     elif mention.says("other_quantity"):
-        here.define(Definition(node, Node("opaque", text="a quantity named in words")), origin)
+        here.define(TreeDefinition(node, Node("opaque", text="a quantity named in words")), origin)
     elif meaning := next((m for m in ("training risk", "risk", "gap") if mention.says(m)), None):
         here.context.declare(node.head.text, Kind.QUANTITY, origin, Quantity(node.head, meaning))
 
@@ -189,7 +189,9 @@ def _stability(here: Passage, mention: Mention) -> None:
     if entry and known and here.sentence.span.holds(entry.origin.offset):
         limit = here.reader().attempt(node, REAL) if mention.says("largest_change") else None
         if limit is not None and limit is not known.constant:
-            here.name_stability(Stability(known.constant, "of another quantity"), entry.origin)
+            here.name_stability(
+                StatedStability(known.constant, "of another quantity"), entry.origin
+            )
             return
     if node.kind == "times" and node.args[0].letter == context.value(Role.ALGORITHM, "A"):
         node = node.args[-1]  # "call $A$ $\\beta$-stable" is set as one formula
@@ -210,7 +212,7 @@ def _stability(here: Passage, mention: Mention) -> None:
         return
     if notion != "uniform" and known and known.constant is not constant:
         return
-    here.name_stability(Stability(constant, notion), here.scopes.of_notation(mention))
+    here.name_stability(StatedStability(constant, notion), here.scopes.of_notation(mention))
 
 
 def _defines(here: Passage) -> bool:
@@ -250,14 +252,16 @@ def _range(here: Passage, mention: Mention) -> None:
         if mention.says("range") or mention.says("class_range") or of_variables:
             lo, hi = (reader.attempt(end, REAL) for end in node.args)
             is_plain = lo and hi and not any(end.sub for end in node.args)
-            here.context.cast(Role.RANGE, Range(lo, hi) if lo and hi and is_plain else None, origin)
+            here.context.cast(
+                Role.RANGE, FunctionRange(lo, hi) if lo and hi and is_plain else None, origin
+            )
     elif mention.says("upper_bound") and (hi := reader.attempt(node, REAL)):
         if not mention.says("between") or "zero" in mention.before:
             here.bound_loss(hi, origin, signed=mention.says("signed"))
             return
         mentions = here.sentence.mentions
         lo = reader.attempt(mentions[mentions.index(mention) - 1].node, REAL)
-        here.context.cast(Role.RANGE, lo and Range(lo, hi), origin)
+        here.context.cast(Role.RANGE, lo and FunctionRange(lo, hi), origin)
 
 
 def _other_bound(here: Passage, mention: Mention) -> None:
@@ -286,7 +290,7 @@ def _about_the_loss(here: Passage) -> None:
     if sentence.says("nonnegative"):
         context.cast(Role.NONNEGATIVE, True, origin)
     if sentence.says("zero_one") and known is None:
-        context.cast(Role.RANGE, Range(ZERO, ONE), origin)
+        context.cast(Role.RANGE, FunctionRange(ZERO, ONE), origin)
     elif known is None and not sentence.says("derived_loss"):
         said = " ".join(m["said"] for m in phrases.phrase("says_of_loss").finditer(sentence.words))
         if "$" in said or unread_word(said) or sentence.says("kind_of_loss"):

@@ -9,7 +9,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, letters, name_of, symbol, unbracketed
 from checker.papers.meaning import samples, setting
-from checker.papers.meaning.elaborator import Elaborator, Unreadable
+from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.reading.passage import Passage
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
 from checker.trusted.terms import INTEGER, REAL, Sort, Term, call, expectation, subterms, variable
@@ -41,7 +41,7 @@ class Quantities:
             return None
         if name := self._name(node):
             if self.found.setdefault(name, node) != node and name not in ("R", "Rhat", "G"):
-                raise Unreadable(f"two things in it would be {name}")
+                raise NoReading(f"two things in it would be {name}")
             return variable(name, INTEGER if name == "H" else REAL)
         over_all = node.sub is None or reader.main_sample.name in letters(node.sub)
         if node.kind == "big" and node.text == "E" and over_all and node.sup is None:

@@ -10,10 +10,10 @@ from checker.papers.context.scopes import Scopes, statement_around
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
 from checker.papers.context.table import Context
 from checker.papers.formulas.trees import Node
-from checker.papers.layout import Block, Document, Formula, Kind, Link
+from checker.papers.layout import Block, BlockKind, Document, Formula, Link
 from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.papers.pins import Pinned, Pins, Targets
 from checker.papers.reading import (
     assertions,
@@ -35,7 +35,7 @@ Found = tuple[int, Line | Job | Result]  # with its offset
 IGNORED = "a pin says to ignore it"
 
 
-class Reader:
+class DocumentReader:
     def __init__(self, document: Document, pins: Pins) -> None:
         self._document, self._pins, self._context = document, pins, Context()
         self._sentences = list(sentences_of(document))
@@ -60,7 +60,7 @@ class Reader:
 
     def _enter(self, sentence: Sentence) -> None:
         proof = statement_around(sentence.block)
-        if proof and proof.kind == Kind.PROOF and proof.proves and proof not in self._opened:
+        if proof and proof.kind == BlockKind.PROOF and proof.proves and proof not in self._opened:
             self._opened.add(proof)
             self._context.reopen(proof.proves.span.start, proof.span.end)
 
@@ -125,7 +125,7 @@ class Reader:
         claim = library_bound(here, mention, link, node, self._pinned, pinned=pinned)
         try:
             line = assertions.line_of(here, mention, link, node, self._pins.where, pinned=pinned)
-        except Unreadable as error:
+        except NoReading as error:
             return claim or _unread(site.result, str(error), pinned)
         if claim and line.opaque:
             return claim

@@ -13,8 +13,7 @@ from checker.papers.context.clauses import Clause, Part, clauses_of, unread_word
 from checker.papers.context.sentences import Mention
 from checker.papers.context.table import Doubt, Origin, Role, Unread
 from checker.papers.formulas.trees import Node, name_of, walk
-from checker.papers.layout import Kind as BlockKind
-from checker.papers.layout import Link
+from checker.papers.layout import BlockKind, Link
 from checker.papers.reading.passage import Passage
 
 _HYPOTHESES = (BlockKind.THEOREM, BlockKind.ASSUMPTION)

@@ -31,16 +31,16 @@ _WORD = re.compile(r"\\[A-Za-z]+")
 _CONDITIONAL = re.compile(r"\\if(?!f$|thenelse|toggle|bool|def(?!ined)|undef|str|blank)[a-zA-Z@]*")
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     file: str
     line: int
 
 
-class Problem(NamedTuple):
+class SourceProblem(NamedTuple):
     """Text that could not be brought in. It is a fault of the document if `fatal`."""
 
     offset: int
-    place: Place
+    place: SourcePlace
     text: str
     error: InputError
     fatal: bool
@@ -49,10 +49,10 @@ class Problem(NamedTuple):
 @dataclass
 class Expanded:
     text: str = ""
-    pins: list[tuple[int, Place, str]] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    pins: list[tuple[int, SourcePlace, str]] = field(default_factory=list)
+    problems: list[SourceProblem] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)  # the offsets at which the place changes
-    places: list[Place] = field(default_factory=list)
+    places: list[SourcePlace] = field(default_factory=list)
     theorem_styles: TheoremStyles = field(default_factory=TheoremStyles)
     file: str = ""  # the main one
     macros: dict[str, Macro | None] = field(default_factory=dict)  # as they are at its end
@@ -64,7 +64,7 @@ class Expanded:
         expander = _Expander(None, dict(self.macros), TheoremStyles(), defining=False)
         return expander.run(Source(self.file, text)).text
 
-    def place(self, offset: int) -> Place:
+    def place(self, offset: int) -> SourcePlace:
         return self.places[max(bisect_right(self.starts, offset) - 1, 0)]
 
 
@@ -120,7 +120,7 @@ class _Expander:
         self.stream.push(pieces)
 
     def _emit(self, piece: Piece) -> None:
-        text, place = piece.text, Place(piece.files[-1], piece.line)
+        text, place = piece.text, SourcePlace(piece.files[-1], piece.line)
         if text[0] == PIN_OPEN:
             self.result.pins.append((self.size, place, text[1:-1]))
             text = " "  # so that each pin has an offset of its own
@@ -135,8 +135,8 @@ class _Expander:
         self.size += len(text)
 
     def _problem(self, piece: Piece, error: InputError, fatal: bool) -> None:
-        place = Place(piece.files[-1], piece.line)
-        self.result.problems.append(Problem(self.size, place, piece.text, error, fatal))
+        place = SourcePlace(piece.files[-1], piece.line)
+        self.result.problems.append(SourceProblem(self.size, place, piece.text, error, fatal))
 
     def _step(self, piece: Piece) -> None:
         name = piece.text

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from checker.papers.meaning import setting
-from checker.papers.steps.lines import Problem
+from checker.papers.steps.lines import LearningProblem
 from checker.prover import library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.ground_goals import Moves
@@ -36,7 +36,7 @@ class Attempt:
     goal: Term  # it has no leading quantifier
     facts: tuple[Theorem, ...]  # the hypotheses, and the ranges of the goal's variables
     earlier: tuple[Theorem, ...]  # the lines before it that speak of the same things
-    problem: Problem
+    problem: LearningProblem
     methods: Sequence[Callable[[Attempt], Theorem | None]]
     memory: dict[Any, Any] = field(default_factory=dict)  # it lasts for one proof of the document
 

@@ -205,7 +205,7 @@ class ProofChecker:
                     return f"; it is proved with `boundcheck: assume {', '.join(map(show, extra))}`"
         return "; say what it rests on with `boundcheck: assume ...`"
 
-    def _repair(self, line: Line) -> repairs.Repair | None:
+    def _repair(self, line: Line) -> repairs.LineRepair | None:
         facts = line.statement.assumptions
         with suppress(clock.OutOfTime), schedule.LINE_REPAIR.limit():
             scalar = is_evaluable(line.statement.term)

@@ -11,7 +11,7 @@ from checker.trusted.statements.statement import Statement
 from checker.trusted.terms import Term
 
 
-class Problem(NamedTuple):
+class LearningProblem(NamedTuple):
     """The parts of the learning problem that a line speaks of."""
 
     size: Term
@@ -44,7 +44,7 @@ class Line:
     site: Site
     offset: int
     statement: Statement
-    problem: Problem
+    problem: LearningProblem
     setting: tuple[str, ...] = ()  # what the reading rests on, in words
     doubts: tuple[Doubt, ...] = ()
     # Whether the text claims it for every value of its symbols, and not just for the ones at hand.

@@ -36,7 +36,7 @@ _OTHER_RELATIONS = {
 }
 
 
-class Repair(NamedTuple):
+class LineRepair(NamedTuple):
     goal: Term
     is_slip: bool  # it changes one constant, sign or exponent, and so may explain a failure
 
@@ -106,7 +106,7 @@ def _everywhere(
                 yield make(term.op, (*term.args[:k], arg, *term.args[k + 1 :]), term.data)
 
 
-def _of_relation(p: Term) -> Iterator[Repair]:
+def _of_relation(p: Term) -> Iterator[LineRepair]:
     parts = [t for t in subterms(p) if t.sort.kind in ("set", "sample")]
     has_exp = any(t.op == "exp" for t in subterms(p))
     letters = [t for t in subterms(p) if t.op == "var" and t.sort.is_number]
@@ -127,24 +127,26 @@ def _of_relation(p: Term) -> Iterator[Repair]:
     ):
         for k in (1, 0):
             for side in _everywhere(p.args[k], change, inside):
-                yield Repair(apply(p.op, *((p.args[0], side) if k else (side, p.args[1]))), is_slip)
+                yield LineRepair(
+                    apply(p.op, *((p.args[0], side) if k else (side, p.args[1]))), is_slip
+                )
     turned = (apply(op, *p.args) for op in _OTHER_RELATIONS.get(p.op, ()))
-    yield from (Repair(other, not is_evaluable(p)) for other in turned)
-    yield from (Repair(apply(p.op, p.args[0], side), False) for side in scaled(p.args[1]))
+    yield from (LineRepair(other, not is_evaluable(p)) for other in turned)
+    yield from (LineRepair(apply(p.op, p.args[0], side), False) for side in scaled(p.args[1]))
     if is_evaluable(p.args[1]) and p.op != "eq":
-        yield from (Repair(apply(p.op, p.args[0], p.args[1] + x), False) for x in letters)
+        yield from (LineRepair(apply(p.op, p.args[0], p.args[1] + x), False) for x in letters)
 
 
-def _under_quantifiers(goal: Term) -> Iterator[Repair]:
+def _under_quantifiers(goal: Term) -> Iterator[LineRepair]:
     if goal.op in COMPARISONS and goal.args[0].sort.is_number:
         yield from _of_relation(goal)
     elif goal.op in ("all", "implies"):
         for inner, is_slip in _under_quantifiers(goal.args[-1]):
             with suppress(SortError):
-                yield Repair(make(goal.op, (*goal.args[:-1], inner), goal.data), is_slip)
+                yield LineRepair(make(goal.op, (*goal.args[:-1], inner), goal.data), is_slip)
 
 
-def near(goal: Term) -> Iterator[Repair]:
+def near(goal: Term) -> Iterator[LineRepair]:
     """The smallest changes come first."""
     seen = {goal, ZERO}
     for repair in itertools.islice(_under_quantifiers(goal), _MOST):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from checker.papers.formulas.trees import name_of, symbol
 from checker.papers.vectors.data import DataReader, applied
 from checker.papers.vectors.declarations import Says
-from checker.papers.vectors.problems import Hypothesis
+from checker.papers.vectors.problems import VectorHypothesis
 from checker.papers.vectors.symbols import RUN, RUNS, TIME
 from checker.prover.convexity.derived_facts import closed
 from checker.prover.convexity.normal_form import canonical
@@ -33,12 +33,14 @@ from checker.trusted.terms import (
 
 def of_chance(
     reader: DataReader, goal: Term, updates: Mapping[Function, Lambda]
-) -> Iterator[Hypothesis]:
+) -> Iterator[VectorHypothesis]:
     for said in reader.scope.all(Says.SIGNS):
         i, j = variable("i#0", INTEGER), variable("j#0", INTEGER)
         a, b = (applied(name_of(symbol(said.key)), REAL, RUN, x) for x in (i, j))
         rule = equal(expectation(RUN, RUNS, a * b), indicator(equal(i, j)))
-        yield Hypothesis(closed((i, j), rule), "the signs are fair and independent", said.offset)
+        yield VectorHypothesis(
+            closed((i, j), rule), "the signs are fair and independent", said.offset
+        )
     draw, other = reader.scope.latest(Says.DRAW), reader.scope.latest(Says.REPLACED)
     if draw is None or other is None or other.extra is None:
         return
@@ -52,8 +54,8 @@ def of_chance(
     for present in dict.fromkeys((ONE, *_of_the_present(goal, updates))):
         chosen = expectation(RUN, RUNS, indicator(equal(upcoming, k)) * present)
         rule = equal(chosen, expectation(RUN, RUNS, present) / size)
-        yield Hypothesis(closed((TIME,), rule), words, draw.offset)
-    yield Hypothesis(between(1, k, size), "", -1, by_construction=False)
+        yield VectorHypothesis(closed((TIME,), rule), words, draw.offset)
+    yield VectorHypothesis(between(1, k, size), "", -1, by_construction=False)
 
 
 def _of_the_present(goal: Term, updates: Mapping[Function, Lambda]) -> Iterator[Term]:

@@ -12,9 +12,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from checker.papers.vectors import repairs
-from checker.papers.vectors.instances import FAILURES, Instance, instances_of
-from checker.papers.vectors.lines import Assertion, VectorLine
-from checker.papers.vectors.problems import Hypothesis, Problem
+from checker.papers.vectors.instances import FAILURES, VectorInstance, instances_of
+from checker.papers.vectors.lines import VectorAssertion, VectorLine
+from checker.papers.vectors.problems import VectorHypothesis, VectorProblem
 from checker.prover import schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.convexity import derived_facts
@@ -39,7 +39,7 @@ class VectorChecker:
     """It remembers the lines of one job."""
 
     def __init__(self) -> None:
-        self._theorems: dict[Assertion, Theorem | None] = {}
+        self._theorems: dict[VectorAssertion, Theorem | None] = {}
         self._derived: dict[object, list[Fact]] = {}
 
     def check(self, given: VectorLine) -> Result | None:
@@ -63,7 +63,7 @@ class VectorChecker:
             _advisory=judgement.verdict == Verdict.CONDITIONAL,
         )
 
-    def _theorem(self, given: VectorLine, line: Assertion) -> Theorem | None:
+    def _theorem(self, given: VectorLine, line: VectorAssertion) -> Theorem | None:
         if line not in self._theorems:
             self._theorems[line] = None  # so that no line comes to rest on itself
             try:
@@ -73,7 +73,7 @@ class VectorChecker:
                 raise
         return self._theorems[line]
 
-    def _attempt(self, given: VectorLine, line: Assertion) -> Theorem | None:
+    def _attempt(self, given: VectorLine, line: VectorAssertion) -> Theorem | None:
         seen = list(itertools.islice(instances_of(line, _FIRST_LOOK), 8))
         if line.needs is not None and not all(_meets(each, line.needs) for each in seen):
             return None
@@ -86,7 +86,7 @@ class VectorChecker:
             return found if _is_conditional(found, line) else None
         return None
 
-    def _derivation(self, given: VectorLine, line: Assertion, goal: Term) -> Theorem | None:
+    def _derivation(self, given: VectorLine, line: VectorAssertion, goal: Term) -> Theorem | None:
         with suppress(Stuck, RuleError, clock.OutOfTime), schedule.VECTOR_STEP.limit():
             return Search(self._facts(line), goal).prove(goal, widths=[False])
         with suppress(Stuck, RuleError):
@@ -94,7 +94,7 @@ class VectorChecker:
         return None
 
     def _from_lines(
-        self, given: VectorLine, line: Assertion, goal: Term, *, thorough: bool
+        self, given: VectorLine, line: VectorAssertion, goal: Term, *, thorough: bool
     ) -> Theorem:
         """Earlier lines are first assumed, and those that were needed are then proved."""
         earlier = [given.nearby[k] for k in line.earlier if k in given.nearby]
@@ -128,16 +128,16 @@ class VectorChecker:
                 }
         return best
 
-    def _facts(self, line: Assertion) -> list[Fact]:
+    def _facts(self, line: VectorAssertion) -> list[Fact]:
         key = tuple(dict.fromkeys(_standing(line)))
         if key not in self._derived:
             self._derived[key] = _consequences(line.problem, [*map(Fact.assumed, key)])
         return [*map(Fact.assumed, dict.fromkeys(line.assumptions)), *self._derived[key]]
 
-    def _failure(self, given: VectorLine, line: Assertion) -> Result | None:
+    def _failure(self, given: VectorLine, line: VectorAssertion) -> Result | None:
         if line.doubt:
             return None
-        seen: list[Instance] = []
+        seen: list[VectorInstance] = []
         broken = None
         with suppress(clock.OutOfTime), schedule.VECTOR_INSTANCES.limit():
             for instance in instances_of(line, _LONG_LOOK):
@@ -170,7 +170,7 @@ class VectorChecker:
         return theorem is not None and not _is_conditional(theorem, line)
 
 
-def _alarm(line: Assertion, broken: Instance, words: str, repair: Term) -> Result:
+def _alarm(line: VectorAssertion, broken: VectorInstance, words: str, repair: Term) -> Result:
     return Result(
         verdict=Verdict.UNSUPPORTED,
         read_as=show(line.goal),
@@ -183,21 +183,24 @@ def _alarm(line: Assertion, broken: Instance, words: str, repair: Term) -> Resul
     )
 
 
-def _meets(instance: Instance, p: Term) -> bool:
+def _meets(instance: VectorInstance, p: Term) -> bool:
     with suppress(*FAILURES):
         return instance.holds(p)
     return False
 
 
 def _supposing(given: VectorLine, p: Term) -> VectorLine:
-    def with_it(line: Assertion) -> Assertion:
-        hypotheses = [*line.problem.hypotheses, Hypothesis(p, "", None, by_construction=False)]
+    def with_it(line: VectorAssertion) -> VectorAssertion:
+        hypotheses = [
+            *line.problem.hypotheses,
+            VectorHypothesis(p, "", None, by_construction=False),
+        ]
         return replace(line, problem=replace(line.problem, hypotheses=hypotheses), borrowed={})
 
     return given._replace(nearby={k: with_it(line) for k, line in given.nearby.items()})
 
 
-def _consequences(problem: Problem, hypotheses: Sequence[Fact]) -> list[Fact]:
+def _consequences(problem: VectorProblem, hypotheses: Sequence[Fact]) -> list[Fact]:
     found, moduli = list[Fact](), {}
     updates = [update.body for update in problem.recurrences.values()]
     for objective in problem.objectives:
@@ -212,12 +215,12 @@ def _consequences(problem: Problem, hypotheses: Sequence[Fact]) -> list[Fact]:
     return found
 
 
-def _is_conditional(theorem: Theorem, line: Assertion) -> bool:
+def _is_conditional(theorem: Theorem, line: VectorAssertion) -> bool:
     return not theorem.hypotheses <= {*line.assumptions, *line.borrowed}
 
 
-def _breaks(goal: Term) -> Callable[[Instance], bool]:
-    def test(instance: Instance) -> bool:
+def _breaks(goal: Term) -> Callable[[VectorInstance], bool]:
+    def test(instance: VectorInstance) -> bool:
         with suppress(*FAILURES):
             left, right = map(instance.value, goal.args)
             return not instance.holds(goal) and abs(left - right) > 1e-3 * (1 + abs(left))
@@ -226,7 +229,7 @@ def _breaks(goal: Term) -> Callable[[Instance], bool]:
     return test
 
 
-def _plausible(goal: Term, instances: Sequence[Instance]) -> Iterator[Term]:
+def _plausible(goal: Term, instances: Sequence[VectorInstance]) -> Iterator[Term]:
     """The repairs that no instance breaks, the tightest first."""
 
     def looseness(repair: Term) -> float:
@@ -257,18 +260,18 @@ def _proof(facts: Sequence[Fact], goal: Term, *, thorough: bool) -> Theorem:
     raise Stuck(goal)
 
 
-def _standing(line: Assertion) -> list[Term]:
+def _standing(line: VectorAssertion) -> list[Term]:
     return [p for p in line.assumptions if not {*conjuncts(p)} <= {*line.guards}]
 
 
-def _is_in_force(other: Assertion, line: Assertion) -> bool:
+def _is_in_force(other: VectorAssertion, line: VectorAssertion) -> bool:
     """Whether all that the text had supposed there is still supposed here."""
     standing = set(_standing(other))
     supposed = (h.offset for h in other.problem.hypotheses if h.term in standing)
     return all(offset in (None, -1) or offset in line.in_force for offset in supposed)
 
 
-def _stated(line: Assertion, theorem: Theorem) -> Theorem:
+def _stated(line: VectorAssertion, theorem: Theorem) -> Theorem:
     """The line for all values of its variables."""
     guard = conjunction(line.guards)
     if line.guards:

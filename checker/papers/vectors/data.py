@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from checker.papers.formulas.trees import AMBIGUOUS, Node, items, name_of, symbol
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.papers.vectors import symbols
-from checker.papers.vectors.declarations import Says, Scope
+from checker.papers.vectors.declarations import Says, VectorScope
 from checker.papers.vectors.symbols import POINT, RUN, SAMPLE
 from checker.trusted.terms import INTEGER, Function, Sort, Term, apply, call, number, variable
 
@@ -23,7 +23,7 @@ def applied(name: str, result: Sort, *arguments: Term) -> Term:
 
 
 class DataReader:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: VectorScope) -> None:
         self.scope = scope
         self.local: dict[str, Term] = {}
         self.guesses: list[str] = []  # what was read by its usual spelling alone
@@ -50,7 +50,7 @@ class DataReader:
         """The node without its brackets."""
         self._work += 1
         if self._work > _MOST_WORK or node.text == AMBIGUOUS:
-            raise Unreadable("it is too large, or its brackets are in doubt")
+            raise NoReading("it is too large, or its brackets are in doubt")
         return self.seen(node.args[0]) if node.kind == "bracket" and len(node.args) == 1 else node
 
     def index(self, node: Node) -> Term:
@@ -58,7 +58,7 @@ class DataReader:
         if node.kind in ("add", "sub"):
             return apply(node.kind, *map(self.index, node.args))
         if not symbols.is_index(node):
-            raise Unreadable(f"{name_of(node)} was not read as an index")
+            raise NoReading(f"{name_of(node)} was not read as an index")
         if node.kind == "number":
             return number(int(node.text))
         if node.sub is None:
@@ -73,7 +73,7 @@ class DataReader:
         position, *named = items(node.sup or node.sub) or (None,)
         if position and symbols.is_index(position) and len(named) == 1:  # as in S_{i, z'}
             if not symbols.is_point(self.scope, named[0]):
-                raise Unreadable(f"the text does not say what {name_of(node)} is")
+                raise NoReading(f"the text does not say what {name_of(node)} is")
             return apply("update", main, self.index(position), self._new_point(named[0]))
         for found in self.scope.all(Says.REPLACED, key=node.text):
             if found.subject and found.body and found.extra and not named:
@@ -81,7 +81,7 @@ class DataReader:
                 if scripted == (position is not None):
                     place = self.index(position or found.extra)
                     return apply("update", main, place, self._new_point(found.body))
-        raise Unreadable(f"the text does not say what {name_of(node)} is")
+        raise NoReading(f"the text does not say what {name_of(node)} is")
 
     def _new_point(self, node: Node) -> Term:
         """Only one point is replaced at a time, so `z'_i` needs no index."""
@@ -101,6 +101,6 @@ class DataReader:
     def entry(self, node: Node) -> Term:
         """`z_i` is a point of S, and `z'_i` one of S'."""
         if node.sub is None:
-            raise Unreadable("a point has no index")
+            raise NoReading("a point has no index")
         sample = self.sample(symbol("S" + "'" * node.text.count("'")))
         return apply("index", sample, self.index(node.sub))

@@ -50,7 +50,7 @@ class Declaration(NamedTuple):
 
 
 @dataclass
-class Scope:
+class VectorScope:
     declarations: list[Declaration] = field(default_factory=list)
 
     def move_to(self, offset: int) -> None:

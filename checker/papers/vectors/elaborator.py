@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from checker.papers.formulas.trees import Node, name_of, symbol, unbracketed
-from checker.papers.meaning.elaborator import Unreadable, literal, with_integers
+from checker.papers.meaning.elaborator import NoReading, literal, with_integers
 from checker.papers.vectors import averages, symbols
 from checker.papers.vectors.data import DataReader, applied
 from checker.papers.vectors.declarations import Declaration, Says
@@ -32,7 +32,7 @@ from checker.trusted.terms import (
 _HILBERT = ("2", "H.cal", "H", "K")  # the subscripts of a norm that has an inner product
 
 
-class Elaborator(DataReader):
+class VectorElaborator(DataReader):
     def is_vector(self, node: Node) -> bool:
         own = self.local.get(name_of(node)) if node.kind == "symbol" else None
         return own.sort == VECTOR if own is not None else symbols.is_vector(self.scope, node)
@@ -48,7 +48,7 @@ class Elaborator(DataReader):
         if node.text == "\\in" and right.is_letter:
             return self.member(self.vector(left), right)
         if op is None:
-            raise Unreadable("it is no comparison")
+            raise NoReading("it is no comparison")
         if op == "le" and left.text in ("sup", "max") and self._is_over_points(left.sub):
             left = left.args[0]  # a bound on the supremum is a bound at each point
         if op == "eq" and (self.is_vector(left) or self.is_vector(right)):
@@ -76,7 +76,7 @@ class Elaborator(DataReader):
             case "pow":
                 return self._power(*node.args)
             case "norm" if node.sub is None and self.scope.latest(Says.OTHER_NORM):
-                raise Unreadable("its norm may not be Euclidean")
+                raise NoReading("its norm may not be Euclidean")
             case "norm" | "inner" if node.sub is None or (
                 node.sub.text in (*_HILBERT, "") and not node.sub.args
             ):
@@ -87,7 +87,7 @@ class Elaborator(DataReader):
                 return averages.large(self, node, REAL)
             case "symbol" | "apply":
                 return self._named_number(node)
-        raise Unreadable(f"{name_of(node)} was not read as a number")
+        raise NoReading(f"{name_of(node)} was not read as a number")
 
     def _factors(self, node: Node) -> list[Node]:
         """`c(u - v)` is two factors, unless c is a function."""
@@ -117,7 +117,7 @@ class Elaborator(DataReader):
         if first is None:
             return functools.reduce(Term.__mul__, map(self.number, factors))
         if first + 1 == len(factors):
-            raise Unreadable("a transpose ends a product")
+            raise NoReading("a transpose ends a product")
         row, column = (
             self.vector(turned[first] or node),
             self.vector(Node("times", tuple(factors[first + 1 :]))),
@@ -139,7 +139,7 @@ class Elaborator(DataReader):
         if found := symbols.meaning_of(self.scope, node):
             return self._meant(found, node, REAL)
         if node.kind == "apply" and node.head.letter in ("O", "o", "Omega", "Theta"):
-            raise Unreadable("it gives only an order of growth")
+            raise NoReading("it gives only an order of growth")
         if node.kind == "apply":
             return self._product(node) if len(self._factors(node)) == 2 else self._loss(node)
         if node.sup is not None and node.sup.kind not in ("sign", "bracket"):
@@ -150,7 +150,7 @@ class Elaborator(DataReader):
             or symbols.is_sample(node.sub)
             or any(f in node.text for f in (".bf", ".cal", ".bb"))
         ):
-            raise Unreadable(f"{name_of(node)} does not seem to be a number")
+            raise NoReading(f"{name_of(node)} does not seem to be a number")
         if self.scope.latest(Says.DRAW, key=node.text) or self.scope.latest(
             Says.COUNT, key=name_of(node)
         ):
@@ -169,19 +169,19 @@ class Elaborator(DataReader):
             or self.is_vector(place)
         )
         if not known or len(rest) > 1 or not all(symbols.is_point(self.scope, z) for z in rest):
-            raise Unreadable(f"{name_of(node)} was not read as a function of a vector")
+            raise NoReading(f"{name_of(node)} was not read as a function of a vector")
         if symbols.is_sample(head.sub) and head.sub:
             return self._training_risk(head, head.sub, place, rest)
         points = [self.entry(head)] if symbols.is_index(head.sub) else [*map(self.point, rest)]
         if rest and symbols.is_index(head.sub):
-            raise Unreadable(f"{name_of(head)} has both an index and a point")
+            raise NoReading(f"{name_of(head)} has both an index and a point")
         return applied(symbols.function_key(head), REAL, self.vector(place), *points)
 
     def _training_risk(self, head: Node, sample: Node, place: Node, rest: list[Node]) -> Term:
         """With no definition, `\\hat R_S(w)` is the mean loss. `F_S` may have a penalty too."""
         loss = self.scope.latest(Says.LOSS)
         if rest or loss is None or head.letter not in ("R", "L") or head.sup:
-            raise Unreadable(f"the text does not define {name_of(head)}")
+            raise NoReading(f"the text does not define {name_of(head)}")
         self.guesses.append(f"{name_of(head._replace(sub=symbol('S')))} is the mean of {loss.key}")
         j = self.unused("j", INTEGER)
         each = applied(loss.key, REAL, self.vector(place), apply("index", self.sample(sample), j))
@@ -204,7 +204,7 @@ class Elaborator(DataReader):
                 return self._gradient(node.args[0])
             case "symbol" | "apply":
                 return self._named_vector(node)
-        raise Unreadable(f"{name_of(node)} was not read as a vector")
+        raise NoReading(f"{name_of(node)} was not read as a vector")
 
     def _multiple(self, factors: list[Node]) -> Term:
         position = next((k for k, f in enumerate(factors) if self.is_vector(f)), len(factors) - 1)
@@ -212,7 +212,7 @@ class Elaborator(DataReader):
         for factor in (f for f in scalars if f.kind == "symbol" and f.letter[0].isupper()):
             constants = (d.body for d in self.scope.all(Says.PROPERTY))
             if factor not in constants and not self.scope.latest(Says.COUNT, key=factor.text):
-                raise Unreadable(f"{name_of(factor)} may be a matrix")
+                raise NoReading(f"{name_of(factor)} may be a matrix")
         vector = self.vector(factors[position])
         return (
             functools.reduce(Term.__mul__, map(self.number, scalars)) * vector
@@ -222,7 +222,7 @@ class Elaborator(DataReader):
 
     def _gradient(self, node: Node) -> Term:
         if not node.arguments:
-            raise Unreadable("a gradient is taken at no point")
+            raise NoReading("a gradient is taken at no point")
         w = self.unused("w", VECTOR)
         with self.binding({name_of(place := Node("symbol", text=f"place{len(self.local)}")): w}):
             value = self.number(node._replace(args=(node.head, place, *node.arguments[1:])))
@@ -251,9 +251,9 @@ class Elaborator(DataReader):
             or symbols.is_sample(node.sub)
             or symbols.transposed(self.scope, node)
         ):
-            raise Unreadable(f"the text does not say what {name_of(node)} is")
+            raise NoReading(f"the text does not say what {name_of(node)} is")
         if symbols.is_function(self.scope, node) and node.letter != "h":
-            raise Unreadable(f"{name_of(node)} may be a function, with a norm of its own")
+            raise NoReading(f"{name_of(node)} may be a function, with a norm of its own")
         time = symbols.time_of(node, raised=True)
         if time is None:
             return variable(name_of(node), VECTOR)
@@ -266,7 +266,7 @@ class Elaborator(DataReader):
     @staticmethod
     def _of_sort(term: Term, sort: Sort) -> Term:
         if not sort.accepts(term.sort):
-            raise Unreadable(f"a symbol is used both as {sort.describe()} and as something else")
+            raise NoReading(f"a symbol is used both as {sort.describe()} and as something else")
         return term
 
     def _meant(self, found: Declaration, node: Node, sort: Sort) -> Term:
@@ -288,9 +288,9 @@ class Elaborator(DataReader):
         if found.says == Says.MINIMISER and sort == VECTOR:
             name = name_of(pattern.head._replace(sub=None) if "S" in given else pattern)
             if given.keys() - {"S"}:
-                raise Unreadable(f"{name} is a minimiser that changes from step to step")
+                raise NoReading(f"{name} is a minimiser that changes from step to step")
             return applied(name, VECTOR, *given.values())
         if found.says != Says.DEFINITION or found.body is None:
-            raise Unreadable(f"{name_of(node)} is no number")
+            raise NoReading(f"{name_of(node)} is no number")
         with self.binding(given, afresh=True):
             return self.vector(found.body) if sort == VECTOR else self.number(found.body)

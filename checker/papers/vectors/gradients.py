@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.prover.convexity.facts import GRADIENT
 from checker.trusted.terms import (
     VECTOR,
@@ -49,4 +49,4 @@ def gradient(term: Term, w: Term) -> Term:
     squared = term.op == "pow" and term.args[1] is number(2) and term.args[0].op == "norm"
     if squared and _is_shift(term.args[0].args[0], w):
         return 2 * term.args[0].args[0]
-    raise Unreadable("a gradient in it was not worked out")
+    raise NoReading("a gradient in it was not worked out")

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
-from checker.papers.meaning.elaborator import Unreadable, with_integers
+from checker.papers.meaning.elaborator import NoReading, with_integers
 from checker.papers.vectors import symbols
 from checker.papers.vectors.chance import of_chance
 from checker.papers.vectors.data import MAIN_SAMPLE, applied
-from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
-from checker.papers.vectors.elaborator import Elaborator
+from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, VectorScope
+from checker.papers.vectors.elaborator import VectorElaborator
 from checker.papers.vectors.gradients import gradient, slope_of
-from checker.papers.vectors.problems import Hypothesis, Problem, Subgradient
+from checker.papers.vectors.problems import Subgradient, VectorHypothesis, VectorProblem
 from checker.papers.vectors.symbols import POINT, RUN, SAMPLE, TIME
 from checker.prover.convexity.derived_facts import Minimiser, Objective, closed
 from checker.prover.convexity.facts import GRADIENT
@@ -74,8 +74,8 @@ def _meanings(objective: Objective, word: str, c: Term | None) -> list[Term]:
 class ProblemBuilder:
     """It gathers what bears on one goal."""
 
-    def __init__(self, scope: Scope, reader: Elaborator, goal: Term) -> None:
-        self.scope, self.reader, self.goal, self.problem = scope, reader, goal, Problem()
+    def __init__(self, scope: VectorScope, reader: VectorElaborator, goal: Term) -> None:
+        self.scope, self.reader, self.goal, self.problem = scope, reader, goal, VectorProblem()
         readers = {
             Says.RECURRENCE: self._recurrence,
             Says.MINIMISER: self._minimiser,
@@ -88,11 +88,11 @@ class ProblemBuilder:
         for said in scope.declarations:
             try:
                 if said.says == Says.UNREAD:
-                    raise Unreadable(said.word)
+                    raise NoReading(said.word)
                 superseded = said.key and scope.latest(said.says, key=said.key) is not said
                 if said.says in readers and not (superseded and said.says != Says.MINIMISER):
                     readers[said.says](said)
-            except (Unreadable, SortError) as error:
+            except (NoReading, SortError) as error:
                 self.problem.unread.append(str(error))
         self._properties()
         first = scope.latest(Says.FIRST_STEP)
@@ -101,7 +101,7 @@ class ProblemBuilder:
         self.problem.hypotheses += of_chance(reader, goal, self.problem.recurrences)
 
     def _add(self, term: Term, words: str, offset: int | None, *, built: bool = True) -> None:
-        self.problem.hypotheses.append(Hypothesis(term, words, offset, built))
+        self.problem.hypotheses.append(VectorHypothesis(term, words, offset, built))
 
     def _terms(self) -> list[Term]:
         return [self.goal, *(hypothesis.term for hypothesis in self.problem.hypotheses)]
@@ -179,7 +179,7 @@ class ProblemBuilder:
             f.name for f in functions_in(objective.body) if f.result == REAL and VECTOR in f.domain
         ]
         if names and all(self._is_differentiable(name) for name in names):
-            with suppress(Unreadable):
+            with suppress(NoReading):
                 slope = substitute(gradient(objective(_V), _V), {_V: point})
                 rule = (
                     equal(_inner(slope, _V), 0)
@@ -219,7 +219,7 @@ class ProblemBuilder:
             return
         slope, value = self.reader.vector(said.subject), self.reader.number(said.body)
         if value.op != "app":
-            raise Unreadable("a subgradient of a sum was not read")
+            raise NoReading("a subgradient of a sum was not read")
         above = call(value.data, _V, *value.args[1:]) >= value + _inner(slope, _V - value.args[0])
         others, _ = self._over_steps(above)
         self.problem.subgradients.append(Subgradient(others, slope, value))
@@ -232,7 +232,7 @@ class ProblemBuilder:
         if said.body.text == "=" and self.reader.is_vector(left):
             first, second = self.reader.vector(left), self.reader.vector(right)
             if first.op != "app" or first.args[-1].op != "num":
-                raise Unreadable("an equation between vectors was not read")
+                raise NoReading("an equation between vectors was not read")
             self.problem.starts.append(equal(first, second))
             self._add(
                 closed(*self._over_steps(equal(first, second))), "the starting point", said.offset
@@ -287,7 +287,7 @@ class ProblemBuilder:
             for word, d in said.items():
                 try:
                     c = constants[word] = self.reader.number(d.body) if d.body else None
-                except (Unreadable, SortError) as error:
+                except (NoReading, SortError) as error:
                     self.problem.unread.append(str(error))
                     continue
                 if self.scope.latest(Says.REDEFINED, key=word):

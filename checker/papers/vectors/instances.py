@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from checker.papers.vectors.lines import Assertion
-from checker.papers.vectors.problems import Problem
+from checker.papers.vectors.lines import VectorAssertion
+from checker.papers.vectors.problems import VectorProblem
 from checker.papers.vectors.symbols import POINT, RUN, RUNS, SAMPLE, TIME
 from checker.prover.convexity.derived_facts import Minimiser, Objective
 from checker.prover.convexity.facts import opened
@@ -69,9 +69,9 @@ class Loss(NamedTuple):
         return f"{self.scale:g}*{shape}" + (f" + {self.modulus / 2:g}*w^2" if self.modulus else "")
 
 
-class Instance:
-    def __init__(self, line: Assertion, terms: list[Term], rng: random.Random) -> None:
-        self._problem: Problem = line.problem
+class VectorInstance:
+    def __init__(self, line: VectorAssertion, terms: list[Term], rng: random.Random) -> None:
+        self._problem: VectorProblem = line.problem
         self._rng = rng
         self._linear = rng.choice((0.2, 1.0))  # most bounds are tight for linear losses
         # Two runs differ most if the replaced point and its replacement pull in opposite ways.
@@ -117,7 +117,7 @@ class Instance:
         if not all(map(self.holds, conditions)):
             raise NoValue
 
-    def _numbers(self, line: Assertion, terms: list[Term]) -> None:
+    def _numbers(self, line: VectorAssertion, terms: list[Term]) -> None:
         rng, point, parts = self._rng, self.point, list(subterms(*terms))
         size, free = rng.choice((1, 1, 2, 2, 3)), [t for t in parts if t.op == "var"]
         sizes = {p.args[1] for p in line.assumptions if p.op == "eq" and p.args[0].op == "size"}
@@ -334,9 +334,9 @@ def _least(minimiser: Minimiser, point: Point) -> float:
     return found
 
 
-def instances_of(line: Assertion, attempts: int) -> Iterator[Instance]:
+def instances_of(line: VectorAssertion, attempts: int) -> Iterator[VectorInstance]:
     rng, terms = random.Random(0), [line.goal, *line.assumptions]
     for _ in range(attempts):
         clock.remaining()
         with suppress(*FAILURES):
-            yield Instance(line, terms, rng)
+            yield VectorInstance(line, terms, rng)

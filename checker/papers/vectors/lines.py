@@ -10,15 +10,15 @@ from checker.papers.context.scopes import statement_around
 from checker.papers.context.sentences import Mention, Sentence
 from checker.papers.formulas.parser import parse
 from checker.papers.formulas.trees import Node, name_of
-from checker.papers.layout import Block, Document, Kind, Link, Site
+from checker.papers.layout import Block, BlockKind, Document, Link, Site
 from checker.papers.layout.idioms import DOUBTFUL
-from checker.papers.meaning.elaborator import Unreadable
+from checker.papers.meaning.elaborator import NoReading
 from checker.papers.pins import Pins
-from checker.papers.vectors.declarations import Declaration, Says, Scope
-from checker.papers.vectors.elaborator import Elaborator
+from checker.papers.vectors.declarations import Declaration, Says, VectorScope
+from checker.papers.vectors.elaborator import VectorElaborator
 from checker.papers.vectors.hypotheses import ProblemBuilder
-from checker.papers.vectors.problems import Hypothesis, Problem
-from checker.papers.vectors.stabilities import StabilityClaim
+from checker.papers.vectors.problems import VectorHypothesis, VectorProblem
+from checker.papers.vectors.stabilities import StatedConstant
 from checker.papers.vectors.symbols import RUN, SAMPLE
 from checker.prover.convexity.derived_facts import closed
 from checker.prover.convexity.facts import GRADIENT, opened
@@ -45,9 +45,9 @@ _REMEMBERED = 24  # earlier lines that one line may use
 
 
 @dataclass(eq=False)
-class Assertion:
+class VectorAssertion:
     goal: Term
-    problem: Problem
+    problem: VectorProblem
     guards: list[Term]  # the hypotheses on the variables that it holds for all values of
     general: list[Term]
     where: str
@@ -70,7 +70,7 @@ class Assertion:
 
 class VectorLine(NamedTuple):
     number: int
-    nearby: Mapping[int, Assertion]  # itself, and the lines that it may use
+    nearby: Mapping[int, VectorAssertion]  # itself, and the lines that it may use
     site: Site
     states_theorem: bool
 
@@ -91,19 +91,23 @@ def _summary(links: Sequence[Term]) -> Term | None:
 class LineWriter:
     def __init__(self, document: Document, pins: Pins) -> None:
         self._document, self._pins = document, pins
-        self._assertions: list[Assertion] = []
+        self._assertions: list[VectorAssertion] = []
         self._blocks: list[Block | None] = []
         self._links: dict[int, Link] = {}
 
     def write(
-        self, scope: Scope, sentence: Sentence, mention: Mention, links: Sequence[tuple[Link, Node]]
+        self,
+        scope: VectorScope,
+        sentence: Sentence,
+        mention: Mention,
+        links: Sequence[tuple[Link, Node]],
     ) -> None:
         scope, goals = self._with_pins(scope, mention.offset), []
         for link, node in links:
-            reader = Elaborator(scope)
+            reader = VectorElaborator(scope)
             try:
                 goal = reader.statement(node)
-            except (Unreadable, SortError, RecursionError):
+            except (NoReading, SortError, RecursionError):
                 continue
             whole = not any(t.text in (DOUBTFUL, "\\\\", "\\quad") for t in flattened(link.tokens))
             names = {(t.name, t.sort == VECTOR) for t in subterms(goal) if t.op in ("var", "app")}
@@ -119,14 +123,14 @@ class LineWriter:
         if goals and len(goals) == len(links) and (summary := _summary(goals)) is not None:
             self._add(reader, sentence, summary, links[-1][0].relation.start)
 
-    def write_claim(self, claim: StabilityClaim, sentence: Sentence, link: Link) -> None:
+    def write_claim(self, claim: StatedConstant, sentence: Sentence, link: Link) -> None:
         offset, first = link.relation.start, len(self._assertions)
         try:
             for scope, node in (*claim.steps, (claim.scope, claim.bound)):
-                reader = Elaborator(self._with_pins(scope, offset))
+                reader = VectorElaborator(self._with_pins(scope, offset))
                 self._add(reader, sentence, reader.statement(node), offset)
-            needs = claim.needs and Elaborator(claim.scope).statement(claim.needs)
-        except (Unreadable, SortError):
+            needs = claim.needs and VectorElaborator(claim.scope).statement(claim.needs)
+        except (NoReading, SortError):
             del self._assertions[first:], self._blocks[first:]
             return
         line = self._assertions[-1]
@@ -134,7 +138,7 @@ class LineWriter:
         line.of_stability = True
         self._links[len(self._assertions) - 1] = link
 
-    def _with_pins(self, scope: Scope, offset: int) -> Scope:
+    def _with_pins(self, scope: VectorScope, offset: int) -> VectorScope:
         pinned, said = self._pins.at(offset), list(scope.declarations)
         for at, link in (*pinned.definitions, *pinned.suppositions):
             left, right = parse(link.left), parse(link.right)
@@ -143,13 +147,13 @@ class LineWriter:
             else:
                 relation = Node("relation", (left, right), link.relation.text)
                 said.append(Declaration(Says.SUPPOSITION, "", at, offset, body=relation))
-        return Scope(said)
+        return VectorScope(said)
 
-    def _add(self, reader: Elaborator, sentence: Sentence, goal: Term, offset: int) -> None:
+    def _add(self, reader: VectorElaborator, sentence: Sentence, goal: Term, offset: int) -> None:
         scope = reader.scope
         problem = ProblemBuilder(scope, reader, goal).problem
         problem.hypotheses += [
-            Hypothesis(p, "", at, False) for at, p in self._pins.at(offset).assumptions
+            VectorHypothesis(p, "", at, False) for at, p in self._pins.at(offset).assumptions
         ]
         counts = {d.key for d in scope.all(Says.COUNT)} | {reader.size.name}
         conditions = [h.term for h in problem.hypotheses if not h.by_construction]
@@ -160,7 +164,7 @@ class LineWriter:
             if x not in fixed and x.sort != REAL and x.sort.kind != "law" and x.name not in counts
         ]
         ranges = list(_ranges(scope, reader, [goal, *(h.term for h in problem.hypotheses)], counts))
-        problem.hypotheses += [Hypothesis(p, "", -1, False) for p in ranges]
+        problem.hypotheses += [VectorHypothesis(p, "", -1, False) for p in ranges]
         guards = [
             part for p in (*conditions, *ranges) if p.free & {*general} for part in conjuncts(p)
         ]
@@ -174,11 +178,11 @@ class LineWriter:
             ]
         )
         self._assertions.append(
-            Assertion(goal, problem, guards, general, where, setting, doubt, in_force)
+            VectorAssertion(goal, problem, guards, general, where, setting, doubt, in_force)
         )
         self._blocks.append(statement_around(self._document.block(offset)))
 
-    def _in_words(self, hypothesis: Hypothesis, offset: int) -> str:
+    def _in_words(self, hypothesis: VectorHypothesis, offset: int) -> str:
         where = (
             "assumed" if hypothesis.offset is None else self._pins.where(hypothesis.offset, offset)
         )
@@ -199,7 +203,7 @@ class LineWriter:
             ]
             later = (
                 of_proof.get(block, [])[-_REMEMBERED:]
-                if block and block.kind == Kind.THEOREM
+                if block and block.kind == BlockKind.THEOREM
                 else []
             )
             line.earlier = [j for j in dict.fromkeys([*before, *later]) if j != k]
@@ -208,20 +212,20 @@ class LineWriter:
                 k,
                 {j: self._assertions[j] for j in (k, *self._assertions[k].earlier)},
                 self._document.site(link),
-                any(block and block.kind == Kind.THEOREM for block in [self._blocks[k]]),
+                any(block and block.kind == BlockKind.THEOREM for block in [self._blocks[k]]),
             )
             for k, link in self._links.items()
         }
 
 
-def _is_ours(scope: Scope, goal: Term) -> bool:
+def _is_ours(scope: VectorScope, goal: Term) -> bool:
     parts = list(subterms(goal))
     sums = any(t.op in ("sum", "prod") for t in parts) and scope.latest(Says.RECURRENCE)
     return bool(sums) or any(t.sort == VECTOR for t in parts)
 
 
 def _ranges(
-    scope: Scope, reader: Elaborator, terms: Sequence[Term], counts: set[str]
+    scope: VectorScope, reader: VectorElaborator, terms: Sequence[Term], counts: set[str]
 ) -> Iterator[Term]:
     parts, first = list(subterms(*terms)), scope.latest(Says.FIRST_STEP)
     positions = {t.args[1] for t in parts if t.op in ("index", "update")}
@@ -238,7 +242,9 @@ def _ranges(
             yield x >= 1
 
 
-def _doubt(scope: Scope, sentence: Sentence, goal: Term, problem: Problem) -> str | None:
+def _doubt(
+    scope: VectorScope, sentence: Sentence, goal: Term, problem: VectorProblem
+) -> str | None:
     """A line is called wrong only if the text has said what each of its symbols is."""
     names = [x.name for x in variables(goal, *(h.term for h in problem.hypotheses))]
     if len({*names}) < len(names):

@@ -9,7 +9,7 @@ from checker.prover.convexity.derived_facts import Minimiser, Objective
 from checker.trusted.terms import Function, Lambda, Term
 
 
-class Hypothesis(NamedTuple):
+class VectorHypothesis(NamedTuple):
     term: Term
     words: str
     offset: int | None  # None if it is only assumed
@@ -23,8 +23,8 @@ class Subgradient(NamedTuple):
 
 
 @dataclass
-class Problem:
-    hypotheses: list[Hypothesis] = field(default_factory=list)
+class VectorProblem:
+    hypotheses: list[VectorHypothesis] = field(default_factory=list)
     objectives: list[Objective] = field(default_factory=list)
     minimisers: list[Minimiser] = field(default_factory=list)
     subgradients: list[Subgradient] = field(default_factory=list)

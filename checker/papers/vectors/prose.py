@@ -17,19 +17,19 @@ from checker.papers.formulas.trees import (
     unbracketed,
     walk,
 )
-from checker.papers.layout import Kind
+from checker.papers.layout import BlockKind
 from checker.papers.vectors import symbols
 from checker.papers.vectors.declarations import THE_LOSS, Says
 
 if TYPE_CHECKING:
-    from checker.papers.vectors.reader import Reading
+    from checker.papers.vectors.reader import SentenceReading
 
 _WITH_CONSTANTS = ("smooth", "lipschitz", "strongly_convex")  # a Lipschitz gradient is smoothness
 _SETS = ("C", "K", "W", "X", "Omega", "Theta")
 _ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
 
 
-def read_prose(here: Reading) -> None:
+def read_prose(here: SentenceReading) -> None:
     for mention in here.sentence.mentions:
         _listing(here, mention)
     for read in (
@@ -42,13 +42,13 @@ def read_prose(here: Reading) -> None:
         _case_by_its_chance,
     ):
         read(here)
-    if here.scopes.kind not in (Kind.PROOF, Kind.DEFINITION) and not here.sentence.says(
+    if here.scopes.kind not in (BlockKind.PROOF, BlockKind.DEFINITION) and not here.sentence.says(
         "defines_property"
     ):
         _properties(here)
 
 
-def _norm(here: Reading) -> None:
+def _norm(here: SentenceReading) -> None:
     """Where the text introduces its bars, they are Euclidean only if it says so."""
     spellings = [m.formula.spelling for m in here.sentence.mentions if m.formula]
     introduced = any(re.fullmatch(r"(\\\||\| \|) \\cdot (\\\||\| \|)", text) for text in spellings)
@@ -62,9 +62,9 @@ def _norm(here: Reading) -> None:
         here.declare(Says.OTHER_NORM, "", None)
 
 
-def _own_definition(here: Reading) -> None:
+def _own_definition(here: SentenceReading) -> None:
     """Authors differ by a factor of 2 over these, so no alarm rests on one that they define."""
-    if here.scopes.kind == Kind.DEFINITION or here.sentence.says("defines_property"):
+    if here.scopes.kind == BlockKind.DEFINITION or here.sentence.says("defines_property"):
         for word in ("strongly_convex", "smooth"):
             if re.search(word.replace("_", "[- ]"), here.sentence.words):
                 here.declare(Says.REDEFINED, word, None)
@@ -83,7 +83,7 @@ def _listed(mention: Mention) -> Node | None:
     return next((side for side in (mention.node, *sides) if is_listing(side)), None)
 
 
-def _listing(here: Reading, mention: Mention) -> None:
+def _listing(here: SentenceReading, mention: Mention) -> None:
     listing = _listed(mention)
     if listing is None:
         return
@@ -110,7 +110,7 @@ def _listing(here: Reading, mention: Mention) -> None:
     mention.taken = mention.taken or not any(node.text == "\\in" for _, node in mention.links)
 
 
-def _draws(here: Reading) -> None:
+def _draws(here: SentenceReading) -> None:
     if not here.sentence.says("uniform_draw") or here.sentence.says("dependent"):
         return
     mentions = here.sentence.mentions
@@ -127,7 +127,7 @@ def _draws(here: Reading) -> None:
             return
 
 
-def _changed_sample(here: Reading) -> None:
+def _changed_sample(here: SentenceReading) -> None:
     mentions, scope = here.sentence.mentions, here.scope
     named = [m for m in mentions if symbols.is_sample(m.node) and name_of(m.node) != "S"]
     parts = [m.node for m in mentions if not m.links]
@@ -150,7 +150,7 @@ def _changed_sample(here: Reading) -> None:
             here.declare(Says.REPLACED, "S'", mention, symbol("S'"), symbol("z'"), mention.node)
 
 
-def _minimisers(here: Reading) -> None:
+def _minimisers(here: SentenceReading) -> None:
     mentions = here.sentence.mentions
     for k, mention in enumerate(mentions[:-1]):
         if not mention.says("minimises") or mention.node.head.kind != "symbol" or mention.links:
@@ -181,7 +181,7 @@ def as_set(space: Node | None) -> Node | None:
     return None if space is None or space.text == "R.bb" else space
 
 
-def _projection(here: Reading) -> None:
+def _projection(here: SentenceReading) -> None:
     if not here.sentence.says("projection"):
         return
     for mention in here.sentence.mentions:
@@ -191,7 +191,7 @@ def _projection(here: Reading) -> None:
                 here.declare(Says.PROJECTION, name_of(node), mention, node, node.sub)
 
 
-def _case_by_its_chance(here: Reading) -> None:
+def _case_by_its_chance(here: SentenceReading) -> None:
     """In "with probability 1 - 1/n the runs pick the same point", the chance names the case."""
     if here.sentence.says("both_cases"):
         here.scope.withdraw(list(here.scope.all(Says.CASE)))
@@ -212,7 +212,7 @@ def _case_by_its_chance(here: Reading) -> None:
         here.suppose_case(found[0], Node("relation", (index, other), signs[found[0].node]))
 
 
-def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
+def _subject(here: SentenceReading, mention: Mention) -> tuple[str, bool] | None:
     """The function or the set that a mention names, and whether it is a set."""
     node = mention.node
     if mention.links:
@@ -243,7 +243,7 @@ def _subject(here: Reading, mention: Mention) -> tuple[str, bool] | None:
     return (symbols.function_key(head), False) if named else None
 
 
-def _properties(here: Reading) -> None:
+def _properties(here: SentenceReading) -> None:
     sentence = here.sentence
     if not sentence.says("property"):
         return
@@ -296,7 +296,7 @@ def _constant(node: Node) -> Node:
 
 
 def _plain_properties(
-    here: Reading,
+    here: SentenceReading,
     subjects: list[tuple[str, bool]],
     words: str,
     mention: Mention | None,
@@ -321,10 +321,10 @@ def _plain_properties(
 
 
 def _declare(
-    here: Reading, key: str, word: str, mention: Mention | None, constant: Node | None
+    here: SentenceReading, key: str, word: str, mention: Mention | None, constant: Node | None
 ) -> None:
     """What a new section or a theorem says of a function takes the place of what others said."""
-    if here.scopes.kind != Kind.ASSUMPTION:
+    if here.scopes.kind != BlockKind.ASSUMPTION:
         stale = [d for d in here.scope.all(Says.PROPERTY, key=key) if d.offset < here.section_start]
         here.scope.withdraw([d for d in stale if d.until == math.inf and d.extra is None])
     if (
@@ -337,6 +337,6 @@ def _declare(
     ):
         here.declare(Says.UNREAD, "", mention, word=f"what is said of {key}")
         return
-    lasting = symbol(key) if here.scopes.kind == Kind.ASSUMPTION else None
+    lasting = symbol(key) if here.scopes.kind == BlockKind.ASSUMPTION else None
     here.declare(Says.PROPERTY, key, mention, None, constant, lasting, word)
     here.last_function = key

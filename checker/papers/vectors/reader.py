@@ -19,10 +19,10 @@ from checker.papers.formulas.trees import (
     unbracketed,
     walk,
 )
-from checker.papers.layout import Document, Kind
+from checker.papers.layout import BlockKind, Document
 from checker.papers.pins import Pins
 from checker.papers.vectors import prose, suppositions, symbols
-from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
+from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, VectorScope
 from checker.papers.vectors.lines import LineWriter, VectorLine
 from checker.papers.vectors.stabilities import stability_claim
 
@@ -34,18 +34,18 @@ def lines_in(document: Document, pins: Pins) -> dict[int, VectorLine]:
     marked = any(mark in formula.spelling for formula in document.formulas for mark in _MARKS)
     if not (marked or phrases.says("property", document.prose.lower())):
         return {}
-    reading = Reading(document, pins)
+    reading = SentenceReading(document, pins)
     for sentence in sentences_of(document):
         reading.read(sentence)
     return reading.writer.finished()
 
 
-class Reading:
+class SentenceReading:
     sentence: Sentence
     scopes: Scopes
 
     def __init__(self, document: Document, pins: Pins) -> None:
-        self.document, self.scope = document, Scope()
+        self.document, self.scope = document, VectorScope()
         self.writer = LineWriter(document, pins)
         self.last_function, self.section_start = THE_LOSS, 0
         self._of_theorem: dict[int, list[Declaration]] = defaultdict(list)
@@ -79,7 +79,7 @@ class Reading:
 
     def _may_give_stability(self, mention: Mention) -> bool:
         is_last = mention is next((m for m in self.sentence.mentions[::-1] if m.links), None)
-        return self.scopes.kind == Kind.THEOREM and len(mention.links) == 1 and is_last
+        return self.scopes.kind == BlockKind.THEOREM and len(mention.links) == 1 and is_last
 
     def _stability(self, mention: Mention, *, read: bool) -> bool:
         """Whether it gives the stability of an algorithm. It is read once its sentence has been."""
@@ -143,7 +143,7 @@ class Reading:
         origin = self.scopes.of_notation(mention)
         if says in (Says.UNREAD, Says.VECTOR, Says.ARBITRARY) and word != "fixed":
             origin = self.scopes.of_condition(None, is_range=True)
-        if self.sentence.block.kind == Kind.REMARK:
+        if self.sentence.block.kind == BlockKind.REMARK:
             until = min(until or math.inf, self.sentence.block.span.end)
         ends = min(origin.until, until or math.inf)
         said = Declaration(says, key, origin.offset, ends, subject, body, extra, word)
@@ -215,10 +215,10 @@ class Reading:
         """A hypothesis with a word in it that no phrase reads was not understood."""
         words = self.sentence.words
         supposed = phrases.phrase("supposes").search(words)
-        whole = self.scopes.kind in (Kind.THEOREM, Kind.ASSUMPTION)
+        whole = self.scopes.kind in (BlockKind.THEOREM, BlockKind.ASSUMPTION)
         clause = words if whole else words[supposed.start() :].partition(",")[0] if supposed else ""
         unknown = [w for w in phrases.unknown_words(clause) if not phrases.says("vector_words", w)]
-        if unknown and self.scopes.kind != Kind.DEFINITION:
+        if unknown and self.scopes.kind != BlockKind.DEFINITION:
             until = (
                 None if whole or not clause.startswith(("if", "when")) else self.sentence.span.end
             )

@@ -17,7 +17,7 @@ from checker.papers.formulas.parser import parse
 from checker.papers.formulas.trees import Node, letters, rewritten, symbol, walk
 from checker.papers.layout.idioms import tokens_of
 from checker.papers.vectors import symbols
-from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, Scope
+from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, VectorScope
 
 _TABLE = resources.files(__package__).joinpath("algorithms.toml").read_text("utf-8")
 _ALGORITHMS: list[dict[str, Any]] = tomllib.loads(_TABLE)["algorithm"]
@@ -27,10 +27,10 @@ _OWN_LETTERS = {"U", "V", "r", "l", "z"}
 _KEPT = (Says.PROPERTY, Says.SUPPOSITION, Says.COUNT, Says.SAMPLE)
 
 
-class StabilityClaim(NamedTuple):
-    scope: Scope
+class StatedConstant(NamedTuple):
+    scope: VectorScope
     bound: Node
-    steps: tuple[tuple[Scope, Node], ...] = ()  # lines that may prove it
+    steps: tuple[tuple[VectorScope, Node], ...] = ()  # lines that may prove it
     needs: Node | None = None  # a hypothesis that the theorem ought to have
 
 
@@ -44,8 +44,8 @@ def _tree(text: str, meanings: Mapping[str, Node]) -> Node:
 
 
 def stability_claim(
-    scope: Scope, relation: Node, words: str, offset: int, pinned: str | None
-) -> StabilityClaim | None:
+    scope: VectorScope, relation: Node, words: str, offset: int, pinned: str | None
+) -> StatedConstant | None:
     """`words` are those of the theorem so far, and `pinned` the algorithm that a pin names."""
     left, right = relation.args
     names_one = left.head.kind == "symbol" and not any(n.kind == "norm" for n in walk(left))
@@ -71,8 +71,8 @@ def stability_claim(
 
 
 def _of_minimiser(
-    scope: Scope, sample: Declaration, loss: Node, bound: Node
-) -> StabilityClaim | None:
+    scope: VectorScope, sample: Declaration, loss: Node, bound: Node
+) -> StatedConstant | None:
     rule = scope.latest(Says.MINIMISER)
     if rule is None or rule.subject is None or "S" not in letters(rule.subject):
         return None
@@ -81,19 +81,19 @@ def _of_minimiser(
     losses = tuple(Node("apply", (loss, w, symbol("z"))) for w in (moved, rule.subject))
     count = sample._replace(says=Says.COUNT, key=sample.body.text if sample.body else "")
     change = Node("abs", (Node("sub", losses),))
-    return StabilityClaim(
-        Scope([*scope.declarations, sample, count]), Node("relation", (change, bound), "\\le")
+    return StatedConstant(
+        VectorScope([*scope.declarations, sample, count]), Node("relation", (change, bound), "\\le")
     )
 
 
 def _of_algorithm(
     algorithm: Mapping[str, Any],
-    scope: Scope,
+    scope: VectorScope,
     sample: Declaration,
     key: str,
     loss: Node,
     bound: Node,
-) -> StabilityClaim | None:
+) -> StatedConstant | None:
     said = {d.word: d for d in reversed([*scope.all(Says.PROPERTY, key=key)])}
     total = next((n for n in walk(bound) if n.text == "sum" and n.sub and n.sup), None)
     if said.keys() - {"differentiable", "nonnegative"} != {*algorithm["properties"]}:
@@ -129,13 +129,15 @@ def _of_algorithm(
     own += [declared(Says.FIRST_STEP, "", None, first)]
     steps = tuple(
         (
-            Scope([*own, declared(Says.CASE, "", None, _tree(case, meanings))] if case else own),
+            VectorScope(
+                [*own, declared(Says.CASE, "", None, _tree(case, meanings))] if case else own
+            ),
             _tree(line, meanings),
         )
         for case, line in algorithm["steps"]
     )
     claim = Node("relation", (_tree(algorithm["stability"], meanings), bound), "\\le")
-    return StabilityClaim(Scope(own), claim, steps, _tree(algorithm["needs"], meanings))
+    return StatedConstant(VectorScope(own), claim, steps, _tree(algorithm["needs"], meanings))
 
 
 def _is_scalar(said: Declaration) -> bool:

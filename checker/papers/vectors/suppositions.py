@@ -8,18 +8,18 @@ from checker.papers.context import phrases
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.formulas.parser import parse
 from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
-from checker.papers.layout import Kind, Link
+from checker.papers.layout import BlockKind, Link
 from checker.papers.vectors import prose, symbols
 from checker.papers.vectors.declarations import Says
 
 if TYPE_CHECKING:
-    from checker.papers.vectors.reader import Reading
+    from checker.papers.vectors.reader import SentenceReading
 
 _ORDER = ("<", "\\le", ">", "\\ge")
 _ONE, _TWO = Node("number", text="1"), Node("number", text="2")
 
 
-def asserted_by(here: Reading, mention: Mention) -> list[tuple[Link, Node]]:
+def asserted_by(here: SentenceReading, mention: Mention) -> list[tuple[Link, Node]]:
     """Declare what the mention declares, and give the links that it asserts."""
     if not mention.links:
         return []
@@ -42,7 +42,7 @@ def asserted_by(here: Reading, mention: Mention) -> list[tuple[Link, Node]]:
     return []
 
 
-def _bounds_a_number(here: Reading, mention: Mention) -> bool:
+def _bounds_a_number(here: SentenceReading, mention: Mention) -> bool:
     """Whether it is as `0 < \\eta \\le 1/L` is: about numbers, one of which is a side by itself."""
     sides = [mention.node, *(node.args[1] for _, node in mention.links)]
     parts = [part for side in sides for part in walk(side)]
@@ -52,18 +52,18 @@ def _bounds_a_number(here: Reading, mention: Mention) -> bool:
     return scalar and ordered and any(side.kind == "symbol" for side in sides)
 
 
-def _is_supposed(here: Reading, mention: Mention) -> bool:
+def _is_supposed(here: SentenceReading, mention: Mention) -> bool:
     kind = here.scopes.kind
-    if mention.mood.supposes or kind in (Kind.DEFINITION, Kind.ASSUMPTION):
+    if mention.mood.supposes or kind in (BlockKind.DEFINITION, BlockKind.ASSUMPTION):
         return True
-    if kind != Kind.PROOF and phrases.says("states_condition", mention.before):
+    if kind != BlockKind.PROOF and phrases.says("states_condition", mention.before):
         return True
     shown = mention.formula is not None and mention.formula.display
     is_range = mention.mood == Mood.PLAIN and _bounds_a_number(here, mention)
-    return is_range and kind != Kind.PROOF and not shown
+    return is_range and kind != BlockKind.PROOF and not shown
 
 
-def _hold(here: Reading, mention: Mention, relation: Node, key: str = "") -> None:
+def _hold(here: SentenceReading, mention: Mention, relation: Node, key: str = "") -> None:
     """It holds for all values of the symbols that its sentence says "for all" of."""
     others = (m for m in here.sentence.mentions if m.mood == Mood.QUANTIFIED and m is not mention)
     every = () if mention.mood == Mood.QUANTIFIED else tuple(x for m in others for x in m.subjects)
@@ -71,16 +71,18 @@ def _hold(here: Reading, mention: Mention, relation: Node, key: str = "") -> Non
     here.declare(Says.SUPPOSITION, key, mention, None, relation, Node("list", every), until=until)
 
 
-def _suppose(here: Reading, mention: Mention) -> None:
+def _suppose(here: SentenceReading, mention: Mention) -> None:
     links = [node for _, node in mention.links]
     links += [links[0]._replace(args=(other, links[0].args[1])) for other in mention.subjects[:-1]]
     # In a proof, a new supposition on a symbol is another case, and replaces the last.
-    is_case = mention.mood == Mood.SUPPOSED and here.scopes.kind == Kind.PROOF and len(links) == 1
-    for link in links if here.scopes.kind != Kind.DEFINITION else ():
+    is_case = (
+        mention.mood == Mood.SUPPOSED and here.scopes.kind == BlockKind.PROOF and len(links) == 1
+    )
+    for link in links if here.scopes.kind != BlockKind.DEFINITION else ():
         _hold(here, mention, link, name_of(link.args[0]) if is_case else "")
 
 
-def _membership(here: Reading, mention: Mention, relation: Node) -> None:
+def _membership(here: SentenceReading, mention: Mention, relation: Node) -> None:
     space, node = relation.args[1], mention.node
     if space.kind == "opaque" and space.text.startswith("\\partial"):
         function = parse(mention.links[0][0].right[1:])
@@ -105,12 +107,12 @@ def _membership(here: Reading, mention: Mention, relation: Node) -> None:
         here.declare(Says.UNREAD, "", mention, word=f"the set that {name_of(node)} lies in")
 
 
-def _minimiser(here: Reading, mention: Mention, pattern: Node, least: Node) -> None:
+def _minimiser(here: SentenceReading, mention: Mention, pattern: Node, least: Node) -> None:
     space = least.sub.args[1] if least.sub and least.sub.kind == "relation" else None
     here.declare(Says.MINIMISER, pattern.head.text, mention, pattern, least, prose.as_set(space))
 
 
-def _defines(here: Reading, mention: Mention, relation: Node) -> bool:
+def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
     pattern, body = relation.args
     head, known = pattern.head, symbols.meaning_of(here.scope, pattern)
     if head.kind != "symbol" or not mention.links[0][0].first:
@@ -125,7 +127,7 @@ def _defines(here: Reading, mention: Mention, relation: Node) -> bool:
     announced = relation.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED)
     time = symbols.time_of(head, raised=is_vector)
     if time is not None and time.kind == "number" and not pattern.arguments:
-        if here.scopes.kind == Kind.PROOF and not mention.mood.supposes:
+        if here.scopes.kind == BlockKind.PROOF and not mention.mood.supposes:
             return False
         here.declare(Says.SUPPOSITION, "", mention, body=relation._replace(text="="))
         if symbols.is_vector(here.scope, head):
@@ -133,7 +135,7 @@ def _defines(here: Reading, mention: Mention, relation: Node) -> bool:
         return True
     if not announced and (
         (known and known.offset >= here.section_start)
-        or (here.scopes.kind == Kind.PROOF and (known or mention.mood == Mood.ASSERTED))
+        or (here.scopes.kind == BlockKind.PROOF and (known or mention.mood == Mood.ASSERTED))
     ):
         return False
     if (

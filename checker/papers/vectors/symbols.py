@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from checker.papers.formulas.trees import Node, items, name_of, unbracketed
-from checker.papers.vectors.declarations import Declaration, Says, Scope
+from checker.papers.vectors.declarations import Declaration, Says, VectorScope
 from checker.trusted.terms import INTEGER, abstract_set, law_on, sample_of, variable
 
 POINT = abstract_set("Z")
@@ -53,7 +53,7 @@ def is_sample(node: Node | None) -> bool:
     return node.letter == "S"
 
 
-def is_point(scope: Scope, node: Node) -> bool:
+def is_point(scope: VectorScope, node: Node) -> bool:
     if node.kind != "symbol" or node.sup is not None or scope.latest(*_MEANINGS, key=node.text):
         return False
     sample = scope.latest(Says.SAMPLE)
@@ -83,7 +83,7 @@ def _fits(pattern: Node | None, use: Node | None) -> bool:
     return pattern == use
 
 
-def meaning_of(scope: Scope, node: Node) -> Declaration | None:
+def meaning_of(scope: VectorScope, node: Node) -> Declaration | None:
     """The definition, recurrence or choice that the text has given for this use of a symbol."""
     head = node.head
     for found in scope.all(*_MEANINGS, key=head.text) if head.kind == "symbol" else ():
@@ -96,7 +96,7 @@ def meaning_of(scope: Scope, node: Node) -> Declaration | None:
     return None
 
 
-def is_vector(scope: Scope, node: Node, depth: int = 0) -> bool:
+def is_vector(scope: VectorScope, node: Node, depth: int = 0) -> bool:
     node = unbracketed(node)
     if node.kind in ("add", "sub", "neg"):
         return any(is_vector(scope, arg, depth) for arg in node.args)
@@ -123,7 +123,7 @@ def is_vector(scope: Scope, node: Node, depth: int = 0) -> bool:
     return bool(scope.latest(Says.VECTOR, key=node.text)) or (bold and node.letter[0].islower())
 
 
-def transposed(scope: Scope, node: Node) -> Node | None:
+def transposed(scope: VectorScope, node: Node) -> Node | None:
     """The u of `u^\\top` or `u^T`."""
     if node.kind == "transpose":
         return node.args[0]
@@ -137,6 +137,6 @@ def function_key(head: Node) -> str:
     return name_of(Node("symbol", text=head.text.rstrip("'")) if is_index(head.sub) else head)
 
 
-def is_function(scope: Scope, head: Node) -> bool:
+def is_function(scope: VectorScope, head: Node) -> bool:
     usual = head.letter in ("f", "F", "ell", "l", "h", "phi", "Phi", "psi", "Psi", "J", "R")
     return bool(scope.latest(Says.PROPERTY, key=function_key(head))) or (usual and head.sup is None)

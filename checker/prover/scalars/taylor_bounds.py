@@ -28,7 +28,7 @@ _X, _Y = variable("x"), variable("y")
 _AT_ONCE = 3
 
 
-class Bound(NamedTuple):
+class ExpBound(NamedTuple):
     """One of the library's bounds on exp: its role, and its place among those in that role."""
 
     role: str
@@ -39,12 +39,12 @@ class Bound(NamedTuple):
         return family[self.rank].theorem() if self.rank < len(family) else None
 
 
-_TANGENT = Bound(_TAYLOR)
+_TANGENT = ExpBound(_TAYLOR)
 
 
-def _family(*, logarithmic: bool) -> list[Bound]:
+def _family(*, logarithmic: bool) -> list[ExpBound]:
     role = _PADE if logarithmic else _TAYLOR
-    bounds = [Bound(role, k) for k in range(len(library_lemmas.current().by_role.get(role, [])))]
+    bounds = [ExpBound(role, k) for k in range(len(library_lemmas.current().by_role.get(role, [])))]
     return [_TANGENT, *bounds] if logarithmic else bounds or [_TANGENT]
 
 
@@ -85,7 +85,11 @@ class Cuts:
         self._noise = Fraction(0)
 
     def bound(
-        self, which: Bound, combination: Combination, shift: Fraction = Fraction(0), digits: int = 0
+        self,
+        which: ExpBound,
+        combination: Combination,
+        shift: Fraction = Fraction(0),
+        digits: int = 0,
     ) -> Theorem | None:
         """The library's bound, at the combination moved left by `shift`."""
         key, lemma = (which, combination, shift, digits), which.lemma()
@@ -105,9 +109,9 @@ class Cuts:
 
     def law_lemmas(self) -> list[Theorem]:
         both = [c for law in self.laws for c in (law, exp_graph.opposite(law))]
-        return [lemma for c in both if (lemma := self.bound(Bound(_SIGN), c))]
+        return [lemma for c in both if (lemma := self.bound(ExpBound(_SIGN), c))]
 
-    def _anchor(self, which: Bound, shift: Fraction, digits: int) -> tuple[Fraction, Fraction]:
+    def _anchor(self, which: ExpBound, shift: Fraction, digits: int) -> tuple[Fraction, Fraction]:
         """a and b with exp(a) <= b, nearly equal. `shift` is -a for Taylor, and 1/b for Padé."""
         if which.role == _PADE:
             step = round_down(elementary.log(1 / shift, PRECISION), digits)
@@ -164,7 +168,7 @@ class Cuts:
     def _signs(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         for combination, x, y, _ in self._violated(pool):
             if x >= 0 and y <= 1:
-                yield self.bound(Bound(_SIGN), combination)
+                yield self.bound(ExpBound(_SIGN), combination)
 
     def _tangents(self, pool: list[Combination]) -> Iterator[Theorem | None]:
         for combination, x, y, _ in self._violated(pool):
@@ -231,7 +235,7 @@ def _simple(value: Fraction, digits: int) -> Fraction:
     return Fraction(Decimal(round_down(value, digits)))
 
 
-def _rules_out(which: Bound, x: Fraction, y: Fraction) -> bool:
+def _rules_out(which: ExpBound, x: Fraction, y: Fraction) -> bool:
     lemma = which.lemma()
     if lemma is None:
         return False

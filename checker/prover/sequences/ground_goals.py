@@ -12,7 +12,7 @@ from checker.prover import library_lemmas, triggers
 from checker.prover.goal_forms import conclusions, discrete_atoms, outer_terms
 from checker.prover.scalars import methods
 from checker.prover.scalars.analytic.normal_forms import NormalForms
-from checker.prover.scalars.analytic.regions import Implausible, Provers, Region
+from checker.prover.scalars.analytic.regions import Implausible, Provers, SignRegion
 from checker.prover.sequences.unrolling import SERIES, Unroller, about, distance, index, terms_of
 from checker.prover.tactics import (
     Facts,
@@ -53,7 +53,7 @@ _PROOFS: dict[tuple[frozenset[object], Term], Theorem | None] = memory()
 
 
 def _easily(facts: Facts, goal: Term) -> Theorem:
-    if False in Region(facts, PROVERS, goal).table.truths(goal, lenient=True):
+    if False in SignRegion(facts, PROVERS, goal).table.truths(goal, lenient=True):
         raise Stuck(goal)
     return methods.prove(facts, goal, methods.Depth.EASY)
 
@@ -223,10 +223,10 @@ class Ground:
     def _bearing(self) -> list[Theorem]:
         return [f for f in self.known if not any(t.op == "all" for t in outer_terms(f.conclusion))]
 
-    def region(self, *terms: Term) -> Region:
+    def region(self, *terms: Term) -> SignRegion:
         """For a look at sample points. Its terms are to be `named`."""
         assumed = [kernel.assume(named(p)) for p in conclusions(self._bearing())]
-        return Region(assumed, PROVERS, named(self.goal), *map(named, terms))
+        return SignRegion(assumed, PROVERS, named(self.goal), *map(named, terms))
 
     def proved(self, by: Prove) -> Theorem:
         known = self._bearing()

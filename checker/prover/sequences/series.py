@@ -16,7 +16,7 @@ from checker.prover.goal_forms import discrete_atoms, outer_terms
 from checker.prover.scalars import standard_facts
 from checker.prover.scalars.analytic.floats import Table
 from checker.prover.scalars.analytic.normal_forms import NormalForms
-from checker.prover.scalars.analytic.regions import Region, tidy
+from checker.prover.scalars.analytic.regions import SignRegion, tidy
 from checker.prover.sequences import ground_goals, inductions
 from checker.prover.sequences.closed_forms import antiderivative, closed_form
 from checker.prover.sequences.ground_goals import PROVERS, Ground, named
@@ -93,10 +93,10 @@ class Series:
         self.term = Lambda((self.x,), replace(body_at(total, self.k), {self.k: self.x}))
         self.relations = wanted_relations(facts, goal, total)
 
-    def _region(self, *conditions: Term) -> Region:
-        return Region([*self.plain, *map(kernel.assume, conditions)], PROVERS, self.goal)
+    def _region(self, *conditions: Term) -> SignRegion:
+        return SignRegion([*self.plain, *map(kernel.assume, conditions)], PROVERS, self.goal)
 
-    def _own_integral(self, region: Region) -> Term | None:
+    def _own_integral(self, region: SignRegion) -> Term | None:
         """For a power of a linear function, or an exponential: then f/f' is linear."""
         x, f = self.x, self.term.body
         with suppress(Stuck, RuleError):
@@ -221,7 +221,7 @@ class Series:
         region = Ground(self.facts, self.goal).region()
         for kept in _KEPT_BEFORE_A_TAIL:
             start = index(self.lo + kept - 1)
-            onward = Region([kernel.assume(start <= self.k)], PROVERS)
+            onward = SignRegion([kernel.assume(start <= self.k)], PROVERS)
             for guess in (*integrals, *self._tails(start)):
                 if not onward.is_plausible(conjunction([self._step(guess), guess.at(self.k) <= 0])):
                     continue

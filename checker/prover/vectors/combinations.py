@@ -62,7 +62,7 @@ def _quotient(top: Polynomial, bottom: Polynomial) -> Polynomial | None:
     return next((guess for guess in guesses if polynomials.times(guess, bottom) == top), None)
 
 
-class Span:
+class LinearSpan:
     """The combinations of some vectors, found by elimination."""
 
     def __init__(self) -> None:
@@ -92,7 +92,7 @@ class Span:
         return None if rest else taken
 
 
-def smallest_span(forms: Sequence[Combination]) -> Span:
+def smallest_span(forms: Sequence[Combination]) -> LinearSpan:
     """Of few vectors: if u and v only ever occur as u - v, that is one vector and not two."""
     pieces: list[dict[Term, Fraction]] = []
     for form in forms:
@@ -101,7 +101,7 @@ def smallest_span(forms: Sequence[Combination]) -> Span:
             for monomial, c in polynomials.in_order(form[vector]):
                 by_monomial.setdefault(monomial, {})[vector] = c
         pieces += by_monomial.values()
-    span = Span()
+    span = LinearSpan()
     for piece in sorted(pieces, key=len):
         first = next(iter(piece.values()))
         scaled = {vector: polynomials.constant(c / first) for vector, c in piece.items()}

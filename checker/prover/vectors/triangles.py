@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from checker.prover import polynomials
 from checker.prover.tactics import linearly
 from checker.prover.vectors.bilinearity import Bilinearity, lemma
-from checker.prover.vectors.combinations import Combination, Span, to_vector
+from checker.prover.vectors.combinations import Combination, LinearSpan, to_vector
 from checker.trusted.kernel import Theorem
 from checker.trusted.terms import Term, apply
 
@@ -30,7 +30,7 @@ def _dependencies(forms: dict[Term, Combination]) -> Iterator[tuple[Term, Combin
             if not _could_cancel([forms[vector] for vector in group]):
                 continue
             for vector in group:
-                span = Span()
+                span = LinearSpan()
                 for other in group:
                     if other is not vector:
                         span.add(other, forms[other])

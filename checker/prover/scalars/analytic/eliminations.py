@@ -9,7 +9,7 @@ from checker.prover.goal_forms import ascending, conclusions, excess_of, is_tran
 from checker.prover.polynomials import linear_in
 from checker.prover.scalars.analytic.normal_forms import NormalForms
 from checker.prover.scalars.analytic.rational_functions import atoms_of
-from checker.prover.scalars.analytic.regions import Bound, Region, tidy
+from checker.prover.scalars.analytic.regions import Bound, SignRegion, tidy
 from checker.prover.tactics import Stuck, by_shape, detach, fresh, linearly, right_side
 from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
@@ -22,14 +22,14 @@ def relation_of(goal: Term) -> str:
     return "gt" if sides and sides[2] else "ge"
 
 
-def at_worst_bound(region: Region, goal: Term) -> Theorem:
+def at_worst_bound(region: SignRegion, goal: Term) -> Theorem:
     for x, bound, slope in _worst_bounds(region, excess_of(goal)):
         with suppress(Stuck):
             return _at_bound(region, goal, x, bound, slope)
     raise Stuck(goal)
 
 
-def _worst_bounds(region: Region, f: Term) -> Iterator[tuple[Term, Bound, Term]]:
+def _worst_bounds(region: SignRegion, f: Term) -> Iterator[tuple[Term, Bound, Term]]:
     """A variable in which f is rational, a bound on it, and the slope of f from there."""
     tied = [p for p in conclusions(region.facts) if len(p.free) > 1 or is_transcendental(p)]
     atoms = atoms_of(f)
@@ -47,7 +47,7 @@ def _worst_bounds(region: Region, f: Term) -> Iterator[tuple[Term, Bound, Term]]
                     yield x, bound, slope
 
 
-def _at_bound(region: Region, goal: Term, x: Term, bound: Bound, slope: Term) -> Theorem:
+def _at_bound(region: SignRegion, goal: Term, x: Term, bound: Bound, slope: Term) -> Theorem:
     f, relation, deeper = excess_of(goal), relation_of(goal), region.provers.deeper
     there, distance = replace(f, {x: bound.value}), excess_of(bound.on(x))
     # A strict goal may be tight at a bound that is never reached.
@@ -62,7 +62,7 @@ def _at_bound(region: Region, goal: Term, x: Term, bound: Bound, slope: Term) ->
     return linearly([by_shape(known, apply(relation, f, 0), [f, there, slope, distance])], goal)
 
 
-def _margins(region: Region, goal: Term) -> Iterator[tuple[Term, Theorem, bool]]:
+def _margins(region: SignRegion, goal: Term) -> Iterator[tuple[Term, Theorem, bool]]:
     """What a fact makes nonnegative, and whether that is the difference of its logarithms."""
     for fact in region.facts:
         sides = ascending(fact.conclusion)
@@ -74,7 +74,7 @@ def _margins(region: Region, goal: Term) -> Iterator[tuple[Term, Theorem, bool]]
             yield log(sides[1]) - log(sides[0]), fact, True
 
 
-def _nonnegative(region: Region, margin: Term, fact: Theorem, *, logarithmic: bool) -> Theorem:
+def _nonnegative(region: SignRegion, margin: Term, fact: Theorem, *, logarithmic: bool) -> Theorem:
     if not logarithmic:
         return linearly([fact], margin >= 0)
     (large,), (small,) = (side.args for side in margin.args)

@@ -13,7 +13,7 @@ from checker.prover.goal_forms import ascending, excess_of, is_transcendental, o
 from checker.prover.polynomials import Monomial, Polynomial, linear_in
 from checker.prover.scalars.analytic.normal_forms import NormalForms, exponent_in
 from checker.prover.scalars.analytic.rational_functions import atoms_of, factored
-from checker.prover.scalars.analytic.regions import Region, tidy
+from checker.prover.scalars.analytic.regions import SignRegion, tidy
 from checker.prover.tactics import (
     Prove,
     Stuck,
@@ -96,7 +96,9 @@ def by_logarithms(forms: NormalForms, goal: Term) -> Theorem:
     raise Stuck(goal)
 
 
-def _apart_from_logarithms(region: Region, coefficient: Term, logs: set[Term]) -> tuple[Term, Term]:
+def _apart_from_logarithms(
+    region: SignRegion, coefficient: Term, logs: set[Term]
+) -> tuple[Term, Term]:
     """The coefficient as a weight, times the factors whose logarithms the exponents hold."""
     factors = []
     for base, k in factored(coefficient).factors:
@@ -155,17 +157,17 @@ def _monomials_with(coefficient: Term, logs: set[Term]) -> list[Term]:
     return list(map(polynomials.to_term, groups.values()))
 
 
-def _with_logarithms_unknown(region: Region, goal: Term, brief: Prove) -> Theorem:
+def _with_logarithms_unknown(region: SignRegion, goal: Term, brief: Prove) -> Theorem:
     names = {t: fresh("u") for t in outer_terms(goal) if t.op == "log" and t.free}
     general = replace(goal, names)
-    if Region(region.facts, region.provers, general).is_plausible(general):
+    if SignRegion(region.facts, region.provers, general).is_plausible(general):
         with suppress(Stuck):
             holds = brief(region.facts, general)
             return kernel.instantiate(holds, tuple((x, t) for t, x in names.items()), ())
     raise Stuck(goal)
 
 
-def by_roots(region: Region, goal: Term) -> Theorem:
+def by_roots(region: SignRegion, goal: Term) -> Theorem:
     """Beside square roots, bound each log(x) by a tangent of log(sqrt(x))."""
     f = there = excess_of(goal)
     logs = [atom for atom in atoms_of(f) if atom.op == "log" and atom.free]

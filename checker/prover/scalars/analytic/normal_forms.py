@@ -17,7 +17,7 @@ from checker.prover.scalars.analytic.rational_functions import (
     factored,
     operands,
 )
-from checker.prover.scalars.analytic.regions import Region, tidy
+from checker.prover.scalars.analytic.regions import SignRegion, tidy
 from checker.prover.tactics import (
     Stuck,
     detach,
@@ -70,7 +70,7 @@ def _prime_powers(value: Fraction) -> Iterator[tuple[Term, int]]:
 class NormalForms:
     """Each method gives an equation, whose side conditions are owed to the region."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: SignRegion) -> None:
         self.region = region
         self._atoms: dict[Term, Theorem | None] = {}  # None for an atom in normal form
         self._exponentials: dict[Term, Theorem] = {}

@@ -59,7 +59,7 @@ class Bound(NamedTuple):
         return apply("lt" if self.strict else "le", *sides)
 
 
-class Region:
+class SignRegion:
     """A side condition may be owed, so that no time goes on those of a reduction that fails."""
 
     def __init__(self, facts: Facts, provers: Provers, *terms: Term) -> None:
@@ -75,9 +75,9 @@ class Region:
         self._debts: dict[Term, Callable[[], Theorem]] = {}
         self._shown: dict[Term, Theorem] = {fact.conclusion: fact for fact in self.facts}
 
-    def where(self, *conditions: Term) -> Region:
+    def where(self, *conditions: Term) -> SignRegion:
         facts = [*self.facts, *map(kernel.assume, conditions)]
-        return Region(facts, self.provers, *self.unknowns)
+        return SignRegion(facts, self.provers, *self.unknowns)
 
     def is_plausible(self, p: Term) -> bool:
         """Whether p holds at every point at which that can be told, and at one at least."""

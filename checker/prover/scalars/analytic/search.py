@@ -22,7 +22,7 @@ from checker.prover.scalars import reductions
 from checker.prover.scalars.analytic import eliminations, exponential_sums
 from checker.prover.scalars.analytic.eliminations import relation_of
 from checker.prover.scalars.analytic.normal_forms import NormalForms
-from checker.prover.scalars.analytic.regions import Implausible, Provers, Region
+from checker.prover.scalars.analytic.regions import Implausible, Provers, SignRegion
 from checker.prover.scalars.analytic.tight_points import by_sign_changes
 from checker.prover.scalars.exp_graph import is_opaque_power
 from checker.prover.tactics import (
@@ -104,7 +104,7 @@ class _Search:
                 return ask(plain, goal, "nlsat", schedule.GLANCE)
         if substituted := reductions.by_substitution(facts, goal, self.again):
             return substituted
-        region = Region(facts, Provers(self.solvers.easy, self.deeper), goal)
+        region = SignRegion(facts, Provers(self.solvers.easy, self.deeper), goal)
         is_comparison = ascending(goal) or goal.op == "eq"
         if not region.table.points or not is_comparison:
             return self.solvers.easy(facts, goal)
@@ -117,15 +117,15 @@ class _Search:
                 return region.settled(attempt())
         raise Stuck(goal)
 
-    def _without_bystander(self, region: Region) -> Facts | None:
+    def _without_bystander(self, region: SignRegion) -> Facts | None:
         """The facts without a variable that the goal does not mention, if that loses nothing."""
         for x in (x for x in region.unknowns if x not in self.goal.free):
             fewer = region.without(x)
-            if Region(fewer, region.provers, self.goal).is_plausible(self.goal):
+            if SignRegion(fewer, region.provers, self.goal).is_plausible(self.goal):
                 return fewer
         return None
 
-    def _attempts(self, region: Region) -> Iterator[Callable[[], Theorem]]:
+    def _attempts(self, region: SignRegion) -> Iterator[Callable[[], Theorem]]:
         facts, goal = self.facts, self.goal
         if not is_transcendental(goal, *conclusions(facts)):
             yield partial(self.solvers.brief, facts, goal)
@@ -157,7 +157,7 @@ class _Search:
         holds = by_sign_changes(forms.region, apply(relation_of(self.goal), right_side(natural), 0))
         return linearly([holds, natural], self.goal)
 
-    def _vanishing_base(self, region: Region) -> Term | None:
+    def _vanishing_base(self, region: SignRegion) -> Term | None:
         """A power is an exponential only where its base is positive."""
         bases = (t.args[0] for t in outer_terms(self.goal) if is_opaque_power(t, 32))
         return next((base for base in bases if region.signs(base) in ({0, 1}, {0})), None)

@@ -17,7 +17,7 @@ from checker.prover.goal_forms import is_transcendental
 from checker.prover.polynomials import linear_in
 from checker.prover.scalars.analytic.normal_forms import NormalForms, Split
 from checker.prover.scalars.analytic.rational_functions import atoms_of
-from checker.prover.scalars.analytic.regions import Region, tidy
+from checker.prover.scalars.analytic.regions import SignRegion, tidy
 from checker.prover.tactics import (
     Stuck,
     by_shape,
@@ -45,25 +45,25 @@ _MAX_ORDER = 5
 _MAX_FUNCTIONS = 14
 
 
-class Mark(NamedTuple):
+class KnownSign(NamedTuple):
     """A point at which the function of this order has this sign."""
 
     point: Term
     order: int
     sign: int
     strict: bool
-    between: tuple[Mark, ...] = ()  # the marks of the order before, from which it comes
+    between: tuple[KnownSign, ...] = ()  # the marks of the order before, from which it comes
 
     def says(self, value: Term) -> Term:
         relations = ("gt", "ge") if self.sign > 0 else ("lt", "le")
         return apply(relations[not self.strict], value, 0)
 
 
-class Plan(NamedTuple):
+class SignPlan(NamedTuple):
     """Each split is of the derivative of the core before it. The last core contradicts `last`."""
 
     splits: tuple[Split, ...]
-    last: Mark
+    last: KnownSign
 
     @property
     def is_plain(self) -> bool:
@@ -75,10 +75,10 @@ class Plan(NamedTuple):
 class Gap:
     """An open interval of t. An end is None if there is none on that side."""
 
-    def __init__(self, outside: Region, t: Term, lo: Term | None, hi: Term | None) -> None:
+    def __init__(self, outside: SignRegion, t: Term, lo: Term | None, hi: Term | None) -> None:
         self.outside, self.t, self.ends = outside, t, (lo, hi)
         self.limits = self._limits(())
-        self.inside = Region(
+        self.inside = SignRegion(
             [*outside.facts, *map(kernel.assume, self.limits)],
             outside.provers,
             t,
@@ -94,7 +94,7 @@ class Gap:
     def at(self, f: Term, point: Term) -> Term:
         return substitute(f, {self.t: point})
 
-    def best_plan(self, f: Term, *, strict: bool) -> Plan | None:
+    def best_plan(self, f: Term, *, strict: bool) -> SignPlan | None:
         """The first that is plain, or else the shortest."""
         shortest = None
         for plan in self._plans(f, strict=strict):
@@ -103,22 +103,22 @@ class Gap:
             shortest = shortest or plan
         return shortest
 
-    def _plans(self, f: Term, *, strict: bool) -> Iterator[Plan]:
+    def _plans(self, f: Term, *, strict: bool) -> Iterator[SignPlan]:
         """Ways to show that f is positive here (if `strict`), or not negative."""
-        failing = Mark(fresh("x"), 0, -1, not strict)
-        pending: list[tuple[tuple[Split, ...], Term, list[Mark]]] = [((), f, [failing])]
+        failing = KnownSign(fresh("x"), 0, -1, not strict)
+        pending: list[tuple[tuple[Split, ...], Term, list[KnownSign]]] = [((), f, [failing])]
         for earlier, function, marks in itertools.islice(pending, _MAX_FUNCTIONS):
             clock.remaining()
             with suppress(Stuck, RuleError):
                 if earlier and (last := self._impossible(function, marks)):
-                    yield Plan((*earlier, self.forms.split(function)), last)
+                    yield SignPlan((*earlier, self.forms.split(function)), last)
                 for split in self.ways_to_write(function) if len(earlier) < _MAX_ORDER else ():
                     if following := self._next_marks(split.core, marks):
                         pending.append(
                             ((*earlier, split), derivative(split.core, self.t), following)
                         )
 
-    def _impossible(self, function: Term, marks: list[Mark]) -> Mark | None:
+    def _impossible(self, function: Term, marks: list[KnownSign]) -> KnownSign | None:
         signs = self.inside.signs(function)
         return next((mark for mark in marks if signs and mark.sign not in signs), None)
 
@@ -147,7 +147,9 @@ class Gap:
                 scale, rest = (factor, core) if size is None else (factor * size, tidy(core / size))
                 yield Split(scale, rest, self.forms.then(equation, scale * rest))
 
-    def _end_marks(self, core: Term, end: Term | None, order: int, *, weak: bool) -> list[Mark]:
+    def _end_marks(
+        self, core: Term, end: Term | None, order: int, *, weak: bool
+    ) -> list[KnownSign]:
         if end is None:
             return []
         value = self.at(core, end)
@@ -155,21 +157,21 @@ class Gap:
         if table.signs(value).count(None) * 2 > len(table.points):
             return []
         signs = self.outside.signs(value)
-        return [Mark(end, order, s, weak and signs == {s}) for s in (1, -1) if -s not in signs]
+        return [KnownSign(end, order, s, weak and signs == {s}) for s in (1, -1) if -s not in signs]
 
-    def _next_marks(self, core: Term, marks: list[Mark]) -> list[Mark]:
+    def _next_marks(self, core: Term, marks: list[KnownSign]) -> list[KnownSign]:
         """Between two points of opposite signs, the derivative has the later one's sign."""
         order, weak = marks[0].order, not marks[0].strict
         left, right = (self._end_marks(core, end, order, weak=weak) for end in self.ends)
         row = [left, *([mark] for mark in marks), right]
         return [
-            Mark(fresh("x"), order + 1, b.sign, a.strict or b.strict, (a, b))
+            KnownSign(fresh("x"), order + 1, b.sign, a.strict or b.strict, (a, b))
             for earlier, later in itertools.pairwise(row)
             for a, b in itertools.product(earlier, later)
             if a.sign != b.sign
         ]
 
-    def carry_out(self, plan: Plan, f: Term, *, strict: bool) -> Theorem:
+    def carry_out(self, plan: SignPlan, f: Term, *, strict: bool) -> Theorem:
         """f(t) > 0 or f(t) >= 0, under the limits on t."""
         marks = _needed(plan.last)
         failing, *derived = [mark for mark in marks if mark.point not in self.ends]
@@ -201,7 +203,7 @@ class Gap:
         return theorem
 
     def _sign_of(
-        self, split: Split, mark: Mark, absurd: Theorem, order: list[Theorem], goal: Term
+        self, split: Split, mark: KnownSign, absurd: Theorem, order: list[Theorem], goal: Term
     ) -> Theorem:
         """The function does not have the mark's sign at its point, since the core cannot."""
         facts = [self.inside.settled(split.equation), self.inside.show(split.factor > 0)]
@@ -215,7 +217,7 @@ class Gap:
         return linearly([there, denial], self.at(goal, mark.point))
 
     def _without_mark(
-        self, plan: Plan, mark: Mark, absurd: Theorem, order: list[Theorem]
+        self, plan: SignPlan, mark: KnownSign, absurd: Theorem, order: list[Theorem]
     ) -> Theorem:
         """No point between two marks is like this one, so the function is monotone between them."""
         a, b = mark.between
@@ -245,19 +247,19 @@ class Gap:
         there = self._moved(regular, point, [*order, kernel.assume(guard)], reached)
         return kernel.generalise(kernel.discharge(there, guard), point)
 
-    def _known_sign(self, core: Term, mark: Mark) -> Theorem:
+    def _known_sign(self, core: Term, mark: KnownSign) -> Theorem:
         claim = mark.says(self.at(core, mark.point))
         if mark.point not in self.ends:
             return kernel.assume(claim)
         return self.outside.provers.deeper(self.outside.facts, claim)
 
 
-def _guard(mark: Mark) -> Term:
+def _guard(mark: KnownSign) -> Term:
     a, b = mark.between
     return conjunction([a.point < mark.point, mark.point < b.point])
 
 
-def _needed(last: Mark) -> list[Mark]:
+def _needed(last: KnownSign) -> list[KnownSign]:
     """The marks that this one comes from, the earliest first."""
     found, layer = [last], [last]
     while layer := list(dict.fromkeys(parent for mark in layer for parent in mark.between)):

@@ -10,8 +10,8 @@ from functools import partial
 
 from checker.prover.goal_forms import excess_of, is_transcendental, outer_terms
 from checker.prover.polynomials import solve_for
-from checker.prover.scalars.analytic.regions import Bound, Region, tidy
-from checker.prover.scalars.analytic.sign_changes import Gap, Plan
+from checker.prover.scalars.analytic.regions import Bound, SignRegion, tidy
+from checker.prover.scalars.analytic.sign_changes import Gap, SignPlan
 from checker.prover.tactics import Stuck, discharged, fresh, linearly, rewritten_from
 from checker.trusted import kernel
 from checker.trusted.kernel import RuleError, Theorem
@@ -30,7 +30,7 @@ from checker.trusted.terms import (
 _USUAL = [*(number(Fraction(q)) for q in ("0", "1", "1/2", "2", "-1")), exp(1), exp(-1)]
 
 
-def by_sign_changes(region: Region, goal: Term) -> Theorem:
+def by_sign_changes(region: SignRegion, goal: Term) -> Theorem:
     f = excess_of(goal)
     curved = [
         t
@@ -58,13 +58,13 @@ def by_sign_changes(region: Region, goal: Term) -> Theorem:
 class _Line:
     """The goal as a function of one variable."""
 
-    def __init__(self, region: Region, goal: Term, x: Term) -> None:
+    def __init__(self, region: SignRegion, goal: Term, x: Term) -> None:
         self.region, self.goal, self.x, self.t = region, goal, x, fresh("t")
         self.f, self.strict = replace(excess_of(goal), {x: self.t}), goal.op in ("lt", "gt")
         derivative(self.f, self.t)
         self.edges = [self._edge(is_lower=True), self._edge(is_lower=False)]
         others = [y for y in region.unknowns if y is not x]
-        self.outside = Region(region.without(x), region.provers, *others)
+        self.outside = SignRegion(region.without(x), region.provers, *others)
 
     def _edge(self, *, is_lower: bool) -> Bound | None:
         """The bound that is most often the binding one."""
@@ -121,7 +121,7 @@ class _Line:
         if (more := self._in_order(itertools.chain(tight, self._turning_points()))) != tight:
             yield more
 
-    def plans(self) -> Iterator[tuple[list[Term], dict[Gap, Plan]]]:
+    def plans(self) -> Iterator[tuple[list[Term], dict[Gap, SignPlan]]]:
         """Points at which to cut, each time with a plan for every gap between them."""
         for cuts in self._ways_to_cut():
             gaps, plans = self._gaps(cuts), {}
@@ -133,7 +133,7 @@ class _Line:
             if len(plans) == len(gaps):
                 yield cuts, plans
 
-    def prove(self, cuts: list[Term], plans: dict[Gap, Plan]) -> Theorem:
+    def prove(self, cuts: list[Term], plans: dict[Gap, SignPlan]) -> Theorem:
         edges = [edge for edge in self.edges if edge]
         known = [self.region.show(edge.on(self.x)) for edge in edges]
         known += map(self._at, [*cuts, *(edge.value for edge in edges if not edge.strict)])
