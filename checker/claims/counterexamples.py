@@ -62,7 +62,7 @@ def _short_values(exact: Term | None, near: float, is_whole: bool) -> Iterator[F
 class Hunt:
     """Examples that have the same conditions share their places."""
 
-    def __init__(self, claim: Claim, index: SettingsIndex) -> None:
+    def __init__(self, claim: Claim, index: SettingsIndex, tries: int = _TRIES) -> None:
         self.claim = claim
         self.groups: list[tuple[Region, list[Screen]]] = []
         self._theorems: dict[int, Theorem] = {}
@@ -75,7 +75,7 @@ class Hunt:
                 else:
                     self.groups.append((region, [screen]))
         is_tail = any(screen.tail for _, screens in self.groups for screen in screens)
-        self._tries = _TRIES if is_tail else _TRIES // 8
+        self._tries = tries if is_tail else math.ceil(tries / 8)
 
     def at_everyday_values(self) -> Counterexample | None:
         return self._first((region.in_tier(TIERS[0], self._tries) for region, _ in self.groups))

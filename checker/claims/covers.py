@@ -92,10 +92,14 @@ class Covering:
         plain = [b for b in found if own.isdisjoint(conjunction(self._for_each_part(b)).free)]
         if any(FALSE not in self._for_each_part(b) for b in plain):
             found = plain
-        return sorted(
-            found,
-            key=lambda b: (b.in_tail_form, not self._rivals_key(b), len(b.sources), size_of(b)),
-        )
+        return sorted(found, key=self._difficulty)
+
+    def _difficulty(self, bound: TailBound) -> tuple[int, ...]:
+        """A theorem that is written much as the claim is, is the one that its author had in mind."""
+        foreign = set(subterms(*bound.kept)).difference(subterms(self.tail.good))
+        is_compared_by_numbers = bool(self._rivals_key(bound))
+        plainness = (bound.in_tail_form, not is_compared_by_numbers, len(bound.sources))
+        return *plainness, len(foreign), size_of(bound)
 
     def _instances(self, bound: TailBound) -> Iterator[TailBound]:
         if not bound.open:

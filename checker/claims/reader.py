@@ -21,11 +21,13 @@ from checker.trusted.terms import (
     INTEGER,
     ONE,
     ZERO,
+    Function,
     Term,
     conjunction,
     conjuncts,
     show,
     substitute,
+    variable,
     variables,
 )
 
@@ -138,6 +140,10 @@ def make_claim(
     index = index_of(own)
     stated = conjunction([formula, *assumptions])
     chosen = setting_for(index, setting, algorithm, stability, stated, loss)
+    primed = _primed_names(chosen, formula, [*assumptions, *(loss or ())])
+    formula, assumptions = substitute(formula, primed), [substitute(p, primed) for p in assumptions]
+    if loss is not None:
+        loss = substitute(loss[0], primed), substitute(loss[1], primed)
     claim = claim_in(chosen, formula, assumptions, loss)
     _check_mentions(claim)
     _check_names(claim, index, _variants(index, setting, algorithm))
@@ -146,6 +152,14 @@ def make_claim(
     except Unconfirmed as error:
         raise InputError(str(error), "see docs/claims.md for the forms of a claim", 1, 1) from None
     return claim
+
+
+def _primed_names(setting: Setting, formula: Term, given: Sequence[Term]) -> dict[Term, Term]:
+    """A number W that the user gives becomes W' where the setting has a set or a function W."""
+    functions = {f.name for f in setting.parameters if isinstance(f, Function)}
+    taken = {x.name for x in variables(formula, *given)}
+    clashing = (x for x in variables(*given) if x.name in functions and f"{x.name}'" not in taken)
+    return {x: variable(f"{x.name}'", x.sort) for x in clashing}
 
 
 def claim_in(

@@ -101,8 +101,8 @@ class Adviser:
         inquiry = self.inquiry.about(**changes)
         return inquiry if inquiry.places and not inquiry.gaps else None
 
-    def _is_proved(self, **changes: Any) -> bool:
-        with suppress(Stuck, Settled, ValueError, clock.OutOfTime), schedule.REPAIR.limit():
+    def _is_proved(self, budget: schedule.Budget = schedule.REPAIR, **changes: Any) -> bool:
+        with suppress(Stuck, Settled, ValueError, clock.OutOfTime), budget.limit():
             inquiry = self._seems_true(**changes)
             return inquiry is not None and not inquiry.prove().proof.proof.is_conditional
         clock.remaining()
@@ -203,7 +203,8 @@ class Adviser:
             keeps_some = any(value_at(extra, place.floats) for place in places)
             if keeps_some and tried < 3 and not any(value_at(extra, p.floats) for p in gaps):
                 tried += 1
-                if self._is_proved(assumptions=(*self.claim.assumptions, extra)):
+                narrower = (*self.claim.assumptions, extra)
+                if self._is_proved(schedule.REGION_OF_REPAIR, assumptions=narrower):
                     text = f"as it stands, it is proved where {show(extra)}"
                     self.advice.repairs.append(Repair(text, None))
                     return

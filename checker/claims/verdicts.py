@@ -25,9 +25,8 @@ from checker.prover.step_reports import undecided, unshipped
 from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict, judged, result_of
 from checker.trusted.statements.claims import Claim
-from checker.trusted.statements.settings import is_scalar
 from checker.trusted.statements.symbols import DELTA, N
-from checker.trusted.terms import number, show
+from checker.trusted.terms import number, show, variables
 from checker.trusted.verdicts import judge, judge_region
 from checker.trusted.witnesses.points import PointWitness
 from checker.workers import clock
@@ -58,9 +57,8 @@ def in_context(result: Result, claim: Claim, index: SettingsIndex) -> Result:
         if result.proved and not candidates_for(claim, index):
             notes.append(_NO_EXAMPLE)
     elif index.offers[case.name].name != DEFAULT_SETTING:
-        lines += [f"hypothesis: {show(p)}" for p in case.hypotheses if not is_scalar(p)]
-        named = case.expanded(claim.formula).free.union(*(p.free for p in claim.assumptions))
-        lines += [f"where {x.name} = {show(value)}" for x, value in case.symbols if x in named]
+        named = variables(claim.formula, *claim.assumptions)
+        lines = index.offers[case.name].wording.lines(x.name for x in named)
     return replace(
         result,
         setting=tuple(lines),

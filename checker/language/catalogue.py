@@ -15,6 +15,7 @@ from checker.results import Result, Verdict, invalid, result_of
 from checker.trusted.kernel import manifest
 from checker.trusted.kernel.axioms import AXIOMS
 from checker.trusted.statements import settings
+from checker.trusted.statements.settings import is_scalar
 from checker.trusted.terms import Term, conjuncts, show
 from checker.trusted.verdicts import Written, judge_listed
 
@@ -60,7 +61,11 @@ def _settings() -> Iterator[Result]:
             title=offer.title,
             file=f"proofs/{row['file']}",
             line=row["line"],
-            setting=tuple(setting.in_full()),
+            setting=(
+                *(f"hypothesis: {show(p)}" for p in setting.hypotheses if is_scalar(p)),
+                *(f"draw {x.name} ~ {show(law)}" for x, law in setting.draws),
+                *offer.wording.lines(x.name for x in setting.own_variables),
+            ),
             symbols=tuple(x.name for x in numbers),
             notes=(f"a .proof file calls it {key}",),
         )

@@ -6,7 +6,7 @@ here is trusted. A wrong record would only lead to a proof or a witness that is 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from checker.trusted.statements.examples import Count, Example
@@ -30,6 +30,33 @@ class Captioned(NamedTuple):
     limit: Term
 
 
+class Definition(NamedTuple):
+    """A `let` of a setting as its author wrote it."""
+
+    name: str
+    text: str
+    uses: tuple[str, ...]  # the names in it
+
+
+class Wording(NamedTuple):
+    """A setting with its definitions folded, and with its author's names for bound variables."""
+
+    hypotheses: tuple[str, ...] = ()  # those that are not about numbers alone
+    uses: tuple[str, ...] = ()  # the names in them
+    definitions: tuple[Definition, ...] = ()
+
+    def lines(self, symbols: Iterable[str]) -> list[str]:
+        """The hypotheses, and the definitions that they and the symbols rest on."""
+        needed = {*self.uses, *symbols}
+        for definition in reversed(self.definitions):
+            if definition.name in needed:
+                needed.update(definition.uses)
+        return [
+            *(f"hypothesis: {text}" for text in self.hypotheses),
+            *(f"where {d.text}" for d in self.definitions if d.name in needed),
+        ]
+
+
 class Offer(NamedTuple):
     """How a user asks for a setting. Records name a setting by its key."""
 
@@ -42,6 +69,7 @@ class Offer(NamedTuple):
     slips: tuple[Slip, ...]
     reports: tuple[Captioned, ...] = ()  # each limit is what is observed, plus a gap
     trivial: tuple[Captioned, ...] = ()  # what is reached without learning
+    wording: Wording = Wording()
 
 
 class Law(NamedTuple):
@@ -98,7 +126,8 @@ Record: TypeAlias = Law | Inclusion | Family
 _TUPLES: dict[str, Any] = {
     kind.__name__: kind
     for kinds in (
-        (Offer, Slip, Captioned, Law, Inclusion, Family, Trial, Remark),
+        (Offer, Slip, Captioned, Wording, Definition),
+        (Law, Inclusion, Family, Trial, Remark),
         (Example, Count, Interpretation, Lambda, Sort),
     )
     for kind in kinds

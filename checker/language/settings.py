@@ -10,7 +10,7 @@ from typing import Any
 from checker.errors import InputError
 from checker.language import records
 from checker.language.reader import Reader, Script, block_trees, quoted
-from checker.language.records import Captioned, Offer, Slip
+from checker.language.records import Captioned, Definition, Offer, Slip, Wording
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.plain import Node, elaborate, located
 from checker.syntax.vocabulary import spelled
@@ -18,7 +18,7 @@ from checker.trusted.kernel import manifest
 from checker.trusted.statements.settings import Setting, is_scalar
 from checker.trusted.statements.statement import Unconfirmed
 from checker.trusted.statements.symbols import HIGHEST_LOSS, LOWEST_LOSS, M
-from checker.trusted.terms import TRUE, Term, conjuncts, number, variable
+from checker.trusted.terms import TRUE, Term, conjuncts, number, show, variable
 from checker.trusted.terms.encoding import TermTable
 
 STABILITIES = ("replace", "remove")
@@ -83,6 +83,7 @@ class SettingReader(Reader):
         super().__init__(script)
         self.symbols: list[tuple[Term, Term]] = []
         self.supremum: tuple[Term, Term] | None = None
+        self.supremum_text: Definition | None = None
 
     def enter(self, lineage: tuple[Node, ...], own: Node | None = None) -> None:
         """Read the blocks. What is inherited is placed at the line of the block that uses it."""
@@ -142,7 +143,11 @@ class SettingReader(Reader):
         x = variable(spelled(name))
         if x.name in self.scope.words.names:
             raise InputError(f"{x.name} is declared twice", "choose another name")
-        self.supremum = x, self.scope.unfolded(elaborate(node, self.scope.words.extended(x)))
+        words = replace(self.scope.words.extended(x), bound_names={})
+        written = elaborate(node, words)
+        self.supremum = x, self.scope.unfolded(written)
+        text = f"{x.name} is the least number such that {show(written, words.bound_names)}"
+        self.supremum_text = Definition(x.name, text, _names_in(written))
 
 
 def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingBlock:
@@ -163,6 +168,7 @@ def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingB
         (*(slip for parent in parents for slip in parent.offer.slips), *_slips(body)),
         _captioned("reports", lineage, reader),
         _captioned("trivial", lineage, reader),
+        _wording(reader),
     )
     if "variant" in clauses:
         main = setting_named(clauses["variant"], find).offer
@@ -184,6 +190,26 @@ def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingB
     except Unconfirmed as error:
         raise InputError(str(error), "see docs/settings.md", tree.meta.line, 1) from None
     return SettingBlock(offer, setting, lineage, text[tree.meta.start_pos : tree.meta.end_pos])
+
+
+def _names_in(*terms: Term) -> tuple[str, ...]:
+    return tuple(sorted({x.name for term in terms for x in term.free}))
+
+
+def _wording(reader: SettingReader) -> Wording:
+    hypotheses = {
+        p: show(p, a.bound_names)
+        for a in reader.script.assumptions
+        for p in conjuncts(a.written)
+        if not is_scalar(reader.scope.unfolded(p))
+    }
+    definitions = [
+        Definition(d.args[0].name, show(d, reader.scope.bound_names), _names_in(d.args[1]))
+        for d in reader.script.definitions
+    ]
+    if reader.supremum_text:
+        definitions.append(reader.supremum_text)
+    return Wording(tuple(hypotheses.values()), _names_in(*hypotheses), tuple(definitions))
 
 
 def _stability(token: Node | None, parents: list[SettingBlock]) -> str | None:

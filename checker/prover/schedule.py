@@ -94,6 +94,7 @@ CONSTANT_OF_CLAIM = Budget(seconds=4, share=0.25)
 ATTAINED = Budget(seconds=3, share=0.5)
 ADVICE = Budget(seconds=5, share=0.25)  # once the verdict is in
 REPAIR = Budget(seconds=2.5, share=0.5)
+REGION_OF_REPAIR = Budget(seconds=1.2, share=0.4)  # one of three in which a claim may hold
 OTHER_SETTING = Budget(seconds=1, share=0.5)
 
 # A line about vectors.

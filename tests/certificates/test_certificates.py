@@ -110,18 +110,19 @@ def test_the_textbook_certificate_is_the_same_from_a_new_process_and_stands_alon
     assert (result.verdict, result.cited) == ("proved", ())
 
 
-def test_an_informative_bound_replays_with_its_citation(tmp_path):
+def test_a_bound_at_extreme_values_replays_and_cites_nothing(tmp_path):
     path = tmp_path / "bound.json"
     found = checker.bound(n=10**16, beta="1e-8", delta="1e-20", certificate=path, **AMPLE)
     (again,) = checker.replay(path)
-    assert (again.verdict, again.read_as, again.cited) == ("proved", found.read_as, found.cited)
-    assert "on citation" in again.notes[0]
+    assert (again.verdict, again.read_as, again.cited) == ("proved", found.read_as, ())
 
 
 def test_a_users_citation_stays_conditional(tmp_path):
     path = tmp_path / "cited.json"
     checking("own.proof", 'theorem t given real x show exp(x) > x cited "a friend"')(path)
-    assert verdicts(checker.replay(path)) == ["conditional"]
+    (again,) = checker.replay(path)
+    assert again.verdict == "conditional"
+    assert "on citation" in again.notes[0]
 
 
 @pytest.mark.parametrize(

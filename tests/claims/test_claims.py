@@ -216,19 +216,28 @@ def test_lesssim_is_a_rate():
 def test_an_algorithms_hypotheses_are_listed(name):
     setting = outcome(name).setting
     assert setting
-    assert all(line.startswith("hypothesis: ") for line in setting)
+    assert all(line.startswith(("hypothesis: ", "where ")) for line in setting)
+
+
+def test_hypotheses_keep_their_authors_names_and_definitions():
+    setting = outcome("erm").setting
+    assert any("objective(rule(S), S) <= objective(v, S)" in line for line in setting)
+    assert "where objective(w, S) = training(w, S) + penalty(w)" in setting
+    assert not any(line.startswith("where G(") for line in setting)
 
 
 def test_a_wrong_stability_constant_meets_the_attaining_example():
     result = claim("beta <= L^2*eta*T/n", algorithm="sgd-convex")
     assert result.refuted
     assert f"- {result.witness['L']}*w)*z" in result.witness["loss"]
-    at = {
-        name: Fraction(v)
-        for name, v in outcome("erm-lost-square").witness.items()
-        if name != "loss"
-    }
-    assert 2 * at["L"] ** 2 > 4 * at["L"]
+    lipschitz = Fraction(outcome("erm-lost-square").witness["L"])
+    assert 2 * lipschitz**2 > 4 * lipschitz
+
+
+def test_a_number_may_have_the_name_of_one_of_the_settings_functions():
+    result = claim("beta <= 2*W^2/(mu*n)", algorithm="strongly-convex", assume="W >= L")
+    assert result.proved
+    assert result.read_as.startswith("beta <= 2*W'^2/(mu*n)")
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_each_case_gets_its_verdict(name):
 
 def test_sgd_is_assumed_to_take_its_steps_and_not_to_meet_a_recurrence():
     result = checker.claim("beta <= 2*L^2*eta*T/n", algorithm="sgd-convex", timeout=AMPLE)
-    assert result.read_as == "beta <= 2*L^2*eta*T/n, for the algorithm sgd-convex"
+    assert result.read_as == "beta <= 2*L^2*eta*T/n, for the algorithm sgd-convex, for integer T"
     hypotheses = " ".join(result.setting)
     assert "project(iterate(" in hypotheses
     assert "distance" not in hypotheses

@@ -124,6 +124,7 @@ def test_reading_of_a_claim(typed, meant):
 
 # What is refused, a part of the message, and the same thing written as that message advises.
 REMEDIES = [
+    (r"2mu \le u^2", "or m u", r"2m u \le u^2", "2*m*u <= u^2"),
     ("sum(ai, i, 1, n) > 0", "write a_i", "sum(a_i, i, 1, n) > 0", "sum(a(i), i, 1, n) > 0"),
     (
         "sum(c_ip1, i, 1, n) > 0",

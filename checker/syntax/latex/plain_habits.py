@@ -42,6 +42,7 @@ def repairs(text: str) -> list[tuple[int, int, str]]:
             )
         found.append((word.start(), word.end(), _CONNECTIVES[word[0]]))
     _check_scripts(masked, {start for start, _, _ in found})
+    _check_short_greek(masked)
     if signed := _SIGNED_EXPONENT.search(text):
         cause = f"TeX raises only the {signed[0][-1]} here, and not what follows it"
         remedy = "put the whole exponent in braces, as in x^{-1}; for a label write x^{-}"
@@ -68,3 +69,13 @@ def _check_scripts(masked: str, repaired: set[int]) -> None:
         cause = f"TeX takes only {letters[0]} after {sign}, and {letters[1:40]} as further factors"
         remedy = f"write {sign}{{{letters[:40]}}}, or put a space after {letters[0]}"
         raise Unreadable(cause, remedy, run.start())
+
+
+def _check_short_greek(masked: str) -> None:
+    """A bare mu is the Greek letter, unless the formula has a u that it could be a multiple of."""
+    alone = set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", masked))
+    for run in re.finditer(r"(?<![A-Za-z_])(mu|nu|xi|pi)(?![A-Za-z])", masked):
+        first, last = run[0]
+        if last in alone and (last == "u" or first in alone):
+            cause = f"{run[0]} may be a Greek letter, or the product {first}*{last}"
+            raise Unreadable(cause, f"write \\{run[0]}, or {first} {last}", run.start())
