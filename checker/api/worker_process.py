@@ -79,7 +79,8 @@ def _run(job: Job, watch: _ReportingWatch) -> None:
     started = time.perf_counter()
     try:
         for result in job.run(watch):
-            seconds = round(time.perf_counter() - started, 4)
+            # A job that decides several lines before it yields any has timed each of them.
+            seconds = result.seconds or round(time.perf_counter() - started, 4)
             watch.send("result", replace(_if_earned(result), seconds=seconds))
             started = time.perf_counter()
         return

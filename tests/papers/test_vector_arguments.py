@@ -108,3 +108,8 @@ def test_signs_and_a_supremum_over_a_ball(last):
     independent signs, and put $s = \sum_{i=1}^n \epsilon_i a_i$. Then
     \[ \mathbb{E}[\sup_{\|u\| \le r} \langle u, s\rangle] \le r\sqrt{\mathbb{E}[\|s\|^2]}. \]"""
     assert last(text).verdict == "proved"
+
+
+def test_a_membership_among_the_links_loses_nothing(check):
+    results = check(r"Let $C$ be a convex set. Then $\|u\| \le \|u\| + 1$, and $u = v \in C$.")
+    assert results[0].verdict == "proved"

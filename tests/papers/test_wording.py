@@ -28,6 +28,7 @@ def line(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
+        "If one point matters little, the algorithm generalizes. " + SETTING + BOUND,
         SETTING + r"Suppose that $\Omega$ is Polish. " + BOUND,
         SETTING + BOUND.replace("Then", "By a routine manipulation, we get"),
         SETTING + BOUND.replace("Then", "Under these conditions,"),

@@ -84,7 +84,9 @@ def note_unread(here: Passage) -> None:
                 _note(here, clause, scopes.of_sentence(None))
             elif said := phrases.phrase("property_of").search(clause.words):
                 _note(here, clause._replace(words=said[0]), scopes.of_condition(None))
-        if scopes.kind is None and phrases.says("about_the_algorithm", clause.words):
+        # After an "if", the words say what algorithms do in general, and nothing of this one.
+        is_fact = scopes.kind is None and not supposes
+        if is_fact and phrases.says("about_the_algorithm", clause.words):
             _note(here, clause, scopes.of_condition(None), grave=False)
 
 

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from checker.papers.vectors.checker import VectorChecker
 
 
+_INSTANT = 0.0001  # seconds, for a result that needed no checking
+
+
 class VectorStep(NamedTuple):
     """A relation about vectors, with what is made of it if that reading does not settle it."""
 
@@ -57,7 +60,7 @@ class PassageJob:
             seconds = round(time.process_time() - start, 4)
             results[position] = line.site.placed(replace(result, seconds=seconds))
         for position, item in enumerate(self.items):
-            yield item if isinstance(item, Result) else results[position]
+            yield replace(item, seconds=_INSTANT) if isinstance(item, Result) else results[position]
 
     def unfinished(self, reason: str) -> Result:
         lines = [item for item in self.items if not isinstance(item, Result)]

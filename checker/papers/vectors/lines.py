@@ -83,9 +83,10 @@ def _root(side: Term) -> Term | None:
 
 def _summary(links: Sequence[Term]) -> Term | None:
     """What a chain from one square to another says of their roots."""
-    upward = all(p.op in ("le", "eq") for p in links)
+    if not all(p.op in ("le", "eq") for p in links):
+        return None
     left, right = _root(links[0].args[0]), _root(links[-1].args[1])
-    return left <= right if upward and left and right and left.op == "norm" else None
+    return left <= right if left and right and left.op == "norm" else None
 
 
 class LineWriter:
