@@ -95,7 +95,7 @@ class Covering:
         return sorted(found, key=self._difficulty)
 
     def _difficulty(self, bound: TailBound) -> tuple[int, ...]:
-        """A theorem that is written much as the claim is, is the one that its author had in mind."""
+        """A theorem that is written much like the claim is the one that its author had in mind."""
         foreign = set(subterms(*bound.kept)).difference(subterms(self.tail.good))
         is_compared_by_numbers = bool(self._rivals_key(bound))
         plainness = (bound.in_tail_form, not is_compared_by_numbers, len(bound.sources))

@@ -75,7 +75,7 @@ def _check_short_greek(masked: str) -> None:
     """A bare mu is the Greek letter, unless the formula has a u that it could be a multiple of."""
     alone = set(re.findall(r"(?<![A-Za-z])[A-Za-z](?![A-Za-z])", masked))
     for run in re.finditer(r"(?<![A-Za-z_])(mu|nu|xi|pi)(?![A-Za-z])", masked):
-        first, last = run[0]
+        first, last = run[0][0], run[0][1]
         if last in alone and (last == "u" or first in alone):
             cause = f"{run[0]} may be a Greek letter, or the product {first}*{last}"
             raise Unreadable(cause, f"write \\{run[0]}, or {first} {last}", run.start())
