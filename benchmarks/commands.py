@@ -36,8 +36,8 @@ def print_commands():
         own = statistics.median(own for own, _ in runs)
         ratio = statistics.median(own / imports for own, imports in runs)
         print(f"| {name} | {own:.2f} | {ratio:.1f} |")
-    library = seconds("-m", "checker", "check", str(ROOT / "proofs"), "--jobs=1")
-    print(f"\n`check proofs` with one worker: {library:.0f} s")
+    library = seconds("-m", "checker", "check", str(ROOT / "proofs"), "--jobs=2")
+    print(f"\n`check proofs` with two workers: {library:.0f} s")
 
 
 def print_claims():
