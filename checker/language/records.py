@@ -30,7 +30,7 @@ class Captioned(NamedTuple):
     limit: Term
 
 
-class Definition(NamedTuple):
+class WordedDefinition(NamedTuple):
     """A `let` of a setting as its author wrote it."""
 
     name: str
@@ -43,7 +43,7 @@ class Wording(NamedTuple):
 
     hypotheses: tuple[str, ...] = ()  # those that are not about numbers alone
     uses: tuple[str, ...] = ()  # the names in them
-    definitions: tuple[Definition, ...] = ()
+    definitions: tuple[WordedDefinition, ...] = ()
 
     def lines(self, symbols: Iterable[str]) -> list[str]:
         """The hypotheses, and the definitions that they and the symbols rest on."""
@@ -126,7 +126,7 @@ Record: TypeAlias = Law | Inclusion | Family
 _TUPLES: dict[str, Any] = {
     kind.__name__: kind
     for kinds in (
-        (Offer, Slip, Captioned, Wording, Definition),
+        (Offer, Slip, Captioned, Wording, WordedDefinition),
         (Law, Inclusion, Family, Trial, Remark),
         (Example, Count, Interpretation, Lambda, Sort),
     )

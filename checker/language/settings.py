@@ -10,7 +10,7 @@ from typing import Any
 from checker.errors import InputError
 from checker.language import records
 from checker.language.reader import Reader, Script, block_trees, quoted
-from checker.language.records import Captioned, Definition, Offer, Slip, Wording
+from checker.language.records import Captioned, Offer, Slip, WordedDefinition, Wording
 from checker.syntax.grammar import exact_decimal
 from checker.syntax.plain import Node, elaborate, located
 from checker.syntax.vocabulary import spelled
@@ -83,7 +83,7 @@ class SettingReader(Reader):
         super().__init__(script)
         self.symbols: list[tuple[Term, Term]] = []
         self.supremum: tuple[Term, Term] | None = None
-        self.supremum_text: Definition | None = None
+        self.supremum_text: WordedDefinition | None = None
 
     def enter(self, lineage: tuple[Node, ...], own: Node | None = None) -> None:
         """Read the blocks. What is inherited is placed at the line of the block that uses it."""
@@ -147,7 +147,7 @@ class SettingReader(Reader):
         written = elaborate(node, words)
         self.supremum = x, self.scope.unfolded(written)
         text = f"{x.name} is the least number such that {show(written, words.bound_names)}"
-        self.supremum_text = Definition(x.name, text, _names_in(written))
+        self.supremum_text = WordedDefinition(x.name, text, _names_in(written))
 
 
 def read_setting(tree: Node, text: str, find: FindSetting, key: str) -> SettingBlock:
@@ -204,7 +204,7 @@ def _wording(reader: SettingReader) -> Wording:
         if not is_scalar(reader.scope.unfolded(p))
     }
     definitions = [
-        Definition(d.args[0].name, show(d, reader.scope.bound_names), _names_in(d.args[1]))
+        WordedDefinition(d.args[0].name, show(d, reader.scope.bound_names), _names_in(d.args[1]))
         for d in reader.script.definitions
     ]
     if reader.supremum_text:
