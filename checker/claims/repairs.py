@@ -154,7 +154,7 @@ class Adviser:
         """The slips that the setting itself lists, each with the factor that it costs."""
         index, shape = self.inquiry.index, self.shape
         for key in index.keys_of(self.claim.setting)[:1] if shape and not self.inquiry.tail else ():
-            for text, factor in index.offers[key].slips:
+            for text, factor in dict.fromkeys(index.offers[key].slips):
                 words = f"it is proved with a factor {show(factor)}"
                 if shape and self._offer(words, shape.side <= factor * shape.allowance):
                     self.advice.diagnosis.append(text)

@@ -26,9 +26,10 @@ def statements_in(
     found: list[Job | Result] = []
     for document in read_documents(path, macros):
         its_pins = Pins(document, pins)
-        placed = [*_problems(document), *DocumentReader(document, its_pins).read()]
+        reader = DocumentReader(document, its_pins)
+        placed = [*_problems(document), *reader.read()]
         placed.sort(key=lambda entry: entry[0])
-        found += _jobs(document, placed, lines_in(document, its_pins))
+        found += _jobs(document, placed, lines_in(document, its_pins, reader.stability_at))
     reason = "no equation or inequality was found in it"
     return found or [
         Result(verdict=Verdict.SKIPPED, read_as=path.name, reason=reason, file=str(path))
@@ -56,7 +57,7 @@ def _passage(document: Document, offset: int) -> int:
 
 
 def _jobs(
-    document: Document, placed: list[Found], vectors: Mapping[int, VectorLine]
+    document: Document, placed: list[Found], vectors: Mapping[int, VectorLine | Line]
 ) -> Iterator[Job | Result]:
     """Bad input is reported outside any job, so that it is not lost if the job is."""
     for _, entries in itertools.groupby(placed, key=lambda entry: _passage(document, entry[0])):
@@ -80,9 +81,12 @@ def _jobs(
 
 
 def _with_vectors(
-    item: Line | Job | Result, line: VectorLine | None
+    item: Line | Job | Result, line: VectorLine | Line | None
 ) -> Line | VectorStep | Job | Result:
     """A relation that was asserted, and that no pin says to ignore, is first read with vectors."""
+    if isinstance(line, Line):  # a stability constant, as a claim for the library
+        is_pinned = isinstance(item, Line) and (item.pinned or item.choice or item.as_claim)
+        return item if is_pinned or (isinstance(item, Result) and item.reason == IGNORED) else line
     of_stability = line is not None and line.nearby[line.number].of_stability
     if isinstance(item, Result) and (
         not (item._asserted or of_stability) or item.reason == IGNORED

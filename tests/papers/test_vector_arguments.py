@@ -89,11 +89,24 @@ Then SGD is uniformly stable with
 \[ \gamma \le \frac{2K^2}{m} \sum_{t=0}^{T-1} \eta_t. \] \end{theorem}"""
 
 
-@pytest.mark.parametrize(
-    ("constant", "verdict"), [(r"\frac{2K^2}{c m}", "proved"), (r"\frac{K^2}{c m}", "unsupported")]
+REPLACING = (
+    r"An algorithm is $\gamma$-stable if replacing one point moves its loss by at most $\gamma$. "
 )
-def test_the_stability_of_a_minimiser(last, constant, verdict):
-    assert last(PENALTY % constant).verdict == verdict
+REMOVING = REPLACING.replace("replacing", "removing")
+
+
+@pytest.mark.parametrize(
+    ("convention", "constant", "verdict"),
+    [
+        ("", r"\frac{2K^2}{c m}", "proved"),
+        (REPLACING, r"\frac{K^2}{c m}", "refuted"),
+        (REMOVING, r"\frac{K^2}{c m}", "proved"),
+        ("", r"\frac{K^2}{c m}", "skipped"),
+        ("", r"\frac{K^2}{2 c m}", "refuted"),
+    ],
+)
+def test_the_stability_of_a_minimiser(last, convention, constant, verdict):
+    assert last(convention + PENALTY % constant).verdict == verdict
 
 
 def test_a_missing_limit_on_the_step_is_named(last):

@@ -112,7 +112,9 @@ def coq_file(entries: Sequence[CoqEntry], lemmas: Sequence[Mapping[str, Any]]) -
     # One question for all the theorems, since each takes Coq a second or more to answer.
     subject, *others = document.theorems
     if others:
-        proofs.append(f"Definition every_theorem := {together([subject, *others])}.")
+        # Coq takes minutes over a conjunction of hundreds, so they are only named.
+        named = "".join(f"  let _ := {name} in\n" for name in document.theorems)
+        proofs.append(f"Definition every_theorem : True :=\n{named}  I.")
     checks = f"Print Assumptions {'every_theorem' if others else subject}."
     if script.hypotheses:
         statements.append(comment("The proofs take the following on trust, as hypotheses."))

@@ -35,7 +35,8 @@ def main() -> int:
     sys.setrecursionlimit(20_000)
     sys.set_int_max_str_digits(0)
     options.file.write_text(library_file(options.theorems or manifest.names()), encoding="utf-8")
-    return subprocess.run(["coqc", options.file.name], cwd=options.file.parent).returncode
+    command = ["coqc", "-noglob", options.file.name]
+    return subprocess.run(command, cwd=options.file.parent).returncode
 
 
 if __name__ == "__main__":

@@ -10,7 +10,6 @@ from importlib import resources
 _TABLES = tomllib.loads(resources.files(__package__).joinpath("phrases.toml").read_text("utf-8"))
 SPELLINGS: dict[str, list[str]] = _TABLES["spellings"]
 SETTINGS: dict[str, str] = _TABLES["settings"]
-_PLAIN = frozenset(_TABLES["words"]["plain"].split())
 
 
 def source(name: str) -> str:
@@ -39,8 +38,3 @@ def ends_with(name: str, words: str) -> bool:
 def last_place(name: str, words: str) -> int:
     """Where the phrase last begins, or -1."""
     return max((match.start() for match in phrase(name).finditer(words)), default=-1)
-
-
-def unknown_words(words: str) -> list[str]:
-    found = re.findall(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*", words)
-    return [word for word in found if word.replace("’", "'") not in _PLAIN]

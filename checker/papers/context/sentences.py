@@ -17,6 +17,7 @@ from checker.syntax.latex.scanner import tokenise
 
 _WINDOW = 160  # characters on each side of a formula in which a phrase is sought
 _TYPED = re.compile(r"(\[ ?-?[\w.]+, ?[\w.]+ ?\]|(?<![\w.])\d+(?:\.\d+)?(?: ?\\?%|(?![\w%])))")
+_TYPED_CONSTANT = re.compile(r"(?<![\w$\\-])([A-Za-z]|\d+)(?=-(?:lipschitz|smooth|strongly))", re.I)
 
 
 class Mood(Enum):
@@ -57,6 +58,15 @@ class Mention:
         """The a, b and c of `a, b, c > 0`."""
         others = [parse(tokens) for tokens in self.chain.also] if self.chain else []
         return [*others, *(self.node.args if self.node.kind == "list" else [self.node])]
+
+    @property
+    def sides(self) -> list[Node]:
+        return [self.node, *(node.args[1] for _, node in self.links)]
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether it is the equation of "solving ... for t"."""
+        return bool(self.links) and phrases.ends_with("solves", self.before)
 
     def says(self, name: str) -> bool:
         return phrases.says(name, self.window)
@@ -99,6 +109,10 @@ def _sentence(document: Document, span: Span, block: Block, formulas: list[Formu
         """The words that are left once the numbers typed among them are made mentions."""
         words = document.words(position, end)
         *pieces, rest = _TYPED.split(words) if about_numbers else [words]
+        if letters := _TYPED_CONSTANT.findall(document.prose[position:end]):
+            *pieces, rest = _TYPED_CONSTANT.split(words)
+            if len(letters) == len(pieces[1::2]):
+                pieces[1::2] = letters  # in the case that the author typed
         for before, text in zip(pieces[::2], pieces[1::2], strict=True):
             typed = re.sub(r"(.*?) ?\\?%", r"\\frac{\1}{100}", text)
             mentions.append(Mention(None, None, parse(tokenise(typed)), [], before))
@@ -164,10 +178,18 @@ def _set_moods(mentions: list[Mention]) -> None:
         previous = mention
 
 
+def _is_written_out(mention: Mention) -> bool:
+    """After "we can write" or "we use", only an equation for one symbol is a definition."""
+    names_one = mention.node.head.kind == "symbol"
+    defines = not mention.links or (names_one and mention.links[0][1].text in ("=", ":="))
+    return not defines and phrases.ends_with("writes", mention.before)
+
+
 def _nearest_cue(mention: Mention, previous: Mention | None, all_: list[Mention]) -> Mood | None:
     words = mention.before
     cues = {
         "characterises": Mood.SUPPOSED,
+        "solves": Mood.CONDITION,
         "defines": Mood.DEFINED,
         "introduces": Mood.INTRODUCED,
         "quantifies": Mood.QUANTIFIED,
@@ -175,6 +197,8 @@ def _nearest_cue(mention: Mention, previous: Mention | None, all_: list[Mention]
     for name, mood in cues.items():
         if phrases.ends_with(name, words):
             is_result = name == "characterises" and re.search(r"(,|^) ?so that", words)
+            if name == "defines" and _is_written_out(mention):
+                return Mood.ASSERTED
             return Mood.ASSERTED if is_result else mood
     if previous is None or not phrases.phrase("joins").fullmatch(words):
         return None

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeVar
 
-from checker.papers.formulas.trees import Node
+from checker.papers.formulas.trees import Node, name_of
 from checker.trusted.terms import Term
 
 _MOST_IN_FORCE = 60  # the latest hypotheses that are kept, so that reading time stays linear
@@ -64,6 +65,7 @@ class Role(StrEnum):
     LOGARITHM = "the base of the logarithm"  # True, if the text gives it one
     CONFIDENCE = "the confidence"  # a term
     CHANCE = "the chance of failure"  # a name
+    CURVATURES = "the constants of smoothness and of Lipschitz"  # a frozenset of names
 
 
 class Sample(NamedTuple):
@@ -133,6 +135,7 @@ class Doubt(NamedTuple):
 
     text: str
     grave: bool = True  # if not, a line that one small change mends may still be reported
+    narrows: bool = False  # it can only rule some instances out, and the line itself was read
 
 
 @dataclass(frozen=True)
@@ -143,13 +146,16 @@ class Unread:
     text: str
     origin: Origin
     grave: bool = True  # if not, the words may only name a thing, as "let A be a solver" does
+    narrows: bool = True  # if not, it changes what is claimed, as "for some" does
 
 
 _Said = TypeVar("_Said", ContextEntry, Hypothesis, Unread)
 
 
 class Context:
-    def __init__(self) -> None:
+    def __init__(self, symbols: Iterable[str] = ()) -> None:
+        """`symbols` are the names of all those in the document."""
+        self._named: dict[str, Node | None] = dict.fromkeys(symbols)
         self.offset = 0
         self.hypotheses: list[Hypothesis] = []
         self.unread: list[Unread] = []
@@ -157,6 +163,12 @@ class Context:
         self._entries: dict[str, list[ContextEntry]] = defaultdict(list)
         self._pinned: set[str] = set()
         self._of_theorem: dict[int, list[ContextEntry | Hypothesis | Unread]] = defaultdict(list)
+
+    def name_for(self, node: Node) -> str:
+        """A name for a part that is not understood, which nothing else in the document has."""
+        stem = name_of(node).rstrip("'")
+        names = itertools.chain([stem], (f"{stem}_{k}" for k in itertools.count(2)))
+        return next(name for name in names if self._named.setdefault(name, node) == node)
 
     def move_to(self, offset: int) -> None:
         self.offset = offset

@@ -142,7 +142,8 @@ class Expressions:
             elif self._accept("^"):
                 node = _raised(node, self._parse(self._take().inner))
             elif self._accept("_"):
-                node = _lowered(node, self._parse(self._take().inner))
+                script = self._take().inner
+                node = _lowered(node, self._parse(script)) if script else node
             else:
                 return node
 
@@ -263,6 +264,8 @@ class Expressions:
         while factors[0].kind == "number" and self._next.kind in ("letter", "word"):
             factors.append(self._factor())
         node = factors[0] if len(factors) == 1 else Node("times", tuple(factors))
+        if node.kind == "apply" and self._next.text != "/":  # its own bracket ends it
+            return node, False
         if self._next.text == "/" and node.kind in ("number", "times", "abs"):
             self._take()
             below = self._factor()  # nobody means log(1)/x, nor log(2)/delta

@@ -90,6 +90,22 @@ def unbracketed(node: Node) -> Node:
     return node
 
 
+def without_hyphen(node: Node) -> Node:
+    """The hyphen of `$L-$Lipschitz` is no minus sign."""
+    if node.kind != "opaque" or not node.text.endswith(" -"):
+        return node
+    text = node.text.removesuffix(" -")
+    named = (x for x in node.args if x.text == text)
+    return Node("number", text=text) if text.isdigit() else next(named, node)
+
+
+def summands(node: Node) -> list[Node]:
+    node = unbracketed(node)
+    if node.kind in ("add", "sub", "neg"):
+        return [part for arg in node.args for part in summands(arg)]
+    return [node]
+
+
 def items(node: Node | None) -> tuple[Node, ...]:
     """The members of a list or a tuple. Anything else is its own only member."""
     if node is None:

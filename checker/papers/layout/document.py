@@ -29,6 +29,11 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n\s*")
 _FULL_STOP = re.compile(
     r"(?<!\.[a-zA-Z])(?<!\bal)(?<!\b[eE]q)(?<!\bresp)(?<!\bvs)(?<!\bcf)[.!?](?=[\s*_}]|$)|。|\\item\b"
 )
+# Authors leave out the full stop of a display. A capital then begins the next sentence.
+_AFTER_DISPLAY = re.compile(
+    r"\s*(?!(?:For|If|Where|With|When(?:ever)?|Provided|And|As|Given|Under|Since|Because|By)\b)"
+    r"[A-Z][A-Za-z]"
+)
 _MARKUP = re.compile(
     rf"\\(?:label|begin|end|heading|(?:text)?color)\{{[^{{}}]*\}}|(?P<ref>{REFERENCE.pattern})"
     r"|\\[A-Za-z]+|[{}*_\0]"
@@ -58,7 +63,10 @@ class Document:
         edges = (offset for block in self.root.walk() for offset in block.span)
         self._paragraphs = sorted({*breaks, *edges})
         stops = (match.end() for match in _FULL_STOP.finditer(self.prose))
-        self._sentences = sorted({*stops, *self._paragraphs})
+        ends = (
+            f.end for f in self.formulas if f.display and _AFTER_DISPLAY.match(self.prose, f.end)
+        )
+        self._sentences = sorted({*stops, *ends, *self._paragraphs})
         # Where each section, subsection and Markdown heading begins.
         self.headings = [m.start for m in marks if isinstance(m, Heading) and _parts_sections(m)]
         # What `\ref{...}`, or a number in brackets, points to.

@@ -73,6 +73,10 @@ _LANDMARK = re.compile(
     rf"(?P<emphasis>(?:(?:{_EMPHASIS})[ \t]*)*)(?=(?![a-z])(?i:{NAME}))",
     re.MULTILINE,
 )
+_TYPED_TITLE = re.compile(
+    r"\s*(?:\\label\{[^{}]*\}\s*)?\((?P<title>(?:\\\w+\s*\{|[{ ])*[A-Z][\w'’-]{2}"
+    r"(?:[^()\n]|\([^()\n]*\)){1,200})\)(?=\.?[ \t]*(?:\\\\|\\cite|\\label|\n|[A-Z]))\.?"
+)
 _SENTENCE_ENDED = re.compile(r"(?:\A|\n[ \t]*\n|[.:!?。}$\0∎□*_])\s*\Z")
 
 
@@ -134,6 +138,8 @@ def _environment(text: str, match: re.Match[str], styles: Mapping[str, TheoremSt
     braced = kind == BlockKind.PROOF and name != "proof" and text[end : end + 1] == "{"
     if title is None and (braced or (style and style.titled)):
         title, end = argument(text, end)
+    if title is None and (typed := _TYPED_TITLE.match(text, end)):
+        title, end = typed["title"], typed.end()
     counter = style.counter if style and kind != BlockKind.PROOF else None
     shown = style.name if style and style.name else word
     return Heading(match.start(), end, kind, shown, None, title, environment, None, counter)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 
 from checker.syntax.latex import signs
@@ -38,7 +39,17 @@ def _rewritten(text: str, tokens: Tokens) -> list[Token]:
         token._replace(inner=tuple(_rewritten(text, token.inner))) if token.inner else token
         for token in tokens
     ]
-    return _with_prefix_fractions(_with_angles(_with_cases(text, found)))
+    return _with_prefix_fractions(_with_angles(_with_cases(text, _with_plain_bars(found))))
+
+
+def _with_plain_bars(tokens: list[Token]) -> list[Token]:
+    """If `\\bigr|` opens or `\\bigl|` closes, the sizes of the bars say nothing of their sides."""
+    sides = {"\\lvert": 1, "\\rvert": -1}
+    depths = [0, *itertools.accumulate(sides.get(token.text, 0) for token in tokens)]
+    bars = sum(token.text in ("|", *sides) for token in tokens)
+    if (min(depths) == 0 and depths[-1] == 0) or bars % 2:
+        return tokens
+    return [token._replace(text="|") if token.text in sides else token for token in tokens]
 
 
 def _with_cases(text: str, tokens: Tokens) -> list[Token]:

@@ -6,8 +6,16 @@ from collections.abc import Callable
 
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
-from checker.papers.formulas.trees import Node, is_listing, items, name_of, symbol, unbracketed
-from checker.papers.meaning import samples, setting
+from checker.papers.formulas.trees import (
+    Node,
+    is_listing,
+    items,
+    name_of,
+    symbol,
+    unbracketed,
+    walk,
+)
+from checker.papers.meaning import mistakes, samples, setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import LAW, POINT, SAMPLE
 from checker.trusted.terms import (
@@ -57,15 +65,37 @@ def read_average(reader: Elaborator, node: Node, want: Sort) -> Term | None:
             return None
         with reader.binding({x.name: x}):
             return bind("sup", x, reader.number(body))
+    if node.text == "Pr" and (chance := mistakes.chance(reader, node)) is not None:
+        return chance
     if node.text == "Pr":
         return averaged(reader, node.sub, lambda: indicator(reader.statement(_event(body))))
     if node.text == "Var":
         centred = Node("sub", (body, node._replace(text="E")))
         body = Node("pow", (centred, Node("number", text="2")))
     if node.text in ("E", "Var"):
-        mean = averaged(reader, node.sub, lambda: reader.number(body))
+        mean = averaged(reader, node.sub, lambda: reader.number(_at_a_point(reader, body)))
         return mean ** reader.number(node.sup) if node.sup else mean
     return None
+
+
+def _at_a_point(reader: Elaborator, body: Node) -> Node:
+    """`E[g]` is `E[g(z)]`, for a member g of a class of functions."""
+    bound = reader.local.get(name_of(body)) if body.is_letter else None
+    is_member = bound.sort == setting.RULE if bound else reader.context.kind(body.text) == Kind.RULE
+    point = symbol(reader.main_sample.letter)
+    return Node("apply", (body, point)) if body.is_letter and is_member else body
+
+
+def _empirical_mean(reader: Elaborator, head: Node, body: Node) -> Term | None:
+    """`\\hat E_S[g(z)]` is the mean over the points of S."""
+    whole = head.sub is None or name_of(head.sub) == reader.size.name
+    sample = samples.main_sample(reader) if whole else reader.attempt(head.sub or head, SAMPLE)
+    body, letter = _at_a_point(reader, body), reader.main_sample.letter
+    if sample is None or head.sup is not None or symbol(letter) not in walk(body):
+        return None
+    j = variable("j#6", INTEGER)
+    with reader.binding({letter: setting.coordinate(sample, j)}):
+        return bind("sum", j, ONE, reader.size, reader.number(body)) / reader.size
 
 
 def _event(node: Node) -> Node:
@@ -78,6 +108,8 @@ def _written_as_function(reader: Elaborator, node: Node) -> Term | None:
     head, arguments = node.head, node.arguments
     if len(arguments) != 1:
         return None
+    if head.letter == "E" and head.text.endswith(".hat"):
+        return _empirical_mean(reader, head, arguments[0])
     if unbracketed(arguments[0]).kind in EVENTS:
         if head.letter in SPELLINGS["indicator"]:
             return indicator(reader.statement(arguments[0]))
@@ -129,7 +161,7 @@ def _check_law(reader: Elaborator, law: Node) -> None:
     plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
     is_usual = law.letter in SPELLINGS["law"] and not reader.context.kind(f"the law {law.letter}")
     is_other = law.letter != (declared or law.letter) and not is_usual
-    reader.laws.add(law.text)
+    reader.laws.add(law.letter)
     if not plain or samples.is_sample(reader, law) or is_other or len(reader.laws) > 1:
         raise NoReading(f"{name_of(law)} is not the distribution of the sample")
 
@@ -148,12 +180,21 @@ def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) 
     if len(reader.opaque) > opaque or unknown or (not random and drawn is None):
         raise NoReading("what is random in it was not read")
     targets = list(drawn.values()) if drawn else [x for x in random if x not in reader.held]
+    targets = [_ghost_for(reader, x, random) for x in targets]
     if any(x.sort == SAMPLE for x in targets):
         reader.unaveraged |= set(random) - {_whole(x) for x in targets}
     main = samples.main_sample(reader)
     for x in sorted(dict.fromkeys(targets), key=lambda x: (x.sort == SAMPLE, x is main, x.key)):
         body = _average_over(reader, x, body, main)
     return body
+
+
+def _ghost_for(reader: Elaborator, x: Term, random: list[Term]) -> Term:
+    """The z' under an E stands for the z'_i in it."""
+    if x in random or x.op != "var" or x.name != f"{reader.main_sample.letter}'":
+        return x
+    ghost = samples.sample_variable(f"{reader.main_sample.name}'")
+    return ghost if ghost in random else x
 
 
 def _whole(x: Term) -> Term:

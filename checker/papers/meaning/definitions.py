@@ -78,8 +78,13 @@ def _fits(reader: Elaborator, hole: Node, use: Node) -> bool:
     return hole == use or reader.attempt(use, SAMPLE) is None  # A(theta) says nothing of A(S)
 
 
+def definition_of(reader: Elaborator, node: Node) -> ContextEntry | None:
+    found = (entry for entry, _ in _matches(reader, node)) if node.head.kind == "symbol" else ()
+    return next(iter(found), None)
+
+
 def is_defined(reader: Elaborator, node: Node) -> bool:
-    return node.head.kind == "symbol" and any(_matches(reader, node))
+    return definition_of(reader, node) is not None
 
 
 def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
@@ -104,7 +109,7 @@ def unfold(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     is_loss = len(node.arguments) == 2 and any(samples.is_point(reader, x) for x in node.arguments)
     # A loss is still some function, and a letter that was defined long ago has its usual meaning.
     if want == REAL and (is_loss or reader.context.offset - entry.origin.offset > _FORGOTTEN):
-        reader.doubt(f"the definition of {name_of(node.head)} was not understood")
+        reader.may_be_narrower(f"the definition of {name_of(node.head)} was not understood")
         return None
     if want == REAL and entry.value.body.kind not in ("bracket", "gradient"):
         return reader.opaque_number(node)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -21,6 +20,7 @@ from checker.trusted.terms import (
     SortError,
     Term,
     call,
+    number,
     substitute,
     variable,
     variables,
@@ -41,7 +41,7 @@ class Elaborator:
     """It reads one formula, and keeps what the reading rests on."""
 
     def __init__(self, context: Context, rules: Sequence[Rule]) -> None:
-        self.context, self._rules = context, rules
+        self.context, self.rules = context, rules
         self.local: dict[str, Term | None] = {}  # bound variables; None for a parameter
         self.held: frozenset[Term] = frozenset()  # what a bare E must not average over
         self.unfolding: list[ContextEntry] = []
@@ -73,7 +73,7 @@ class Elaborator:
         if node.kind == "bracket" and len(node.args) == 1:
             return self.term(node.args[0], want)
         try:
-            found = next(filter(None, (rule(self, node, want) for rule in self._rules)), None)
+            found = next(filter(None, (rule(self, node, want) for rule in self.rules)), None)
         except SortError as error:
             raise NoReading(str(error)) from None
         if found is None or not want.accepts(found.sort):
@@ -107,6 +107,10 @@ class Elaborator:
 
     def doubt(self, text: str, *, grave: bool = True) -> None:
         self.doubts.append(Doubt(text, grave))
+
+    def may_be_narrower(self, text: str) -> None:
+        """The text may say more of something in the formula than the reading does."""
+        self.doubts.append(Doubt(text, narrows=True))
 
     def role(self, role: Role, default: Any = None) -> Any:
         entry = self.context.lookup(role)
@@ -150,14 +154,27 @@ class Elaborator:
         mentioned = {name_of(Node("symbol", text=text)) for text in letters(node)}
         hidden = any(self.context.has_definition(text) for text in letters(node))
         bound = [x for name, x in self.local.items() if x and (hidden or name in mentioned)]
-        name = f"{name_of(node).rstrip(chr(39))}_{zlib.crc32(repr(node).encode()):08x}"
+        name = self.context.name_for(node)
         function = Function(name, tuple(x.sort for x in bound), REAL)
         found = call(function, *bound) if bound else variable(name)
         self.opaque.append(found)
         self.doubt(f"{name_of(node)} was read only as some number", grave=False)
-        if node.kind in ("norm", "abs") or node.text in ("Pr", "Var"):
+        if node.kind in ("norm", "abs") or node.text in ("Pr", "Var") or self._has_sign(node):
             self.known.append(setting.closed(found >= 0, ((x, TRUE) for x in variables(*bound))))
         return found
+
+    def _has_sign(self, node: Node) -> bool:
+        """Whether it is the mean of a norm, of an absolute value or of a square."""
+        if node.kind != "big" or node.text != "E":
+            return False
+        trial = Elaborator(self.context, self.rules)
+        trial.unfolding, trial._depth, trial._work = self.unfolding, self._depth, self._work
+        inside = trial.attempt(node.args[0], REAL)
+        self._work = trial._work
+        if inside is None:
+            return False
+        is_square = inside.op == "pow" and inside.args[1] is number(2)
+        return is_square or inside.op == "abs" or (inside >= 0) in trial.known
 
 
 def size_of_class(text: str) -> Term:

@@ -27,7 +27,7 @@ def read_rule(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     try:
         defined = definitions.unfold(reader, node, want)
     except NoReading:  # a minimiser, for one, is still some function of the sample
-        reader.doubt(f"the definition of {name_of(node)} was not understood")
+        reader.may_be_narrower(f"the definition of {name_of(node)} was not understood")
         defined = None
     return defined or samples.learnt_rule(reader, node)
 
@@ -119,10 +119,43 @@ def _usual_meaning(reader: Elaborator, node: Node) -> str | None:
     return "risk" if known and (not label or label in SPELLINGS["population"]) else None
 
 
+def _on_changed_sample(reader: Elaborator, node: Node) -> Term | None:
+    """`\\hat L^i(h)` is the training risk on `S^i`, where the text has such a sample."""
+    head, main = node.head, symbol(reader.main_sample.name)
+    sample = main._replace(sup=head.sup)
+    if head.sup is None or len(node.arguments) != 1 or not definitions.is_defined(reader, sample):
+        return None
+    plain = node._replace(args=(head._replace(sup=None), *node.arguments))
+    if _usual_meaning(reader, plain) != "training risk" or (
+        head.sub and head.sub.letter == main.letter
+    ):
+        return None
+    rule = samples.read_rule(reader, node.arguments[0])
+    return setting.training_risk(loss_named(reader), rule, reader.term(sample, SAMPLE), reader.size)
+
+
+def _loss_of_risk(reader: Elaborator, node: Node) -> Function | None:
+    """A training risk `\\hat L(h)` with no definition has the loss that `L(h)` is defined by."""
+    risk = Node("apply", (symbol(node.head.letter), *node.arguments))
+    if not node.head.text.endswith(".hat") or not definitions.is_defined(reader, risk):
+        return None
+    term = (
+        Elaborator(reader.context, reader.rules).attempt(risk, REAL)
+        if not reader.unfolding
+        else None
+    )
+    body = term.args[-1] if term is not None and term.op == "E" else None
+    return (
+        body.data if body is not None and body.op == "app" and setting.is_loss(body.data) else None
+    )
+
+
 def read_risk(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     head = node.head
     if want != REAL or head.kind != "symbol" or name_of(head) in reader.local:
         return None
+    if (changed := _on_changed_sample(reader, node)) is not None:
+        return changed
     meaning = _named_meaning(reader, head) or _usual_meaning(reader, node)
     if meaning is None:
         return None
@@ -135,6 +168,9 @@ def read_risk(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         rule = call(samples.algorithm_named(reader), sample)
     else:
         rule = samples.read_rule(reader, others[0])
-    risk = setting.risk(loss_named(reader), rule)
-    training = setting.training_risk(loss_named(reader), rule, sample, reader.size)
+    loss = _loss_of_risk(reader, node) or loss_named(reader)
+    risk, training = (
+        setting.risk(loss, rule),
+        setting.training_risk(loss, rule, sample, reader.size),
+    )
     return {"risk": risk, "training risk": training, "gap": risk - training}[meaning]

@@ -83,12 +83,25 @@ def _is_factor(reader: Elaborator, node: Node) -> bool:
     return compound and head.letter not in SPELLINGS["function"] and "." not in head.text
 
 
+def _is_solved_for(reader: Elaborator, node: Node) -> bool:
+    """Whether it is the `t(h)` that an equation in t gives, with what t depends on."""
+    named = node.head.is_letter and node.head.text in SPELLINGS["deviation"]
+    equations = (fact.term for fact in reader.context.hypotheses if fact.term.op == "eq")
+    is_tied = named and any(x.name == node.head.text for p in equations for x in p.free)
+    return is_tied and all(arg.is_letter for arg in node.arguments)
+
+
 def _applied(reader: Elaborator, node: Node) -> Term | None:
     head, arguments = node.head, node.arguments
     if head.text in SPELLINGS["order"] and head.is_letter and len(arguments) == 1:
         return call(BIG_O, reader.number(arguments[0]))
+    if _is_solved_for(reader, node):
+        return reader.number(head)
     if not _is_factor(reader, node):
-        return None
+        if head.sup is None or head.sup.text not in ("2", "3", "4"):
+            return None
+        value = node._replace(args=(head._replace(sup=None), *arguments))
+        return _power(reader, value, head.sup)  # f^2(x)
     left, right = reader.number(head), reader.number(arguments[0])
     if arguments[0].is_letter:  # beta(n) is one number, which depends on n
         return left if right.op == "var" and right.name == reader.size.name else None

@@ -7,7 +7,16 @@ from checker.papers.context.table import Kind, Role
 from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
 from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import POINT, SAMPLE, WITHOUT, coordinate, replaced
-from checker.trusted.terms import INTEGER, Function, Sort, Term, call, variable
+from checker.trusted.terms import (
+    INTEGER,
+    Function,
+    Sort,
+    Term,
+    absolute,
+    call,
+    substitute,
+    variable,
+)
 
 
 def is_sample(reader: Elaborator, node: Node) -> bool:
@@ -97,6 +106,15 @@ def read_sample(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         return sample_variable(node.text)
     changed = from_listing(reader, node) or _by_usual_spelling(reader, node)
     return reader.term(changed, SAMPLE) if changed else None
+
+
+def read_difference(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    """How far a function of the sample moves when one point is replaced."""
+    if node.kind != "difference":
+        return None
+    value, sample = reader.number(node.args[0]), main_sample(reader)
+    changed = replaced(sample, variable("i", INTEGER), variable("z_new", POINT))
+    return absolute(value - substitute(value, {sample: changed}))
 
 
 def from_listing(reader: Elaborator, node: Node) -> Node | None:

@@ -36,7 +36,7 @@ def line_of(
     claim = claim_of(here, reader, mention, node, pinned)
     if any(side in reader.opaque or side.op == "var" for side in claim.args) and not pinned:
         _require_content(here, reader, claim)
-    premises = Premises(reader, claim)
+    premises = Premises(reader, claim, pinned=pinned)
     ranges = setting.guards(claim, reader.size, reader.class_size)
     assumptions = [p for p in premises.terms if p not in ranges.values()]
     held = {x for p in assumptions for x in p.free}
@@ -67,6 +67,7 @@ def line_of(
     ]
     if (level := here.context.lookup(Role.CONFIDENCE)) in reader.used and level:
         defined.append((f"with probability at least {show(level.value)}", level.origin.offset))
+    curvatures = here.context.value(Role.CURVATURES, ())
     notes = dict.fromkeys([*premises.notes, *defined])
     return Line(
         site=here.document.site(link),
@@ -79,9 +80,11 @@ def line_of(
         doubts=tuple(dict.fromkeys(doubts)),
         universal=pinned or _is_universal(here, premises, goal, link),
         usual=tuple(premises.usual),
+        curvatures=tuple(x for x in variables(goal) if x.name in curvatures),
         pinned=pinned,
         states_theorem=here.scopes.kind == BlockKind.THEOREM,
-        opaque=bool(reader.opaque),
+        opaque=tuple(reader.opaque),
+        continues=not link.first,
         in_proof=here.scopes.kind == BlockKind.PROOF,
         names_gap=_names_gap(here, node, claim),
     )

@@ -27,9 +27,19 @@ from checker.trusted.terms import (
 def read_confidence(here: Passage, mention: Mention) -> None:
     """`with probability at least 1 - delta` gives a level, and its symbol a role."""
     is_failure = mention.says("failure")
-    if mention.links or not (is_failure or mention.says("confidence")):
+    node, bound = mention.node, "\\le" if is_failure else "\\ge"
+    if (
+        len(mention.links) == 1
+        and not mention.links[0][0].left
+        and mention.links[0][1].text == bound
+    ):
+        node = mention.links[0][1].args[1]  # "with probability $\\ge 1 - \\delta$"
+    elif mention.links:
         return
-    value = here.reader().attempt(mention.node, REAL)
+    if not (is_failure or mention.says("confidence")):
+        return
+    mention.taken = bool(mention.links)
+    value = here.reader().attempt(node, REAL)
     if value is None or (value.op == "var" and not is_failure):
         return
     level = ONE - value if is_failure else value

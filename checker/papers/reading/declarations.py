@@ -18,8 +18,9 @@ from checker.papers.context.table import (
     TreeDefinition,
     Unread,
 )
-from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
-from checker.papers.layout import BlockKind
+from checker.papers.formulas.penalties import regularised, whole_minimum
+from checker.papers.formulas.trees import Node, letters, name_of, summands, walk
+from checker.papers.layout import Block, BlockKind
 from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import NoReading
 from checker.papers.reading import learning
@@ -49,7 +50,8 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
     first, last = mention.links[0][1], mention.links[-1][1]
     if last.text == "=:" and not mention.mood.supposes:
         _name_the_end(here, mention, last)
-    if first.text == "\\in" and _membership(here, mention, first.args[1]):
+    runs_over = first.text == "=" and mention.mood == Mood.QUANTIFIED and first.args[1].text == "{}"
+    if (first.text == "\\in" or runs_over) and _membership(here, mention, first.args[1]):
         mention.taken = True
     elif first.text == "\\to" and first.args[0].kind == "such-that":
         here.context.declare(
@@ -89,20 +91,28 @@ def _is_atom(node: Node) -> bool:
 
 def is_range(mention: Mention) -> bool:
     """Whether it only says where some symbols lie: `n \\ge 1`, `0 < \\delta < 1`."""
-    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    sides = mention.sides
     symbols = [side for side in sides if letters(side)]
     in_order = all(node.text in _ORDER for _, node in mention.links)
     return in_order and len(symbols) == 1 and _is_atom(symbols[0])
 
 
+def _begins_inference(mention: Mention) -> bool:
+    """In "we have p => q => r", p and q are steps. In "x > 0 => q", the first is a condition."""
+    sides = mention.sides
+    is_shown = mention.formula is not None and mention.formula.display
+    is_step = is_shown and mention.mood == Mood.ASSERTED and not any(map(_is_atom, sides))
+    return is_step or "implies" in mention.before
+
+
 def _is_supposed(here: Passage, mention: Mention, previous: Mention | None) -> bool:
-    if re.match(r"[ ,]*implies", mention.after):
+    if re.match(r"[ ,]*implies", mention.after) and not _begins_inference(mention):
         mention.mood = Mood.CONDITION
     if mention.mood.supposes and mention.mood != Mood.DEFINED:
         return True
     if here.scopes.kind in _SETTING_BLOCKS:
         return True
-    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    sides = mention.sides
     is_simple = is_range(mention) or all(_is_atom(side) or not letters(side) for side in sides)
     beside = previous is not None and previous.formula is mention.formula and not previous.taken
     if beside and is_simple and mention.links[0][1].text != "=" and "implies" not in mention.before:
@@ -200,6 +210,17 @@ def _is_tied(here: Passage, name: str) -> bool:
     return any(x.name == name for equation in equations for x in variables(equation))
 
 
+def _is_from(origin: Origin, block: Block | None) -> bool:
+    return block is not None and block.span.holds(origin.offset)
+
+
+def _is_circular(here: Passage, letter: Node, body: Node) -> bool:
+    """After `u = sqrt(m)`, the equation `m = u^2` defines nothing."""
+    entries = (entry for text in letters(body) for entry in here.context.entries(text))
+    defined = (entry.value for entry in entries if entry.kind == Kind.DEFINITION)
+    return any(d.pattern.is_letter and letter in walk(d.body) for d in defined)
+
+
 def _defines(here: Passage, mention: Mention) -> bool:
     link, reader = mention.links[0][1], here.reader()
     pattern, body = link.args
@@ -209,14 +230,24 @@ def _defines(here: Passage, mention: Mention) -> bool:
         return False
     if link.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED):
         return True
+    if pattern.is_letter and _is_circular(here, pattern, body):
+        return False
+    equations = (m for m in here.sentence.mentions if m.is_solved and m.offset < mention.offset)
+    if any(pattern.head in walk(side) for m in equations for side in m.sides):
+        return False
     if pattern.arguments and (mention.mood in (Mood.CONDITION, Mood.SUPPOSED) or not letters(body)):
         return False
-    if definitions.is_defined(reader, pattern) and here.scopes.kind not in _SETTING_BLOCKS:
+    known = definitions.definition_of(reader, pattern)
+    block = here.scopes.statement
+    if known and (here.scopes.kind not in _SETTING_BLOCKS or _is_from(known.origin, block)):
         return False
     if pattern.arguments and not all(arg.is_letter for arg in pattern.arguments):
-        known = reader.attempt(pattern, REAL) is not None and not reader.opaque
-        return not known or (here.scopes.kind != BlockKind.PROOF and mention.mood != Mood.ASSERTED)
-    return "implies" not in mention.before and not _is_tied(here, name_of(pattern))
+        is_read = reader.attempt(pattern, REAL) is not None and not reader.opaque
+        return not is_read or (
+            here.scopes.kind != BlockKind.PROOF and mention.mood != Mood.ASSERTED
+        )
+    solved = pattern.head if pattern.head.text in SPELLINGS["deviation"] else pattern
+    return "implies" not in mention.before and not _is_tied(here, name_of(solved))
 
 
 def _has_role(here: Passage, name: str) -> bool:
@@ -225,6 +256,15 @@ def _has_role(here: Passage, name: str) -> bool:
     ends = [end for role in roles if role for end in role if not isinstance(end, str | None)]
     named = {x.name for end in ends for x in end.free}
     return name in (*named, context.value(Role.SIZE), context.value(Role.CHANCE, "delta"))
+
+
+def _second_name(here: Passage, mention: Mention) -> TreeDefinition | None:
+    """`L(h) := L_P(h) = ...` gives two names to one thing."""
+    if len(mention.links) < 2 or mention.links[0][1].text != ":=":
+        return None
+    pattern, body = mention.links[1][1].args
+    is_new = pattern.arguments and not definitions.is_defined(here.reader(), pattern)
+    return TreeDefinition(pattern, body) if is_new and _is_pattern(here, pattern, body) else None
 
 
 def _define(here: Passage, mention: Mention) -> None:
@@ -237,6 +277,9 @@ def _define(here: Passage, mention: Mention) -> None:
         add_hypothesis(here, mention.links[0][1], origin)
 
         return
+    if (second := _second_name(here, mention)) is not None:
+        body = second.body
+        here.define(second, scopes.of_notation(mention, Grounds.FORMULA))
     learning.note_roles_in_definition(here, mention, body)
     is_notation = pattern.arguments or any(
         (part.kind == "big" and part.text != "sum")
@@ -274,6 +317,8 @@ def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
         names = frozenset(name_of(part) for part in walk(node) if part.kind == "symbol")
         here.context.add(Unread(names, f"a condition ({error})", origin))
         return
+    if term.op == "eq" and term.args[0] is term.args[1]:
+        return  # |S| = n
     ranges = setting.guards(term, reader.size, reader.class_size)
     # What is supposed of one marked rule, such as h*, is not supposed of all.
     is_marked = any("_" in x.name for x in ranges if x.sort == reader.rule_sort)
@@ -290,10 +335,10 @@ def add_hypothesis(here: Passage, node: Node, origin: Origin) -> None:
 def note_usage(here: Passage, mention: Mention) -> None:
     """What stands in a norm is a vector, and what is applied to a letter is a function."""
     context, origin = here.context, here.scopes.of_condition(None, is_range=True)
-    trees = [mention.node, *(node.args[1] for _, node in mention.links)]
+    trees = mention.sides
     for node in (part for tree in trees for part in walk(tree)):
         if node.kind in ("norm", "inner", "transpose"):
-            for part in (part for arg in node.args for part in _summands(arg)):
+            for part in (part for arg in node.args for part in summands(arg)):
                 if (
                     part.kind == "symbol"
                     and context.kind(part.text) is None
@@ -306,12 +351,19 @@ def note_usage(here: Passage, mention: Mention) -> None:
                 context.declare(
                     node.head.text, Kind.FUNCTION, origin._replace(grounds=Grounds.ASSUMED)
                 )
+    for tree in trees[1:2] if mention.defines or mention.taken else ():
+        _note_penalty(here, tree)
     sizes = [name for name in SPELLINGS["size"] if any(name in letters(tree) for tree in trees)]
     context.likely_size = sizes[0] if sizes else context.likely_size
 
 
-def _summands(node: Node) -> list[Node]:
-    node = unbracketed(node)
-    if node.kind in ("add", "sub", "neg"):
-        return [part for arg in node.args for part in _summands(arg)]
-    return [node]
+def _note_penalty(here: Passage, body: Node) -> None:
+    """The lambda of a regularised objective is positive."""
+    least = whole_minimum(body)
+    objective = regularised(least.args[0]) if least else None
+    names = letters(objective.penalty) - {*SPELLINGS["size"]} if objective else set()
+    if len(names) == 1:
+        origin = here.scopes.of_condition(None, is_range=True)
+        here.context.add(
+            Hypothesis(variable(name_of(Node("symbol", text=names.pop()))) > 0, origin)
+        )

@@ -5,7 +5,7 @@ The methods that prove a line, and those that break one, are listed in `steps/me
 
 from __future__ import annotations
 
-from checker.papers.meaning import averages, definitions, losses, numbers, samples
+from checker.papers.meaning import averages, definitions, losses, mistakes, numbers, samples
 from checker.papers.meaning.elaborator import Rule
 
 # From a tree to a term. The first rule that gives a term is taken.
@@ -14,7 +14,9 @@ RULES: tuple[Rule, ...] = (
     definitions.unfold,
     samples.read_sample,
     samples.read_point,
+    samples.read_difference,
     averages.read_sign,
+    mistakes.read_mistake,
     averages.read_average,
     losses.read_risk,
     losses.read_function,

@@ -20,6 +20,7 @@ from checker.papers.formulas.trees import (
     Node,
     is_listing,
     items,
+    letters,
     name_of,
     rewritten,
     symbol,
@@ -27,16 +28,34 @@ from checker.papers.formulas.trees import (
     walk,
 )
 from checker.papers.layout import BlockKind
-from checker.papers.meaning import samples, setting
-from checker.trusted.terms import ONE, REAL, Term
+from checker.papers.meaning import mistakes, samples, setting
+from checker.trusted.terms import ONE, REAL, ZERO, Term, variables
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
 
 
+def capitalise_sample(here: Passage, mention: Mention) -> None:
+    """In a subscript s and S look alike, and authors write `R_s` and `h_s` for `R_S` and `h_S`."""
+    trees = [mention.node, *(node for _, node in mention.links)]
+    if here.reader().main_sample.name != "S" or not any("s" in letters(tree) for tree in trees):
+        return
+
+    def capital(node: Node) -> Node:
+        is_learnt = node.kind == "symbol" and node.letter in (*SPELLINGS["risk"], "h", "A")
+        if not is_learnt or node.sub is None or node.sub.text != "s":
+            return node
+        return node._replace(sub=node.sub._replace(text="S"))
+
+    first, *links = (rewritten(tree, capital) for tree in trees)
+    if not any("s" in letters(tree) for tree in (first, *links)):
+        mention.node = first
+        mention.links = [(link, node) for (link, _), node in zip(mention.links, links, strict=True)]
+
+
 def read_sample(here: Passage, mention: Mention) -> None:
     """`S = (z_1, ..., z_n)`, `S \\sim D^n`, a bare list of points, or a sample with one changed."""
-    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    sides = mention.sides
     listing = next((side for side in sides[:2] if is_listing(side)), None)
     if mention.chain and mention.chain.also and listing is None:
         listing = Node("list", tuple(mention.subjects))
@@ -255,6 +274,30 @@ def read_stability(here: Passage, mention: Mention) -> None:
     mention.taken = True
 
 
+def read_differences(here: Passage, mention: Mention) -> bool:
+    """To say "F has bounded differences `c_i = ...`" both names them and asserts them."""
+    if len(mention.links) != 1 or not mention.says("bounded_differences"):
+        return False
+    (link, relation), reader = mention.links[0], here.reader()
+    constants, value = relation.args
+    if relation.text not in ("=", ":=", "\\le") or constants.kind != "symbol":
+        return False
+    before = here.sentence.mentions[: here.sentence.mentions.index(mention)]
+    subject = before[-1] if before and not before[-1].links else None
+    term = reader.attempt(subject.node, REAL) if subject else None
+    if subject is None or term is None or reader.opaque or subject.mood.supposes:
+        return False
+    if [x for x in variables(term) if setting.is_random(x)] != [samples.main_sample(reader)]:
+        return False
+    here.define(TreeDefinition(constants, value), here.scopes.of_condition(None))
+    moved = Node("relation", (Node("difference", (subject.node,)), value), "\\le")
+    mention.links, mention.mood = (
+        [(link._replace(relation=link.relation._replace(text="\\le")), moved)],
+        Mood.ASSERTED,
+    )
+    return True
+
+
 def _without_own_draws(here: Passage, node: Node) -> tuple[Node, bool]:
     """Stability in expectation over the algorithm's draws is that of the averaged loss."""
     algorithm = here.context.value(Role.ALGORITHM, "A")
@@ -292,6 +335,11 @@ def _one_point_changed(moved: Term) -> tuple[str, str, str] | None:
 def note_roles_in_definition(here: Passage, mention: Mention, body: Node) -> None:
     """A mean of losses shows which function is the loss, and how many points there are."""
     origin, context = here.scopes.of_notation(mention, Grounds.FORMULA), here.context
+    if any(mistakes.is_mistake(here.reader(), node) for node in walk(body)):
+        if context.lookup(Role.LOSS) is None:
+            context.cast(Role.LOSS, mistakes.MISTAKE, origin)
+            context.cast(Role.RANGE, FunctionRange(ZERO, ONE), origin)
+        return
     for node in walk(body):
         name = _loss_in(here, node) if node.kind == "apply" else None
         if name and context.lookup(Role.LOSS) is None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from checker.papers.context.phrases import SETTINGS
 from checker.papers.context.sentences import Mention
-from checker.papers.context.table import Doubt, Role
+from checker.papers.context.table import Doubt, FunctionRange, Role
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Link
 from checker.papers.meaning.elaborator import Elaborator
+from checker.papers.meaning.mistakes import MISTAKE
 from checker.papers.pins import Pinned
 from checker.papers.reading import wording
 from checker.papers.reading.passage import Passage
@@ -16,7 +17,7 @@ from checker.papers.reading.quantities import Quantities, may_be_complexity, pos
 from checker.papers.steps.lines import Choice, Line
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
-from checker.trusted.terms import BOOL, ONE, Term, call, show, variable
+from checker.trusted.terms import BOOL, ONE, ZERO, Term, call, show, subterms, variable
 
 _RISKS = {"R", "Rhat", "G"}
 
@@ -58,7 +59,8 @@ def library_bound(
     reader = Elaborator(context, (quantities, *here.rules))
     formula, found = reader.attempt(node, BOOL), quantities.found
     choice = _choice(here, pins, quantities)
-    if formula is None or choice is None or reader.opaque or len(quantities.rules) > 1:
+    is_mixed = len(quantities.rules) > 1 or len(quantities.losses) > 1
+    if formula is None or choice is None or reader.opaque or is_mixed:
         return None
     chance = variable(context.value(Role.CHANCE, "delta"))
     formula = _with_confidence(here, formula, chance, bool(found))
@@ -67,10 +69,14 @@ def library_bound(
     symbols = sorted(formula.free - {MEAN, PROBABILITY, BIG_O}, key=lambda x: x.name)
     if not all(isinstance(x, Term) and is_scalar(x) for x in symbols):
         return None
-    ends = context.value(Role.RANGE)
+    is_zero_one = any(loss.name == MISTAKE for loss in quantities.losses)
+    ends = FunctionRange(ZERO, ONE) if is_zero_one else context.value(Role.RANGE)
     numbers = sum((x for x in symbols if isinstance(x, Term) and x.name not in found), chance)
-    premises = Premises(reader, numbers >= 0)
-    statement = Statement(tuple(premises.terms), formula)
+    premises = Premises(reader, numbers >= 0, pinned=pinned)
+    divisors = (t.args[1] for t in subterms(formula) if t.op == "div")
+    # Nobody means n = 1 in a bound that divides by n - 1.
+    size = [reader.size >= 2 for t in divisors if reader.size - 1 in subterms(t) and not pinned]
+    statement = Statement(tuple(dict.fromkeys((*premises.terms, *size))), formula)
     doubts = list(reader.doubts)
     if not pinned:
         doubts += wording.about_hypotheses(here, names_in(statement.term), of_problem=True)

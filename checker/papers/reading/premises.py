@@ -15,8 +15,10 @@ from checker.papers.context.table import (
 )
 from checker.papers.meaning import setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading
+from checker.papers.meaning.mistakes import MISTAKE
 from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, POINT, WITHOUT
 from checker.papers.steps.lines import LearningProblem
+from checker.trusted.statements.symbols import BIG_O
 from checker.trusted.terms import (
     ONE,
     REAL,
@@ -50,8 +52,9 @@ def _place(entry: ContextEntry | None) -> int | None:
 
 
 class Premises:
-    def __init__(self, reader: Elaborator, goal: Term) -> None:
+    def __init__(self, reader: Elaborator, goal: Term, *, pinned: bool = False) -> None:
         self._reader, self._context, self._goal = reader, reader.context, goal
+        self._pinned = pinned
         self.notes: list[Note] = []
         self.usual: list[Term] = []
         self.with_roles: set[str] = set()
@@ -79,7 +82,10 @@ class Premises:
     def _connected(self, terms: list[Term]) -> list[Hypothesis]:
         """The hypotheses that a chain of shared symbols links to the terms."""
         facts = [
-            f for f in self._context.hypotheses if is_scalar(f.term) or not is_scalar(self._goal)
+            f
+            for f in self._context.hypotheses
+            if (is_scalar(f.term) or not is_scalar(self._goal))
+            and (BIG_O in self._goal.free or BIG_O not in f.term.free)
         ]
         names, count = names_in(*terms), -1
         while count != len(names):
@@ -104,7 +110,7 @@ class Premises:
             else None
         )
         if len(functions) > len({values, algorithm, WITHOUT, setting.LAWS} & set(functions)):
-            reader.doubt("nothing is known of a function in it")
+            reader.may_be_narrower("nothing is known of a function in it")
         facts = [setting.forgets_deleted_point(reader.size)] if WITHOUT in functions else []
         if reader.class_size and algorithms:
             size = has_size(ANY_SAMPLE, reader.size)
@@ -112,7 +118,7 @@ class Premises:
             facts += [for_all(ANY_SAMPLE, p, size) for p in inside]
         named = self._context.value(Role.ALGORITHM)
         if algorithm and named and algorithm.name[0].isupper() and algorithm.name[0] != named[0]:
-            reader.doubt(f"only {named} is said to be stable, and not {algorithm.name}")
+            reader.may_be_narrower(f"only {named} is said to be stable, and not {algorithm.name}")
         elif loss and algorithm:
             facts += self._stable(loss, algorithm)
         if any(map(setting.is_over_sample, subterms(self._goal))):
@@ -129,7 +135,7 @@ class Premises:
             return []
         constant, notion = entry.value
         if notion not in ("uniform", "averaged"):
-            reader.doubt(f"its notion of stability ({notion}) is not uniform stability")
+            reader.may_be_narrower(f"its notion of stability ({notion}) is not uniform stability")
             return []
         if notion == "averaged" and not _has_only_means(self._goal):
             raise NoReading("the stability is in expectation, so only means are checked")
@@ -137,7 +143,9 @@ class Premises:
             claim = self._goal
             if claim.op == "eq" and claim.free.isdisjoint(constant.free):
                 return []  # an identity needs no stability
-            reader.doubt(f"the text does not say here that {show(constant)} is the stability")
+            reader.may_be_narrower(
+                f"the text does not say here that {show(constant)} is the stability"
+            )
         convention = self._context.lookup(Role.CONVENTION)
         self._stability, self._convention = constant, convention.value if convention else "replace"
         self.notes.append((f"{self._convention}-one stability", _place(convention)))
@@ -157,14 +165,22 @@ class Premises:
 
     def _bounded(self, function: Function) -> list[Term]:
         entry = self._context.lookup(Role.RANGE)
+        if function.name == MISTAKE:
+            self._range = FunctionRange(ZERO, ONE)
+            self.notes.append((f"{MISTAKE} is the zero-one loss", None))
+            return [setting.bounded(function, ZERO, ONE, self._reader.class_size)]
         self._range = entry.value if entry else self._default_range(function)
         if self._range is None:
             if entry is not None or not _has_only_means(self._goal):
-                self._reader.doubt("no range was read for the loss; pin one with `loss 0, M`")
+                self._reader.may_be_narrower(
+                    "no range was read for the loss; pin one with `loss 0, M`"
+                )
             return []
         lo, hi, _ = self._range
         if entry is None and not _has_only_means(self._goal):
-            self._reader.doubt("the range of the loss was only assumed; pin it with `loss 0, M`")
+            self._reader.may_be_narrower(
+                "the range of the loss was only assumed; pin it with `loss 0, M`"
+            )
         what = "loss" if setting.is_loss(function) else function.name
         self.notes.append((f"{what} in [{show(lo)}, {show(hi)}]", _place(entry)))
         return [setting.bounded(function, lo, hi, self._reader.class_size)]
@@ -189,7 +205,7 @@ class Premises:
             facts.append(size >= 1)
             self._role(size, "the sample size", _place(sized), size >= 10)
         constant = stability.value.constant if stability and stability.value else None
-        if constant is not None and names_in(constant) & names:
+        if constant is not None and names_in(constant) & names and BIG_O not in constant.free:
             facts.append(constant >= 0)
             self._role(
                 constant,
@@ -216,7 +232,24 @@ class Premises:
         if (count := self._reader.class_size) and (count.name in names):
             facts.append(count >= 1)
             self.with_roles.add(count.name)
-        return [*(p for p in facts if not _is_among(p, stated)), *self._deviations(names, stated)]
+        facts = [*(p for p in facts if not _is_among(p, stated)), *self._deviations(names, stated)]
+        return [*facts, *([] if self._pinned else self._divisors([*facts, *stated]))]
+
+    def _divisors(self, facts: list[Term]) -> list[Term]:
+        """Nobody says that the n of `1/n` or the M of `1/M` is positive."""
+        ranged = names_in(*(p for p in facts if len(p.free) == 1))
+        below = (t.args[1] for t in subterms(self._goal) if t.op == "div")
+        found = [
+            x
+            for x in dict.fromkeys(x for divisor in below for x in _factors(divisor))
+            if x.op == "var"
+            and x.name in SPELLINGS["positive"]
+            and x.name not in ranged
+            and not self.is_arbitrary(x.name)
+        ]
+        facts = [x >= 1 if x.name in SPELLINGS["size"] else x > 0 for x in found]
+        self.notes += [(show(p), None) for p in facts]
+        return facts
 
     def _role(self, term: Term, part: str, offset: int | None, *usual: Term) -> None:
         self.notes.append((f"{show(term)} is {part}", offset))
@@ -254,6 +287,12 @@ class Premises:
     def is_arbitrary(self, name: str) -> bool:
         entry = self._context.lookup(name)
         return entry is not None and entry.kind in (Kind.NUMBER, Kind.INTEGER) and bool(entry.value)
+
+
+def _factors(term: Term) -> list[Term]:
+    if term.op in ("mul", "sqrt", "pow"):
+        return [x for arg in term.args[: 1 + (term.op == "mul")] for x in _factors(arg)]
+    return [term]
 
 
 def _the_one(functions: list[Function], name: str | None) -> Function | None:

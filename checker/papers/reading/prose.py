@@ -22,7 +22,7 @@ from checker.papers.context.table import (
     StatedStability,
     TreeDefinition,
 )
-from checker.papers.formulas.trees import Node, name_of, symbol
+from checker.papers.formulas.trees import Node, name_of, symbol, without_hyphen
 from checker.papers.layout import BlockKind
 from checker.papers.meaning import definitions, samples
 from checker.trusted.terms import INTEGER, ONE, REAL, ZERO, variable
@@ -54,6 +54,7 @@ def read_prose(here: Passage) -> None:
             _stability,
             _range,
             _number,
+            _constant,
             _other_bound,
         ):
             read(here, mention)
@@ -77,7 +78,7 @@ def _names(here: Passage, mention: Mention) -> None:
         and here.scopes.kind == BlockKind.THEOREM
     ):
         here.name_size(symbol("size"), origin)  # "2n points": n is not the sample size
-    if node.kind == "symbol" and node.letter.islower() and mention.says("fair_signs"):
+    if node.kind == "symbol" and node.letter.islower() and _are_signs(here, mention):
         context.declare(node.text, Kind.SIGNS, origin)
     if not node.is_letter:
         return
@@ -95,6 +96,14 @@ def _names(here: Passage, mention: Mention) -> None:
         and (here.sentence.says("stability_word") or re.search("algorithm|learner", mention.before))
     ):
         context.cast(Role.ALGORITHM, name_of(node), origin)
+
+
+def _are_signs(here: Passage, mention: Mention) -> bool:
+    if not mention.says("uniform_draws"):
+        return mention.says("fair_signs")
+    values = here.sentence.mentions[here.sentence.mentions.index(mention) + 1].node
+    one = Node("number", text="1")
+    return values.text == "{}" and {*values.args} == {one, Node("neg", (one,))}
 
 
 def _is_learnt(mention: Mention) -> bool:
@@ -249,7 +258,9 @@ def _range(here: Passage, mention: Mention) -> None:
         return
     if node.kind == "bracket" and node.text in ("[]", "(]", "[)", "()") and len(node.args) == 2:
         of_variables = reader.main_sample.of_numbers and mention.says("values")
-        if mention.says("range") or mention.says("class_range") or of_variables:
+        before = here.document.words(here.previous_start, here.sentence.span.start)
+        of_it = mention.says("range_of_it") and phrases.says("loss", before)
+        if mention.says("range") or mention.says("class_range") or of_variables or of_it:
             lo, hi = (reader.attempt(end, REAL) for end in node.args)
             is_plain = lo and hi and not any(end.sub for end in node.args)
             here.context.cast(
@@ -295,6 +306,20 @@ def _about_the_loss(here: Passage) -> None:
         said = " ".join(m["said"] for m in phrases.phrase("says_of_loss").finditer(sentence.words))
         if "$" in said or unread_word(said) or sentence.says("kind_of_loss"):
             context.cast(Role.RANGE, None, here.scopes.of_condition(None, is_range=True))
+
+
+def _constant(here: Passage, mention: Mention) -> None:
+    """The L of "L-Lipschitz" is positive, and so is a step size."""
+    node, context = without_hyphen(mention.node), here.context
+    is_curvature = mention.says("curvature")
+    if node.kind != "symbol" or node.sup or not (is_curvature or mention.says("rate")):
+        return
+    if here.scopes.kind == BlockKind.DEFINITION or node.letter in SPELLINGS["function"]:
+        return
+    name, origin = name_of(node), here.scopes.of_condition(None, is_range=True)
+    context.add(Hypothesis(variable(name) > 0, origin._replace(grounds=Grounds.PROSE)))
+    if is_curvature:
+        context.cast(Role.CURVATURES, context.value(Role.CURVATURES, frozenset()) | {name}, origin)
 
 
 def _number(here: Passage, mention: Mention) -> None:

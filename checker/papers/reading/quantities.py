@@ -12,7 +12,17 @@ from checker.papers.meaning import samples, setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.reading.passage import Passage
 from checker.trusted.statements.symbols import MEAN, PROBABILITY
-from checker.trusted.terms import INTEGER, REAL, Sort, Term, call, expectation, subterms, variable
+from checker.trusted.terms import (
+    INTEGER,
+    REAL,
+    Function,
+    Sort,
+    Term,
+    call,
+    expectation,
+    subterms,
+    variable,
+)
 
 
 def posterior_in(node: Node) -> str | None:
@@ -25,7 +35,10 @@ def posterior_in(node: Node) -> str | None:
 
 
 def may_be_complexity(node: Node) -> bool:
-    return node.kind == "apply" and node.head.text.replace(".hat", "") in SPELLINGS["complexity"]
+    if node.kind != "apply" or not node.arguments:
+        return False
+    of_class = node.head.letter == "R" and node.arguments[0].letter in SPELLINGS["class"]
+    return of_class or node.head.text.replace(".hat", "") in SPELLINGS["complexity"]
 
 
 class Quantities:
@@ -35,6 +48,7 @@ class Quantities:
         self._here, self._posterior = here, posterior
         self.found: dict[str, Node] = {}
         self.rules: set[Term] = set()  # those whose risks were found
+        self.losses: set[Function] = set()
 
     def __call__(self, reader: Elaborator, node: Node, want: Sort) -> Term | None:
         if want != REAL or reader.unfolding:
@@ -79,6 +93,7 @@ class Quantities:
         name = {risk: "R", training: "Rhat", risk - training: "G"}.get(term)
         if name:
             self.rules.add(rule)
+            self.losses.add(loss.data)
         return name
 
     def _under_posterior(self, node: Node) -> str | None:
@@ -115,6 +130,7 @@ class Quantities:
         if loss is None or loss.domain[0].kind != "set":
             return None
         sample, joint = samples.main_sample(reader), setting.joint_law(reader.size, True)
+        self.losses.add(loss)
         empirical = setting.complexity(loss, sample, reader.size)
         names = {empirical: "Radhat", expectation(sample, joint, empirical): "Rad"}
         return names.get(term) or self._risk(node) if term else None

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import itemgetter
 
 from checker.errors import UNDECODED
 from checker.papers.context.scopes import Scopes, statement_around
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
-from checker.papers.context.table import Context
-from checker.papers.formulas.trees import Node
+from checker.papers.context.table import Context, Role
+from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Block, BlockKind, Document, Formula, Link
 from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
@@ -27,7 +29,7 @@ from checker.papers.reading import (
 from checker.papers.reading.library_bounds import library_bound
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.pinned import apply_pins
-from checker.papers.steps.lines import Line
+from checker.papers.steps.lines import Line, Stability
 from checker.results import Result, Verdict
 from checker.workers.jobs import Job
 
@@ -37,13 +39,31 @@ IGNORED = "a pin says to ignore it"
 
 class DocumentReader:
     def __init__(self, document: Document, pins: Pins) -> None:
-        self._document, self._pins, self._context = document, pins, Context()
+        self._document, self._pins = document, pins
         self._sentences = list(sentences_of(document))
+        trees = (tree for s in self._sentences for m in s.mentions for tree in m.sides)
+        symbols = {part for tree in trees for part in walk(tree) if part.kind == "symbol"}
+        self._context = Context(map(name_of, symbols))
         asserting = {m.formula for s in self._sentences for m in s.mentions if _may_assert(m)}
         self._targets = Targets(pins, asserting.__contains__)
         self._pinned = Pinned()
         self._lines: list[Line] = []
         self._opened: set[Block] = set()
+        self._stabilities: list[tuple[int, Stability]] = [(0, Stability())]
+
+    def stability_at(self, offset: int) -> Stability:
+        """For a document that has been read."""
+        return self._stabilities[bisect_right(self._stabilities, offset, key=itemgetter(0)) - 1][1]
+
+    def _note_stability(self, sentence: Sentence) -> None:
+        stated = self._context.value(Role.STABILITY)
+        now = Stability(
+            stated.constant.name if stated and stated.constant.op == "var" else None,
+            self._context.value(Role.CONVENTION),
+            stated is None or stated.notion in ("uniform", "averaged"),
+        )
+        if now != self._stabilities[-1][1]:
+            self._stabilities.append((sentence.span.start, now))
 
     def read(self) -> Iterator[Found]:
         yield from self._targets.broken
@@ -56,6 +76,7 @@ class DocumentReader:
                 self._document, self._context, sentence, scopes, extensions.RULES, previous_start
             )
             yield from self._sentence(here)
+            self._note_stability(sentence)
             previous_start = sentence.span.start if sentence.words.strip() else previous_start
 
     def _enter(self, sentence: Sentence) -> None:
@@ -69,18 +90,23 @@ class DocumentReader:
         mentions = here.sentence.mentions
         yield from self._follow_pins(here, mentions[:1])
         for mention in mentions:
+            learning.capitalise_sample(here, mention)
             learning.read_sample(here, mention)
         prose.read_prose(here)
         for mention, previous in zip(mentions, [None, *mentions], strict=False):
             learning.read_range(here, mention)
             learning.read_stability(here, mention)
             claims.read_confidence(here, mention)
-            if not self._must_be_checked(mention):
+            is_claim = learning.read_differences(here, mention) or self._must_be_checked(mention)
+            if not (is_claim or mention.is_solved):
                 declarations.read_formula(here, mention, previous)
             declarations.note_usage(here, mention)
         wording.note_unread(here)
         for mention in mentions:
             yield from self._follow_pins(here, [mention])
+            if mention.is_solved and not self._must_be_checked(mention):
+                # Only now, since it says nothing of the formulas before it.
+                declarations.read_formula(here, mention, None)
             yield from self._mention(here, mention)
 
     def _follow_pins(self, here: Passage, mentions: list[Mention]) -> Iterator[Found]:

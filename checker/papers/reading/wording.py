@@ -64,9 +64,8 @@ def note_unread(here: Passage) -> None:
     asserts = any(m.links and not (m.taken or m.defines) for m in here.sentence.mentions)
     for mention in (m for m in here.sentence.mentions if asserts and m.says("exists")):
         names = frozenset(name_of(node.head) for node in mention.subjects)
-        here.context.add(
-            Unread(names, "that it is claimed for some value", scopes.of_condition(None))
-        )
+        origin = scopes.of_condition(None)
+        here.context.add(Unread(names, "that it is claimed for some value", origin, narrows=False))
     for clause in clauses_of(here.sentence):
         if scopes.kind in _HYPOTHESES and clause.part in (*_SUPPOSING, Part.STATEMENT):
             grave = supposes or scopes.kind == BlockKind.ASSUMPTION
@@ -93,7 +92,7 @@ def note_unread(here: Passage) -> None:
 def about_hypotheses(here: Passage, names: set[str], *, of_problem: bool) -> list[Doubt]:
     """What was not understood of these symbols, or of the learning problem."""
     return [
-        Doubt(f"{said.text} was not understood", said.grave)
+        Doubt(f"{said.text} was not understood", said.grave, said.narrows)
         for said in here.context.unread
         if said.names & names or (of_problem and not said.names)
     ]

@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.errors import InputError
-from checker.papers.steps import advice, alarms, gap_bounds, instances, methods, repairs
-from checker.papers.steps.lines import Line
+from checker.papers.steps import advice, alarms, arithmetic, gap_bounds, instances, methods, repairs
+from checker.papers.steps.lines import Choice, Line
 from checker.papers.steps.proofs import LineProver
 from checker.prover import inequality, schedule
 from checker.prover.counterexamples import point_witnesses
@@ -41,6 +41,9 @@ class ProofChecker:
         for cited in line.cited:
             self._recall(cited)
         result = self._in_either_reading(line)
+        if line.weakest is not None and not result.proved:
+            weakest = self._in_either_reading(line.weakest)
+            result = weakest if weakest.verdict in _ALARMS else result
         self._seen[line.offset] = result
         if not result.proved:
             self._unproved.append(Unproved(line, result.verdict in _ALARMS))
@@ -86,9 +89,13 @@ class ProofChecker:
         broken = self._broken(line.statement, _SCREEN)
         if broken is None and (proved := self._prover.proved(line)) is not None:
             return proved
+        if (plain := self._as_arithmetic(line)) is not None:
+            return plain
         if (conditional := self._conditional(line)) is not None:
             return conditional
         reservation = alarms.reservation(line)
+        if reservation is not None and (hopeless := self._beyond_rescue(line)) is not None:
+            return hopeless
         if broken is None and reservation is None:
             broken = self._broken(line.statement, _SEARCH)
         if broken is None:
@@ -97,16 +104,44 @@ class ProofChecker:
             return _unsettled(line, "; ".join(filter(None, ("no proof was found", reservation))))
         return self._failure(line, broken, reservation)
 
+    def _as_arithmetic(self, line: Line) -> Result | None:
+        """A step may hold whatever its losses and means are, and then they are only in the way."""
+        plain = arithmetic.as_arithmetic(line)
+        if plain is None or alarms.survey(*plain.statement)["refuted"]:
+            return None
+        result = self._prover.proved(plain)
+        return None if result is None else replace(result, notes=(*result.notes, *plain.setting))
+
+    def _beyond_rescue(self, line: Line) -> Result | None:
+        case = alarms.hopeless_case(
+            line, lambda p: self._prover.follows(replace(line, statement=p))
+        )
+        broken = None if case is None else self._broken(case, _SEARCH)
+        if broken is None:
+            return None
+        line = replace(line, statement=arithmetic.with_signs_alone(line), beyond_rescue=True)
+        broken = replace(
+            broken, read_as=show(line.goal), _judgement=None, verdict=Verdict.UNSUPPORTED
+        )
+        return self._failure(line, broken, alarms.reservation(line))
+
     def _in_setting(self, line: Line, claim: Claim) -> Result:
         """Unless the setting is pinned, a bound may be true by a theorem that the library lacks."""
-        reservation = next((doubt.text for doubt in line.doubts), None)
-        is_pinned = line.choice is not None and line.choice.is_pinned
+        choice = line.choice or Choice(None, None, False)
+        # Words that may only name a thing leave a constant unsupported, if a factor mends it.
+        doubts = [d for d in line.doubts if d.grave or choice.is_pinned or not choice.algorithm]
+        reservation = next((doubt.text for doubt in doubts), None)
         budget = schedule.DOUBTFUL_CLAIM if reservation else schedule.LINE_CLAIM
         with suppress(clock.OutOfTime), budget.limit():
             result = gap_bounds.decided(claim, self._certify, advise=not reservation)
-            is_settled = is_pinned or result.verdict == Verdict.REFUTED
-            if result.proved or (is_settled and not reservation):
+            if result.proved and not choice.wholly_stated:
+                return _unsettled(
+                    line, "it is proved for a convex loss, which the text does not say"
+                )
+            if result.proved or (choice.is_pinned and not reservation):
                 return result
+            if result.refuted and not reservation:
+                return alarms.weakened(line, result) if line.doubts else result
         reasons = ("it was not proved from the library's theorems", reservation)
         return _unsettled(line, "; ".join(filter(None, reasons)))
 
@@ -175,11 +210,15 @@ class ProofChecker:
     def _failure(self, line: Line, broken: Result, reservation: str | None) -> Result:
         repair = None
         if reservation is None:
-            unchecked = [e.line.goal for e in self._before(line) if not e.is_false]
+            before = [] if line.beyond_rescue else self._before(line)
+            unchecked = [earlier.line.goal for earlier in before if not earlier.is_false]
             if unchecked and self._broken(_with(line.statement, unchecked), _SEARCH) is None:
                 return _unsettled(line, "it may rest on an earlier line that was not checked")
             repair = self._repair(line)
-        verdict, reason = alarms.verdict(line, has_slip=repair is not None and repair.is_slip)
+        # An `=` that is never true stands for an inequality.
+        is_loose = repair is not None and line.beyond_rescue and repair.goal.args == line.goal.args
+        has_slip = repair is not None and (repair.is_slip or (is_loose and line.goal.op == "eq"))
+        verdict, reason = alarms.verdict(line, has_slip=has_slip)
         if reason is not None:
             return _unsettled(line, f"it fails for some values, but {reason}{self._advice(line)}")
         if repair is not None:
@@ -188,8 +227,7 @@ class ProofChecker:
             )
         if verdict == Verdict.REFUTED:
             return broken
-        reason = f"as read it is false: {broken.reason}; but {line.doubts[0].text}"
-        return replace(broken, verdict=verdict, reason=reason, _certificate=None, _judgement=None)
+        return alarms.weakened(line, broken)
 
     def _advice(self, line: Line) -> str:
         """Assumptions under which the line is proved, in the form of a pin."""
@@ -212,6 +250,8 @@ class ProofChecker:
             plain = instances.without_equations(line.statement)
             tried = [] if scalar or plain != line.statement else list(instances.draws(plain, 150))
             tried.sort(key=lambda instance: instances.holds(instance, line.goal) is not False)
+            if scalar and not line.pinned:
+                facts = arithmetic.where_defined(line.statement).assumptions
             for repair in repairs.near(line.goal):
                 if scalar:
                     seen = alarms.survey(facts, repair.goal, 10)

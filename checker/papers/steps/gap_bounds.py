@@ -144,7 +144,7 @@ def claim_in_setting(line: Line, choice: Choice) -> Claim:
         facts.append(equal(BETA, substitute(problem.stability, roles)))
     lo, hi = (substitute(end, roles) for end in problem.range or (ZERO, ONE))
     needed = [p for p in facts if p not in _STANDING]
-    convention = problem.convention if choice.is_pinned else "replace"
+    convention = problem.convention if choice.is_pinned or choice.algorithm else "replace"
     loss = (lo, hi) if problem.range else None
     claim = make_claim(formula, needed, convention, loss, choice.algorithm, choice.setting)
     if claim.loss is not None and loss is None:

@@ -74,7 +74,11 @@ def _checked(checker: ProofChecker, line: Line, watch: Watch, stage: str) -> Res
             result = checker.check(line)
     except clock.OutOfTime:
         result = checker.gave_up(line)
-    return result if result.setting and line.as_claim else replace(result, setting=line.setting)
+    return (
+        result
+        if result.setting and (line.as_claim or line.weakest)
+        else replace(result, setting=line.setting)
+    )
 
 
 def _with_vectors(
@@ -87,7 +91,7 @@ def _with_vectors(
     if isinstance(step.otherwise, Result):
         return step.otherwise
     result = _checked(checker, step.otherwise, watch, stage)
-    is_bare = step.otherwise.opaque or all(
+    is_bare = bool(step.otherwise.opaque) or all(
         isinstance(x, Term) and x.sort.is_number for x in step.otherwise.goal.free
     )
     if EXIT_CODES[result.verdict] == 1 and is_bare and not step.otherwise.pinned:

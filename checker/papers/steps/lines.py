@@ -31,12 +31,21 @@ class LearningProblem(NamedTuple):
         return 2 * self.stability
 
 
+class Stability(NamedTuple):
+    """What the text has said of stability, up to some place."""
+
+    symbol: str | None = None
+    convention: str | None = None
+    is_uniform: bool = True
+
+
 class Choice(NamedTuple):
     """The setting or the algorithm of the library that a bound is about."""
 
     setting: str | None
     algorithm: str | None
     is_pinned: bool
+    wholly_stated: bool = True  # if not, it adds hypotheses, and so can only show a line false
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,12 +59,16 @@ class Line:
     # Whether the text claims it for every value of its symbols, and not just for the ones at hand.
     universal: bool = False
     usual: tuple[Term, ...] = ()  # the values that its symbols take in practice
+    curvatures: tuple[Term, ...] = ()  # its constants of smoothness and of Lipschitz
     pinned: bool = False
     names_gap: bool = False  # the text has one symbol for the difference of the two risks
     states_theorem: bool = False
-    opaque: bool = False  # a part of it was read only as some number
+    opaque: tuple[Term, ...] = ()  # the parts of it that were read only as some number
+    continues: bool = False  # it is a later link of a chain
+    beyond_rescue: bool = False  # no further hypothesis that a text might have makes it true
     choice: Choice | None = None  # if it has one, its goal is a claim in that setting
     as_claim: Line | None = None  # the same link, read in a setting of the library
+    weakest: Line | None = None  # the least that it may mean, which an alarm must be about
     in_proof: bool = False
     cited: tuple[Line, ...] = ()  # the lines that a pin gives as its reasons
     theorems: tuple[str, ...] = ()  # and the theorems of the library

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from checker.certificates import writer
-from checker.papers.steps import differences, methods, suprema
+from checker.papers.steps import arithmetic, differences, methods, suprema
 from checker.papers.steps.alarms import survey
 from checker.papers.steps.attempts import Attempt
 from checker.papers.steps.lines import Line
@@ -24,7 +24,7 @@ from checker.trusted import kernel
 from checker.trusted.kernel import Theorem
 from checker.trusted.statements.definedness import defined
 from checker.trusted.statements.statement import Proof, Statement
-from checker.trusted.terms import Term, body_at, conjunction, conjuncts, subterms, variables
+from checker.trusted.terms import Term, body_at, conjunction, subterms, variables
 from checker.trusted.verdicts import Written, judge
 from checker.workers import clock
 
@@ -83,7 +83,6 @@ class LineProver:
         return self._theorem(line, [kernel.assume(p) for p in unproved])
 
     def _about_numbers(self, line: Line) -> Result | None:
-        """Unless it is pinned, an author is taken to mean a formula only where it has a value."""
         facts, goal = line.statement
         # Conditions on other symbols, and particular values, only slow the prover down.
         direct = tuple(p for p in facts if p.op != "eq" and p.free <= goal.free)
@@ -92,11 +91,7 @@ class LineProver:
         statement = Statement(direct if general else facts, goal)
         result = inequality.decide(statement, self._certify)
         if result.verdict == Verdict.UNDEFINED and not line.pinned:
-            needed = [
-                p for term in (*statement.assumptions, goal) for p in conjuncts(defined(term))
-            ]
-            statement = Statement(tuple(dict.fromkeys((*needed, *statement.assumptions))), goal)
-            result = inequality.decide(statement, self._certify)
+            result = inequality.decide(arithmetic.where_defined(statement), self._certify)
             result = replace(result, notes=(*result.notes, _WHEREVER))
         is_vacuous = inequality.NO_POINT in result.notes and not line.pinned
         return result if result.proved and not is_vacuous else None

@@ -65,7 +65,7 @@ _SIGNS = {"eq": "=", "le": "<=", "ge": ">=", "lt": "<", "gt": ">"}
 def _constants(term: Term) -> Iterator[Term]:
     if term.op == "num" and term.data:
         k: Fraction = term.data
-        others = (k / 2, 2 * k, k + 1, k - 1, 4 * k, k / 4, -k)
+        others = (k / 2, 2 * k, k + 1, k - 1, 4 * k, k / 4)
         yield from (number(value) for value in dict.fromkeys(others) if value)
 
 
@@ -74,6 +74,11 @@ def _signs(term: Term) -> Iterator[Term]:
         yield apply("sub" if term.op == "add" else "add", *term.args)
     elif term.op == "neg":
         yield term.args[0]
+
+
+def _opposites(term: Term) -> Iterator[Term]:
+    if term.op == "num" and term.data:
+        yield number(-term.data)
 
 
 def _doubled(term: Term) -> Iterator[Term]:
@@ -102,13 +107,16 @@ def _everywhere(
             if term.op in ("pow", "div") and k == 1 and arg is ONE:
                 yield term.args[0]
                 continue
+            if term.op == "mul" and arg is ONE:
+                yield term.args[1 - k]
+                continue
             with suppress(SortError):
                 yield make(term.op, (*term.args[:k], arg, *term.args[k + 1 :]), term.data)
 
 
 def _of_relation(p: Term) -> Iterator[LineRepair]:
     parts = [t for t in subterms(p) if t.sort.kind in ("set", "sample")]
-    has_exp = any(t.op == "exp" for t in subterms(p))
+    is_linear = not any(t.op in ("exp", "pow") for t in subterms(p))
     letters = [t for t in subterms(p) if t.op == "var" and t.sort.is_number]
 
     def points(term: Term) -> Iterator[Term]:
@@ -119,9 +127,10 @@ def _of_relation(p: Term) -> Iterator[LineRepair]:
         return (new for x in letters for new in (x * side, side / x))
 
     for change, inside, is_slip in (
-        *([(_doubled, False, True)] if is_evaluable(p.args[1]) and not has_exp else []),
+        *([(_doubled, False, True)] if is_evaluable(p.args[1]) and is_linear else []),
         (_constants, False, True),
         (_signs, False, True),
+        (_opposites, False, True),
         (_factors, False, True),
         (points, True, False),
     ):

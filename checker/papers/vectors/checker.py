@@ -26,7 +26,18 @@ from checker.prover.tactics import Stuck, detach, together
 from checker.results import Result, Verdict, result_of
 from checker.trusted import kernel
 from checker.trusted.kernel import RuleError, Theorem
-from checker.trusted.terms import Term, conjunction, conjuncts, show, substitute, subterms, variable
+from checker.trusted.terms import (
+    BOOL,
+    VECTOR,
+    Term,
+    conjunction,
+    conjuncts,
+    functions_in,
+    show,
+    substitute,
+    subterms,
+    variable,
+)
 from checker.trusted.verdicts import judge_step
 from checker.workers import clock
 
@@ -46,6 +57,8 @@ class VectorChecker:
         """None if it was not settled."""
         line = given.nearby[given.number]
         theorem = self._theorem(given, line)
+        if theorem is None and line.folded and (theorem := self._theorem(given, line.folded)):
+            line = line.folded
         if theorem is None or (line.of_stability and _is_conditional(theorem, line)):
             return self._failure(given, line)
         judgement = judge_step(theorem, [*line.assumptions, *line.borrowed])
@@ -78,7 +91,8 @@ class VectorChecker:
         if line.needs is not None and not all(_meets(each, line.needs) for each in seen):
             return None
         if not any(map(_breaks(line.goal), seen)):
-            return self._derivation(given, line, line.goal)
+            theorem = self._derivation(given, line, line.goal)
+            return theorem if theorem is None or seen or _can_be_met(line, theorem) else None
         if line.of_stability:
             return None
         with suppress(Stuck, RuleError):  # it is false, but may follow from an earlier slip
@@ -181,6 +195,17 @@ def _alarm(line: VectorAssertion, broken: VectorInstance, words: str, repair: Te
         _repairs=(repair,),
         _formula=line.goal,
     )
+
+
+def _can_be_met(line: VectorAssertion, theorem: Theorem) -> bool:
+    """A formula with a slip in it can contradict the words beside it, and then all would follow."""
+    used = [h for h in line.problem.hypotheses if h.by_construction or h.term in theorem.hypotheses]
+    formulas = (h.term for h in used if not h.by_construction)
+    of_vectors = (f for f in functions_in(*formulas) if VECTOR in f.domain and f.result != BOOL)
+    if not any(of_vectors):
+        return True
+    fewer = replace(line, problem=replace(line.problem, hypotheses=used))
+    return next(instances_of(fewer, _LONG_LOOK // 5), None) is not None
 
 
 def _meets(instance: VectorInstance, p: Term) -> bool:

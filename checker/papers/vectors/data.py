@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from checker.papers.formulas.trees import AMBIGUOUS, Node, items, name_of, symbol
 from checker.papers.meaning.elaborator import NoReading
 from checker.papers.vectors import symbols
-from checker.papers.vectors.declarations import Says, VectorScope
+from checker.papers.vectors.declarations import Declaration, Says, VectorScope
 from checker.papers.vectors.symbols import POINT, RUN, SAMPLE
 from checker.trusted.terms import INTEGER, Function, Sort, Term, apply, call, number, variable
 
@@ -27,6 +27,7 @@ class DataReader:
         self.scope = scope
         self.local: dict[str, Term] = {}
         self.guesses: list[str] = []  # what was read by its usual spelling alone
+        self.abbreviations: list[Declaration] = []  # the vectors that were written out
         self._work = 0
 
     @property

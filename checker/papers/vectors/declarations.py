@@ -35,7 +35,8 @@ class Says(Enum):
     ARBITRARY = auto()  # the same of a symbol that may or may not be a vector
     REDEFINED = auto()  # the text has a definition of its own for the property `key`
     OTHER_NORM = auto()  # bars with no subscript may not be the Euclidean norm
-    UNREAD = auto()  # a hypothesis that was not understood, for the reason in the word
+    IN_HILBERT_SPACE = auto()  # the letter is a vector, though it looks like a function
+    UNREAD = auto()  # a hypothesis on the subject that was not understood; the word says why
 
 
 class Declaration(NamedTuple):

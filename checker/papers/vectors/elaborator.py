@@ -10,7 +10,7 @@ from checker.papers.vectors import averages, symbols
 from checker.papers.vectors.data import DataReader, applied
 from checker.papers.vectors.declarations import Declaration, Says
 from checker.papers.vectors.gradients import gradient
-from checker.papers.vectors.symbols import RUN
+from checker.papers.vectors.symbols import LAW, POINT, RUN
 from checker.syntax.latex import signs
 from checker.trusted.terms import (
     BOOL,
@@ -23,6 +23,7 @@ from checker.trusted.terms import (
     apply,
     equal,
     exp,
+    expectation,
     number,
     substitute,
     summation,
@@ -166,16 +167,26 @@ class VectorElaborator(DataReader):
         known = (
             symbols.is_function(self.scope, head)
             or symbols.is_sample(head.sub)
+            or self._is_risk(head)
             or self.is_vector(place)
         )
         if not known or len(rest) > 1 or not all(symbols.is_point(self.scope, z) for z in rest):
             raise NoReading(f"{name_of(node)} was not read as a function of a vector")
+        if self._is_risk(head) and not rest and (loss := self.scope.latest(Says.LOSS)):
+            self.guesses.append(f"{name_of(head)} is the expectation of {loss.key}")
+            z = self.unused("z", POINT)
+            return expectation(z, LAW, applied(loss.key, REAL, self.vector(place), z))
         if symbols.is_sample(head.sub) and head.sub:
             return self._training_risk(head, head.sub, place, rest)
         points = [self.entry(head)] if symbols.is_index(head.sub) else [*map(self.point, rest)]
         if rest and symbols.is_index(head.sub):
             raise NoReading(f"{name_of(head)} has both an index and a point")
         return applied(symbols.function_key(head), REAL, self.vector(place), *points)
+
+    def _is_risk(self, head: Node) -> bool:
+        """Whether it is as `L_D` is, with a distribution below it."""
+        of_law = head.sub is not None and head.sub.is_letter and head.sub.letter in ("D", "P")
+        return of_law and head.text in ("R", "L") and head.sup is None
 
     def _training_risk(self, head: Node, sample: Node, place: Node, rest: list[Node]) -> Term:
         """With no definition, `\\hat R_S(w)` is the mean loss. `F_S` may have a penalty too."""
@@ -233,7 +244,12 @@ class VectorElaborator(DataReader):
             return self._of_sort(self.local[name_of(node)], VECTOR)
         found = symbols.meaning_of(self.scope, node)
         if found and found.says in (Says.DEFINITION, Says.MINIMISER):
-            return self._meant(found, node, VECTOR)
+            try:
+                return self._meant(found, node, VECTOR)
+            except NoReading:
+                if node.arguments or self.local or found.says == Says.MINIMISER:
+                    raise
+                self.guesses.append(f"{name_of(node)} is any vector")
         if node.kind == "apply":
             if (
                 self.scope.latest(Says.PROJECTION, key=name_of(node.head))
@@ -252,7 +268,8 @@ class VectorElaborator(DataReader):
             or symbols.transposed(self.scope, node)
         ):
             raise NoReading(f"the text does not say what {name_of(node)} is")
-        if symbols.is_function(self.scope, node) and node.letter != "h":
+        is_member = node.letter == "h" or self.scope.latest(Says.IN_HILBERT_SPACE, key=node.letter)
+        if symbols.is_function(self.scope, node) and not is_member:
             raise NoReading(f"{name_of(node)} may be a function, with a norm of its own")
         time = symbols.time_of(node, raised=True)
         if time is None:
@@ -292,5 +309,7 @@ class VectorElaborator(DataReader):
             return applied(name, VECTOR, *given.values())
         if found.says != Says.DEFINITION or found.body is None:
             raise NoReading(f"{name_of(node)} is no number")
+        if sort == VECTOR and not node.arguments and not self.local:
+            self.abbreviations.append(found)
         with self.binding(given, afresh=True):
             return self.vector(found.body) if sort == VECTOR else self.number(found.body)

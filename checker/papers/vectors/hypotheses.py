@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
+from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed, walk
 from checker.papers.meaning.elaborator import NoReading, with_integers
 from checker.papers.vectors import symbols
 from checker.papers.vectors.chance import of_chance
@@ -85,6 +86,7 @@ class ProblemBuilder:
             Says.SUPPOSITION: self._supposition,
             Says.CASE: self._case,
         }
+        unread: list[tuple[Declaration, str]] = []
         for said in scope.declarations:
             try:
                 if said.says == Says.UNREAD:
@@ -93,12 +95,23 @@ class ProblemBuilder:
                 if said.says in readers and not (superseded and said.says != Says.MINIMISER):
                     readers[said.says](said)
             except (NoReading, SortError) as error:
-                self.problem.unread.append(str(error))
+                unread.append((said, str(error)))
         self._properties()
+        self.problem.unread += [reason for said, reason in unread if self._bears_on_goal(said)]
         first = scope.latest(Says.FIRST_STEP)
         self.problem.first_step = int(first.body.text) if first and first.body else 0
         self.problem.guesses = reader.guesses
         self.problem.hypotheses += of_chance(reader, goal, self.problem.recurrences)
+
+    def _bears_on_goal(self, said: Declaration) -> bool:
+        """Whether it names no symbol, or one that is in play."""
+        parts = (part for node in (said.subject, said.body) if node for part in walk(node))
+        named = {part.letter for part in parts if part.kind == "symbol"}
+        in_play = {x.name.removeprefix(GRADIENT) for term in self._terms() for x in term.free}
+        in_play = {re.split("[_'#]", name)[0] for name in in_play}
+        if "S" in in_play or "z" in in_play:
+            in_play |= {"S", "z", "x", "y"}
+        return not named or not named.isdisjoint(in_play)
 
     def _add(self, term: Term, words: str, offset: int | None, *, built: bool = True) -> None:
         self.problem.hypotheses.append(VectorHypothesis(term, words, offset, built))
@@ -264,7 +277,8 @@ class ProblemBuilder:
     def _properties_of(self, name: str, *, is_loss: bool = True) -> Iterator[Declaration]:
         own = list(self.scope.all(Says.PROPERTY, key=name))
         yield from own
-        if is_loss and (name == "ell" or not own):
+        loss = self.scope.latest(Says.LOSS)
+        if is_loss and (name == "ell" or not own or (loss is not None and loss.key == name)):
             yield from self.scope.all(Says.PROPERTY, key=THE_LOSS)
 
     def _properties(self) -> None:

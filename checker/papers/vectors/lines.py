@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from checker.papers.context import phrases
 from checker.papers.context.scopes import statement_around
 from checker.papers.context.sentences import Mention, Sentence
 from checker.papers.formulas.parser import parse
@@ -42,11 +43,13 @@ from checker.trusted.terms import (
 )
 
 _REMEMBERED = 24  # earlier lines that one line may use
+_FARTHEST = 12_000  # characters back to one of them
 
 
 @dataclass(eq=False)
 class VectorAssertion:
     goal: Term
+    offset: int
     problem: VectorProblem
     guards: list[Term]  # the hypotheses on the variables that it holds for all values of
     general: list[Term]
@@ -55,6 +58,8 @@ class VectorAssertion:
     doubt: str | None  # why its failure would not be the author's
     in_force: frozenset[int]  # the offsets of all that the text and the pins suppose here
     earlier: list[int] = field(default_factory=list)
+    folded: VectorAssertion | None = None  # the same, with any vector for each abbreviation
+    is_announced: bool = False  # as by "we need to show", so that its proof comes after it
     of_stability: bool = False  # the text gives only its right side, as the stability of a rule
     needs: Term | None = None  # a hypothesis that it is known to need
     borrowed: dict[Term, str] = field(default_factory=dict)  # hypotheses of the lines that it uses
@@ -118,11 +123,29 @@ class LineWriter:
                 and len(dict(names)) == len(names)
                 and _is_ours(scope, goal)
             ):
+                folded = self._folded(reader, sentence, node, link.relation.start)
                 self._links[len(self._assertions)] = link
                 self._add(reader, sentence, goal, link.relation.start)
+                self._assertions[-1].folded = folded
+                self._assertions[-1].is_announced = phrases.says("announces", mention.before)
                 goals.append(goal)
         if goals and len(goals) == len(links) and (summary := _summary(goals)) is not None:
             self._add(reader, sentence, summary, links[-1][0].relation.start)
+
+    def _folded(
+        self, reader: VectorElaborator, sentence: Sentence, node: Node, offset: int
+    ) -> VectorAssertion | None:
+        if not reader.abbreviations:
+            return None
+        as_vectors = (
+            d._replace(says=Says.VECTOR, subject=None) if d in reader.abbreviations else d
+            for d in reader.scope.declarations
+        )
+        plain = VectorElaborator(VectorScope(list(as_vectors)))
+        try:
+            return self._assertion(plain, sentence, plain.statement(node), offset)
+        except (NoReading, SortError):
+            return None
 
     def write_claim(self, claim: StatedConstant, sentence: Sentence, link: Link) -> None:
         offset, first = link.relation.start, len(self._assertions)
@@ -151,6 +174,12 @@ class LineWriter:
         return VectorScope(said)
 
     def _add(self, reader: VectorElaborator, sentence: Sentence, goal: Term, offset: int) -> None:
+        self._assertions.append(self._assertion(reader, sentence, goal, offset))
+        self._blocks.append(statement_around(self._document.block(offset)))
+
+    def _assertion(
+        self, reader: VectorElaborator, sentence: Sentence, goal: Term, offset: int
+    ) -> VectorAssertion:
         scope = reader.scope
         problem = ProblemBuilder(scope, reader, goal).problem
         problem.hypotheses += [
@@ -178,10 +207,9 @@ class LineWriter:
                 *(at for at, _ in self._pins.at(offset).assumptions),
             ]
         )
-        self._assertions.append(
-            VectorAssertion(goal, problem, guards, general, where, setting, doubt, in_force)
+        return VectorAssertion(
+            goal, offset, problem, guards, general, where, setting, doubt, in_force
         )
-        self._blocks.append(statement_around(self._document.block(offset)))
 
     def _in_words(self, hypothesis: VectorHypothesis, offset: int) -> str:
         where = (
@@ -200,13 +228,18 @@ class LineWriter:
             before = [
                 j
                 for j in range(max(k - _REMEMBERED, 0), k)
-                if not own or self._blocks[j] is not own or own is block
+                if (not own or self._blocks[j] is not own or own is block)
+                and not (self._assertions[j].is_announced and self._blocks[j] is block)
+                and line.offset - self._assertions[j].offset < _FARTHEST
             ]
             later = (
                 of_proof.get(block, [])[-_REMEMBERED:]
                 if block and block.kind == BlockKind.THEOREM
                 else []
             )
+            if line.is_announced and block:
+                ahead = range(k, min(k + _REMEMBERED, len(self._blocks)))
+                later += [j for j in ahead if self._blocks[j] is block]
             line.earlier = [j for j in dict.fromkeys([*before, *later]) if j != k]
         return {
             link.relation.start: VectorLine(
@@ -229,13 +262,14 @@ def _ranges(
     scope: VectorScope, reader: VectorElaborator, terms: Sequence[Term], counts: set[str]
 ) -> Iterator[Term]:
     parts, first = list(subterms(*terms)), scope.latest(Says.FIRST_STEP)
-    positions = {t.args[1] for t in parts if t.op in ("index", "update")}
+    picking = ("index", "update") if scope.latest(Says.SAMPLE) else ("update",)
+    positions = {t.args[1] for t in parts if t.op in picking}
     for x in variables(*terms):
         if x.sort == SAMPLE:
             yield has_size(x, reader.size)
         elif x.sort == INTEGER and x.name in counts:
             yield x >= 1
-        elif x in positions and scope.latest(Says.SAMPLE):
+        elif x in positions:
             yield between(1, x, reader.size)
         elif x.sort == INTEGER and first and first.body:
             yield x >= reader.index(first.body)

@@ -1,8 +1,7 @@
-"""What the words of a sentence say of functions, minimisers, samples and random indices."""
+"""What the words of a sentence say of minimisers, samples and random indices."""
 
 from __future__ import annotations
 
-import math
 import re
 from typing import TYPE_CHECKING
 
@@ -13,19 +12,18 @@ from checker.papers.formulas.trees import (
     is_listing,
     items,
     name_of,
+    rewritten,
     symbol,
     unbracketed,
     walk,
 )
 from checker.papers.layout import BlockKind
-from checker.papers.vectors import symbols
-from checker.papers.vectors.declarations import THE_LOSS, Says
+from checker.papers.vectors import properties, symbols
+from checker.papers.vectors.declarations import Says
 
 if TYPE_CHECKING:
     from checker.papers.vectors.reader import SentenceReading
 
-_WITH_CONSTANTS = ("smooth", "lipschitz", "strongly_convex")  # a Lipschitz gradient is smoothness
-_SETS = ("C", "K", "W", "X", "Omega", "Theta")
 _ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
 
 
@@ -42,10 +40,8 @@ def read_prose(here: SentenceReading) -> None:
         _case_by_its_chance,
     ):
         read(here)
-    if here.scopes.kind not in (BlockKind.PROOF, BlockKind.DEFINITION) and not here.sentence.says(
-        "defines_property"
-    ):
-        _properties(here)
+    if here.scopes.kind != BlockKind.DEFINITION and not here.sentence.says("defines_property"):
+        properties.read_properties(here)
 
 
 def _norm(here: SentenceReading) -> None:
@@ -68,13 +64,6 @@ def _own_definition(here: SentenceReading) -> None:
         for word in ("strongly_convex", "smooth"):
             if re.search(word.replace("_", "[- ]"), here.sentence.words):
                 here.declare(Says.REDEFINED, word, None)
-
-
-def _is_qualified(words: str) -> bool:
-    """Whether a clause that names a property has a word in it that was not understood."""
-    clauses = (c for c in re.split(r"[,.;:()]|\bthen\b", words) if phrases.says("property", c))
-    found = (word for clause in clauses for word in re.findall(r"non-\w+|[^\W\d]+", clause))
-    return not all(map(phrases.phrase("property_clause").fullmatch, found))
 
 
 def _listed(mention: Mention) -> Node | None:
@@ -163,7 +152,8 @@ def _minimisers(here: SentenceReading) -> None:
         if not phrases.phrase("after_objective").match(
             (mentions[k + 2] if space else objective).after
         ):
-            here.declare(Says.UNREAD, "", mention, word=f"where {name_of(mention.node)} is sought")
+            words = f"where {name_of(mention.node)} is sought"
+            here.declare(Says.UNREAD, "", mention, mention.node, word=words)
             continue
         body = objective.node
         if body.head.kind != "symbol":  # the formula itself, in the one vector that has no meaning
@@ -171,9 +161,21 @@ def _minimisers(here: SentenceReading) -> None:
                 n for n in walk(body) if n.is_letter and n.letter in ("w", "x", "theta", "u", "v")
             ]
             body = Node("big", (body,), "argmin", places[0] if places else None)
-        here.declare(
-            Says.MINIMISER, mention.node.head.text, mention, mention.node, body, as_set(space)
+        declare_minimiser(here, mention, mention.node, body, space)
+
+
+def declare_minimiser(
+    here: SentenceReading, mention: Mention, point: Node, objective: Node, space: Node | None
+) -> None:
+    """A sample with an arbitrary point at an arbitrary place is any sample."""
+    named = {x for tree in (point, objective) for x in walk(tree) if symbols.is_sample(x)}
+    if len(named) == 1 and any(map(symbols.is_sample, walk(point))):
+        (sample,) = named
+        point, objective = (
+            rewritten(tree, lambda x: symbol("S") if x == sample else x)
+            for tree in (point, objective)
         )
+    here.declare(Says.MINIMISER, point.head.text, mention, point, objective, as_set(space))
 
 
 def as_set(space: Node | None) -> Node | None:
@@ -185,7 +187,7 @@ def _projection(here: SentenceReading) -> None:
     if not here.sentence.says("projection"):
         return
     for mention in here.sentence.mentions:
-        sides = (mention.node, *(node.args[1] for _, node in mention.links))
+        sides = mention.sides
         for node in (part for side in sides for part in walk(side) if part.kind == "symbol"):
             if node.letter.lower() in ("p", "pi", "proj") and node.sub and node.sub.is_letter:
                 here.declare(Says.PROJECTION, name_of(node), mention, node, node.sub)
@@ -210,133 +212,3 @@ def _case_by_its_chance(here: SentenceReading) -> None:
             else symbol(draw.key, symbol("t"))
         )
         here.suppose_case(found[0], Node("relation", (index, other), signs[found[0].node]))
-
-
-def _subject(here: SentenceReading, mention: Mention) -> tuple[str, bool] | None:
-    """The function or the set that a mention names, and whether it is a set."""
-    node = mention.node
-    if mention.links:
-        relation = mention.links[0][1]
-        if relation.text in ("\\subset", "\\subseteq"):
-            return name_of(node), True
-        if relation.text != "\\to":
-            return None
-        node = node.args[0] if node.kind == "such-that" else relation.args[1]
-    node = node.args[0] if node.kind == "opaque" and "cdot" in node.text and node.args else node
-    head = (items(node)[0] if is_listing(node) else node).head
-    of_sample = any(map(symbols.is_sample, node.arguments))
-    if head.kind != "symbol" or of_sample or symbols.is_point(here.scope, head):
-        return None
-    described = node.is_letter and mention.says("has_property")
-    if described and node.letter in _SETS:
-        return name_of(head), True
-    if mention.says("names_set") or (
-        head.text.endswith(".cal") and head.letter not in "LR" and not node.arguments
-    ):
-        return name_of(head), True
-    named = (
-        symbols.is_function(here.scope, head)
-        or described
-        or mention.says("names_function")
-        or node.arguments
-    )
-    return (symbols.function_key(head), False) if named else None
-
-
-def _properties(here: SentenceReading) -> None:
-    sentence = here.sentence
-    if not sentence.says("property"):
-        return
-    if sentence.says("drops_property"):
-        named_here = [word for word in ("convex", "smooth", "lipschitz") if word in sentence.words]
-        said = here.scope.all(Says.PROPERTY)
-        here.scope.withdraw([d for d in said if any(word in d.word for word in named_here)])
-    if not (sentence.mentions or sentence.says("loss")):
-        return
-    stretches = (
-        [sentence.mentions[0].before, *(m.after for m in sentence.mentions)]
-        if sentence.mentions
-        else [sentence.words]
-    )
-    if any(map(_is_qualified, stretches)):
-        if (
-            here.scopes.statement is not None
-            or sentence.says("supposes")
-            or "let " in sentence.words
-        ):
-            here.declare(Says.UNREAD, "", None, word="a property with a qualification")
-        return
-    named = [_subject(here, mention) for mention in sentence.mentions]
-    words = sentence.mentions[0].before if sentence.mentions else sentence.words
-    by_word = phrases.says("loss", words) or (sentence.says("loss") and not any(named))
-    subjects = [s for s in named if s][:1] or [(here.last_function, False)]
-    # In "a convex loss f" the subject follows. In "the loss is convex, and let ..." it does not.
-    if by_word and not (
-        named[:1] != [None] and any(named) and sentence.mentions[0].says("names_function")
-    ):
-        subjects = [(THE_LOSS, False)]
-    _plain_properties(here, subjects, words, None)
-    for k, mention in enumerate(sentence.mentions):
-        word = next((word for word in _WITH_CONSTANTS if mention.says(f"constant_of_{word}")), None)
-        if word:
-            for key, _ in subjects:
-                _declare(here, key, word, mention, _constant(mention.node))
-        elif (subject := named[k]) is not None:
-            joined = k and named[k - 1] and phrases.phrase("joins").fullmatch(mention.before)
-            subjects = [*subjects, subject] if joined else [subject]
-        _plain_properties(here, subjects, mention.after, mention, constant=word)
-
-
-def _constant(node: Node) -> Node:
-    """The hyphen of `$L-$Lipschitz` is no minus sign."""
-    hyphened = (
-        node.kind == "opaque" and len(node.args) == 1 and node.text == f"{node.args[0].text} -"
-    )
-    return node.args[0] if hyphened else node
-
-
-def _plain_properties(
-    here: SentenceReading,
-    subjects: list[tuple[str, bool]],
-    words: str,
-    mention: Mention | None,
-    constant: str | None = None,
-) -> None:
-    for key, is_set in subjects:
-        if is_set:
-            if phrases.says("is_convex", words):
-                here.declare(
-                    Says.CONVEX_SET,
-                    key,
-                    mention,
-                    next((m.node for m in here.sentence.mentions if name_of(m.node) == key), None),
-                )
-        else:
-            for word in ("convex", "differentiable", "nonnegative"):
-                if phrases.says(f"is_{word}", re.sub(phrases.source("convex_set"), "", words)):
-                    _declare(here, key, word, mention, None)
-            supposed = here.scopes.statement is not None or here.sentence.says("supposes")
-            if supposed and not constant and phrases.says("unmeasured_property", words):
-                here.declare(Says.UNREAD, "", mention, word="a property that has no constant")
-
-
-def _declare(
-    here: SentenceReading, key: str, word: str, mention: Mention | None, constant: Node | None
-) -> None:
-    """What a new section or a theorem says of a function takes the place of what others said."""
-    if here.scopes.kind != BlockKind.ASSUMPTION:
-        stale = [d for d in here.scope.all(Says.PROPERTY, key=key) if d.offset < here.section_start]
-        here.scope.withdraw([d for d in stale if d.until == math.inf and d.extra is None])
-    if (
-        re.search(r"_S\b", key)
-        or here.scope.latest(Says.DEFINITION, key=key)
-        or any(
-            d.subject and name_of(d.subject.head) == key and d.subject.arguments
-            for d in here.scope.all(Says.DEFINITION)
-        )
-    ):
-        here.declare(Says.UNREAD, "", mention, word=f"what is said of {key}")
-        return
-    lasting = symbol(key) if here.scopes.kind == BlockKind.ASSUMPTION else None
-    here.declare(Says.PROPERTY, key, mention, None, constant, lasting, word)
-    here.last_function = key

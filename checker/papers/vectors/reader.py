@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 
 from checker.papers.context import phrases
+from checker.papers.context.clauses import Part, clauses_of, unread_word
 from checker.papers.context.scopes import Scopes
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
 from checker.papers.formulas.trees import (
@@ -21,35 +23,51 @@ from checker.papers.formulas.trees import (
 )
 from checker.papers.layout import BlockKind, Document
 from checker.papers.pins import Pins
+from checker.papers.steps.lines import Line, Stability
 from checker.papers.vectors import prose, suppositions, symbols
+from checker.papers.vectors.constants import StabilityConstants
 from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, VectorScope
 from checker.papers.vectors.lines import LineWriter, VectorLine
-from checker.papers.vectors.stabilities import stability_claim
 
 _MARKS = ("\\|", "\\nabla", "\\langle", "\\top", "|")
+_NOTATION = (Says.SAMPLE, Says.RANDOM_SAMPLE, Says.REPLACED, Says.COUNT, Says.LOSS)
 
 
-def lines_in(document: Document, pins: Pins) -> dict[int, VectorLine]:
+def lines_in(
+    document: Document, pins: Pins, stability_at: Callable[[int], Stability]
+) -> Mapping[int, VectorLine | Line]:
     """By the offset of each line's relation."""
     marked = any(mark in formula.spelling for formula in document.formulas for mark in _MARKS)
     if not (marked or phrases.says("property", document.prose.lower())):
         return {}
-    reading = SentenceReading(document, pins)
-    for sentence in sentences_of(document):
+    sentences = list(sentences_of(document))
+    reading = SentenceReading(document, pins, stability_at, sentences)
+    for sentence in sentences:
         reading.read(sentence)
-    return reading.writer.finished()
+    return {**reading.writer.finished(), **reading.constants.finished()}
 
 
 class SentenceReading:
     sentence: Sentence
     scopes: Scopes
 
-    def __init__(self, document: Document, pins: Pins) -> None:
+    def __init__(
+        self,
+        document: Document,
+        pins: Pins,
+        stability_at: Callable[[int], Stability],
+        sentences: Sequence[Sentence],
+    ) -> None:
         self.document, self.scope = document, VectorScope()
         self.writer = LineWriter(document, pins)
+        self.constants = StabilityConstants(document, pins, self.writer, stability_at)
         self.last_function, self.section_start = THE_LOSS, 0
+        self.ever_supposed: set[tuple[str, str, Node | None]] = (
+            set()
+        )  # function, property, constant
         self._of_theorem: dict[int, list[Declaration]] = defaultdict(list)
-        self._pins, self._sample = pins, "S"
+        names = (self._sample_named(m) for sentence in sentences for m in sentence.mentions)
+        self._sample = next(filter(None, names), "S")
         self._reopened: set[int] = set()
 
     def read(self, sentence: Sentence) -> None:
@@ -65,41 +83,26 @@ class SentenceReading:
         prose.read_prose(self)
         self._note_unread_words()
         # "where" and "for all" may come after the line that they speak of.
-        claims = [m for m in mentions if self._may_give_stability(m)]
-        mentions = [m for m in mentions if not (m in claims and self._stability(m, read=False))]
+        constant = self.constants.given_in(self.scope, sentence, self.scopes.statement)
         asserted = [
             (m, links)
             for m in mentions
-            if not m.taken and (links := suppositions.asserted_by(self, m))
+            if not (m.taken or m is constant) and (links := suppositions.asserted_by(self, m))
         ]
         for mention, links in asserted:
             self.writer.write(self.scope, sentence, mention, links)
-        for mention in claims:
-            self._stability(mention, read=True)
+        self.constants.read(self.scope, sentence, self.scopes.statement, constant)
 
-    def _may_give_stability(self, mention: Mention) -> bool:
-        is_last = mention is next((m for m in self.sentence.mentions[::-1] if m.links), None)
-        return self.scopes.kind == BlockKind.THEOREM and len(mention.links) == 1 and is_last
-
-    def _stability(self, mention: Mention, *, read: bool) -> bool:
-        """Whether it gives the stability of an algorithm. It is read once its sentence has been."""
-        (link, relation), block = mention.links[0], self.scopes.statement
-        words = self.document.words(block.span.start if block else 0, mention.offset)
-        pinned = self._pins.at(mention.offset).algorithm
-        claim = stability_claim(
-            self.scope, relation, words, mention.offset, pinned and pinned.value
-        )
-        if claim and read:
-            self.writer.write_claim(claim, self.sentence, link)
-        return claim is not None
+    def _sample_named(self, mention: Mention) -> str | None:
+        listing = mention.links[0][1].args[1] if mention.links else mention.node
+        named = mention.node.is_letter and mention.node.letter.isupper() and is_listing(listing)
+        is_sample = named and symbols.is_point(self.scope, symbols.as_point(items(listing)[0]))
+        return mention.node.text.rstrip("'") if is_sample else None
 
     def _rename_sample(self, mentions: list[Mention]) -> None:
         """Whatever letter the text has for its sample, it is S from here on."""
         for mention in mentions:
-            listing = mention.links[0][1].args[1] if mention.links else mention.node
-            named = mention.node.is_letter and mention.node.letter.isupper() and is_listing(listing)
-            if named and symbols.is_point(self.scope, symbols.as_point(items(listing)[0])):
-                self._sample = mention.node.text.rstrip("'")
+            self._sample = self._sample_named(mention) or self._sample
 
         def renamed(node: Node) -> Node:
             base, marks = node.text.rstrip("'").removesuffix(".tilde"), "'" * node.text.count("'")
@@ -143,7 +146,7 @@ class SentenceReading:
         origin = self.scopes.of_notation(mention)
         if says in (Says.UNREAD, Says.VECTOR, Says.ARBITRARY) and word != "fixed":
             origin = self.scopes.of_condition(None, is_range=True)
-        if self.sentence.block.kind == BlockKind.REMARK:
+        if self.sentence.block.kind == BlockKind.REMARK and says not in _NOTATION:
             until = min(until or math.inf, self.sentence.block.span.end)
         ends = min(origin.until, until or math.inf)
         said = Declaration(says, key, origin.offset, ends, subject, body, extra, word)
@@ -155,6 +158,7 @@ class SentenceReading:
             Says.ARBITRARY,
             Says.REDEFINED,
             Says.OTHER_NORM,
+            Says.IN_HILBERT_SPACE,
         ):
             same = [
                 d for d in self.scope.all(says, key=key) if (d.word, d.subject) == (word, subject)
@@ -172,11 +176,13 @@ class SentenceReading:
 
     def _note_usage(self, mention: Mention) -> None:
         """What stands in a norm, an inner product or a gradient is a vector."""
-        trees = [mention.node, *(node.args[1] for _, node in mention.links)]
+        trees = mention.sides
         for node in (part for tree in trees for part in walk(tree)):
             if node.kind in ("norm", "inner", "transpose"):
                 for part in (part for arg in node.args for part in _summands(arg)):
                     self.note_vector(mention, part)
+                    if node.sub and node.sub.letter in ("H", "K") and part.kind == "symbol":
+                        self.declare(Says.IN_HILBERT_SPACE, part.letter, mention)
             elif node.kind == "gradient" and node.args[0].arguments:
                 self.note_vector(mention, node.args[0].arguments[0])
             elif node.kind == "big" and node.text in ("sum", "prod") and node.sup:
@@ -212,17 +218,21 @@ class SentenceReading:
             )
 
     def _note_unread_words(self) -> None:
-        """A hypothesis with a word in it that no phrase reads was not understood."""
-        words = self.sentence.words
-        supposed = phrases.phrase("supposes").search(words)
+        """A supposition with a word in it that no phrase reads was not understood."""
         whole = self.scopes.kind in (BlockKind.THEOREM, BlockKind.ASSUMPTION)
-        clause = words if whole else words[supposed.start() :].partition(",")[0] if supposed else ""
-        unknown = [w for w in phrases.unknown_words(clause) if not phrases.says("vector_words", w)]
-        if unknown and self.scopes.kind != BlockKind.DEFINITION:
-            until = (
-                None if whole or not clause.startswith(("if", "when")) else self.sentence.span.end
-            )
-            self.declare(Says.UNREAD, "", None, word=f'the word "{unknown[0]}"', until=until)
+        supposes = self.sentence.says("supposes")
+        if self.scopes.kind == BlockKind.DEFINITION or not (whole or supposes):
+            return
+        parts = (Part.SUPPOSITION, Part.CONDITION, *[Part.STATEMENT] * whole)
+        for clause in (clause for clause in clauses_of(self.sentence) if clause.part in parts):
+            word = unread_word(phrases.phrase("about_vectors").sub(" ", clause.words))
+            if word is None:
+                continue
+            is_brief = clause.part == Part.CONDITION and not whole
+            until = self.sentence.span.end if is_brief else self.scopes.of_condition(None).until
+            of_problem = phrases.says("part_of_problem", clause.words)
+            about = None if of_problem else Node("list", tuple(m.node for m in clause.mentions))
+            self.declare(Says.UNREAD, "", None, about, word=f'the word "{word}"', until=until)
 
 
 def _summands(node: Node) -> list[Node]:

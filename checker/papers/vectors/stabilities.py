@@ -43,23 +43,29 @@ def _tree(text: str, meanings: Mapping[str, Node]) -> Node:
     return rewritten(parse(tokens_of(text, 0, len(text))), meant)
 
 
+def size_in(bound: Node) -> str | None:
+    sizes = [name for name in _SIZES if name in letters(bound)]
+    return sizes[0] if len(sizes) == 1 else None
+
+
+def lipschitz_in(scope: VectorScope) -> Declaration | None:
+    return next((d for d in scope.all(Says.PROPERTY) if d.word == "lipschitz" and d.body), None)
+
+
+def names_descent(words: str) -> bool:
+    return phrases.says("descent", words)
+
+
 def stability_claim(
-    scope: VectorScope, relation: Node, words: str, offset: int, pinned: str | None
+    scope: VectorScope, right: Node, words: str, offset: int, pinned: str | None
 ) -> StatedConstant | None:
     """`words` are those of the theorem so far, and `pinned` the algorithm that a pin names."""
-    left, right = relation.args
-    names_one = left.head.kind == "symbol" and not any(n.kind == "norm" for n in walk(left))
-    lipschitz = next((d for d in scope.all(Says.PROPERTY) if d.word == "lipschitz"), None)
-    if relation.text not in ("=", "\\le") or not names_one or not lipschitz or not lipschitz.body:
-        return None
-    sizes = [name for name in _SIZES if name in letters(right)]
-    if len(sizes) != 1 or lipschitz.body.text not in letters(right) or lipschitz.body == left:
-        return None
-    if not phrases.says("stability_word", words) or phrases.says("other_stability", words):
+    lipschitz, size = lipschitz_in(scope), size_in(right)
+    if not (lipschitz and lipschitz.body and size) or lipschitz.body.text not in letters(right):
         return None
     applied = scope.latest(Says.LOSS)
     loss = symbol(lipschitz.key if lipschitz.key != THE_LOSS else applied.key if applied else "ell")
-    sample = Declaration(Says.SAMPLE, "", offset, math.inf, symbol("z"), symbol(sizes[0]))
+    sample = Declaration(Says.SAMPLE, "", offset, math.inf, symbol("z"), symbol(size))
     for algorithm in _ALGORITHMS:
         if (
             re.fullmatch(algorithm["pins"], pinned)
@@ -67,7 +73,7 @@ def stability_claim(
             else re.search(algorithm["words"], words)
         ):
             return _of_algorithm(algorithm, scope, sample, lipschitz.key, loss, right)
-    return _of_minimiser(scope, sample, loss, right)
+    return None if names_descent(words) else _of_minimiser(scope, sample, loss, right)
 
 
 def _of_minimiser(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from checker.papers.context import phrases
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.formulas.parser import parse
+from checker.papers.formulas.penalties import whole_minimum
 from checker.papers.formulas.trees import Node, letters, name_of, unbracketed, walk
 from checker.papers.layout import BlockKind, Link
 from checker.papers.vectors import prose, symbols
@@ -30,21 +31,29 @@ def asserted_by(here: SentenceReading, mention: Mention) -> list[tuple[Link, Nod
         pass  # it gives the type of something, which the prose has dealt with
     elif first.text in ("=", "\\ne") and here.scope.latest(Says.DRAW, key=mention.node.text):
         here.suppose_case(mention, first)
-    elif first.text in ("=", ":=") and _defines(here, mention, first):
+    elif first.text in ("=", ":=") and (
+        _attains_minimum(here, mention, first) or _defines(here, mention, first)
+    ):
         return mention.links[1:]
     elif _is_supposed(here, mention):
         _suppose(here, mention)
     else:
         # With no word to assert it, it may be a condition that the next lines need.
         if mention.mood == Mood.PLAIN and _bounds_a_number(here, mention):
-            here.declare(Says.UNREAD, "", mention, word=f"a bound on {name_of(mention.node)}")
+            here.declare(
+                Says.UNREAD,
+                "",
+                mention,
+                Node("list", tuple(mention.sides)),
+                word=f"a bound on {name_of(mention.node)}",
+            )
         return mention.links
     return []
 
 
 def _bounds_a_number(here: SentenceReading, mention: Mention) -> bool:
     """Whether it is as `0 < \\eta \\le 1/L` is: about numbers, one of which is a side by itself."""
-    sides = [mention.node, *(node.args[1] for _, node in mention.links)]
+    sides = mention.sides
     parts = [part for side in sides for part in walk(side)]
     scalar = not any(part.kind in ("norm", "inner", "big", "apply", "opaque") for part in parts)
     scalar = scalar and not any(symbols.meaning_of(here.scope, part) for part in parts)
@@ -87,7 +96,7 @@ def _membership(here: SentenceReading, mention: Mention, relation: Node) -> None
     if space.kind == "opaque" and space.text.startswith("\\partial"):
         function = parse(mention.links[0][0].right[1:])
         here.declare(Says.SUBGRADIENT, node.text, mention, node, function)
-    elif (least := _whole_minimum(space)) is not None:
+    elif (least := whole_minimum(space)) is not None:
         _minimiser(here, mention, node, least)
     elif space.text == "R.bb" and space.sup and space.sup.is_letter:
         for member in mention.subjects:
@@ -104,12 +113,27 @@ def _membership(here: SentenceReading, mention: Mention, relation: Node) -> None
             here.note_vector(mention, member, "any")
             _hold(here, mention, relation._replace(args=(member, space)))
     elif symbols.is_vector(here.scope, node):
-        here.declare(Says.UNREAD, "", mention, word=f"the set that {name_of(node)} lies in")
+        here.declare(Says.UNREAD, "", mention, node, word=f"the set that {name_of(node)} lies in")
 
 
 def _minimiser(here: SentenceReading, mention: Mention, pattern: Node, least: Node) -> None:
     space = least.sub.args[1] if least.sub and least.sub.kind == "relation" else None
-    here.declare(Says.MINIMISER, pattern.head.text, mention, pattern, least, prose.as_set(space))
+    prose.declare_minimiser(here, mention, pattern, least, space)
+
+
+def _attains_minimum(here: SentenceReading, mention: Mention, relation: Node) -> bool:
+    """`F(u) = \\min_w F(w)` says that u is a minimiser, unless the text has said what u is."""
+    value, least = relation.args
+    if least.kind != "big" or least.text not in ("min", "inf") or len(value.arguments) != 1:
+        return False
+    place = least.sub.args[0] if least.sub and least.sub.kind == "relation" else least.sub
+    point = value.arguments[0]
+    if place is None or unbracketed(least.args[0]) != Node("apply", (value.head, place)):
+        return False
+    if point.head.kind != "symbol" or symbols.meaning_of(here.scope, point):
+        return False
+    _minimiser(here, mention, point, least._replace(text="argmin"))
+    return True
 
 
 def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
@@ -127,6 +151,9 @@ def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
     announced = relation.text == ":=" or mention.mood in (Mood.DEFINED, Mood.INTRODUCED)
     time = symbols.time_of(head, raised=is_vector)
     if time is not None and time.kind == "number" and not pattern.arguments:
+        if announced and body.kind not in ("symbol", "number") and time.text != "0":
+            here.declare(Says.DEFINITION, head.text, mention, pattern, body)  # v_1 and v_2
+            return True
         if here.scopes.kind == BlockKind.PROOF and not mention.mood.supposes:
             return False
         here.declare(Says.SUPPOSITION, "", mention, body=relation._replace(text="="))
@@ -144,7 +171,7 @@ def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
         and not announced
     ):
         return False
-    widened = _whole_minimum(body)
+    widened = whole_minimum(body)
     if widened is not None:
         _minimiser(here, mention, pattern, widened)
     elif time is not None and (unbracketed(time).kind != "symbol" or head.text in letters(body)):
@@ -172,11 +199,3 @@ def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
     else:
         here.declare(Says.DEFINITION, head.text, mention, pattern, body)
     return True
-
-
-def _whole_minimum(node: Node) -> Node | None:
-    """An argmin reaches to the end of its formula."""
-    node = unbracketed(node)
-    if node.kind in ("add", "sub") and (least := _whole_minimum(node.args[0])):
-        return least._replace(args=(node._replace(args=(least.args[0], node.args[1])),))
-    return node if node.text == "argmin" else None

@@ -12,6 +12,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
+from operator import itemgetter
 from typing import Any
 
 from checker.prover import polynomials
@@ -81,9 +82,13 @@ def _combined(normal: NormalForm, facts: Sequence[Fact], goal: Term) -> Theorem:
         if weights is None or len(premises) < len(chosen):
             continue
         signs: list[Term] = []
-        theorem = _certified(
-            normal, list(zip(weights, premises.values(), strict=True)), goal, signs
-        )
+        try:
+            parts = list(zip(weights, premises.values(), strict=True))
+            theorem = _certified(normal, parts, goal, signs)
+        except Stuck:
+            # A fact that only takes up the goal's slack can bring in a divisor such as n - 1.
+            columns[chosen[0]] = {} if chosen[0] else columns[0]
+            continue
         if not signs:
             return theorem
         # This sum serves where its weights are not negative. Another may serve elsewhere.
@@ -112,7 +117,7 @@ def _support(
     facts: Sequence[Fact],
     values: dict[Term, float],
 ) -> list[int] | None:
-    """The facts in the cheapest sum that gives the target. The constant is always among them."""
+    """The facts in the cheapest sum for the target, the least used first, then the constant."""
     import highspy
 
     wanted, numeric = _numeric(target, values), [_numeric(column, values) for column in columns]
@@ -140,7 +145,7 @@ def _support(
     solver.run()
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
-    amounts = zip(owners, solver.getSolution().col_value, strict=True)
+    amounts = sorted(zip(owners, solver.getSolution().col_value, strict=True), key=itemgetter(1))
     # An equation between parameters is zero here, and may yet be needed to make the sum exact.
     silent = [
         k

@@ -83,7 +83,9 @@ def _shrunk(statement: Statement, verdict: str, point: Sample, sampler: Sampler)
     with suppress(clock.OutOfTime), schedule.SIMPLER_WITNESS.limit():
         for x in [*point, *point]:
             for value in simpler_values(x, point[x]):
-                trial = sampler.complete({**point, x: value})
+                # A value that was solved for is solved for again, lest formulas nest.
+                chosen = {y: v for y, v in point.items() if not isinstance(v, Term)}
+                trial = sampler.complete({**chosen, x: value})
                 if trial is not None and trial != point and _suspect(statement, trial) == verdict:
                     point = trial
                     break

@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from checker.prover.goal_forms import has_sums, is_numeric_comparison, one_sided, without_not
-from checker.prover.polynomials import solve_for
+from checker.prover.polynomials import expand, solve_for, to_term
 from checker.prover.scalars.inverses import isolated
 from checker.prover.scalars.numeric_checks import Estimator, look
 from checker.trusted.intervals.arithmetic import Value, lower, signs, upper
@@ -25,6 +25,7 @@ from checker.trusted.terms import (
     conjuncts,
     equal,
     number,
+    show,
     substitute,
     variables,
 )
@@ -127,7 +128,7 @@ class Sampler:
             value = known.value(meeting)
             if relation == "eq":
                 exact = {y: as_term(v) for y, v in point.items()}
-                return value if isinstance(value, Fraction) else substitute(meeting, exact)
+                return value if isinstance(value, Fraction) else _tidied(substitute(meeting, exact))
             strict = relation in ("lt", "gt")
             if (relation in ("lt", "le")) == (signs(known.value(slope))[0] > 0):
                 highs.append((_inward(value, up=False), not strict))
@@ -167,6 +168,12 @@ class Sampler:
         if (lo is None or lo < signed) and (hi is None or signed < hi) and style < 0.6:
             return signed
         return lo + step if lo is not None else hi - step if hi is not None else signed
+
+
+def _tidied(value: Term) -> Term:
+    """With the arithmetic on its fractions carried out, if that makes it shorter."""
+    shorter = to_term(expand(value))
+    return min(value, shorter, key=lambda term: len(show(term)))
 
 
 def _inward(value: Value, *, up: bool) -> Fraction:

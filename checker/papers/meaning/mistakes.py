@@ -1,0 +1,65 @@
+"""The zero-one loss, where a text writes it as the event `h(x) \\ne y`."""
+
+from __future__ import annotations
+
+from checker.papers.context.phrases import SPELLINGS
+from checker.papers.formulas.trees import Node, symbol, unbracketed
+from checker.papers.meaning import samples, setting
+from checker.papers.meaning.elaborator import Elaborator
+from checker.papers.meaning.setting import POINT
+from checker.trusted.terms import REAL, Function, Sort, Term, call
+
+MISTAKE = "mistake"  # the name of that loss
+
+
+def _parts(reader: Elaborator, event: Node) -> tuple[Node, Node] | None:
+    """The rule and the point. The label is y, or the value c(x) of a target."""
+    event = unbracketed(event)
+    for guess, label in (event.args, event.args[::-1]) if event.text == "\\ne" else ():
+        if len(guess.arguments) != 1 or guess.head.letter == "c":
+            continue
+        (x,) = guess.arguments
+        is_label = label.letter.lower() == SPELLINGS["pair"][1] and label.sub == x.sub
+        is_target = label.arguments == (x,) and label.head.text in SPELLINGS["target"]
+        if x.letter.lower() == SPELLINGS["pair"][0] and x.sup is None and (is_label or is_target):
+            return guess.head, x._replace(text=reader.main_sample.letter + "'" * x.text.count("'"))
+    return None
+
+
+def is_mistake(reader: Elaborator, node: Node) -> bool:
+    return node.kind == "relation" and _parts(reader, node) is not None
+
+
+def _loss(reader: Elaborator) -> Function:
+    return Function(MISTAKE, (reader.rule_sort, POINT), REAL)
+
+
+def chance(reader: Elaborator, node: Node) -> Term | None:
+    """`Pr_x[h(x) \\ne y]` is the risk."""
+    parts = _parts(reader, node.args[0])
+    drawn = node.sub.args[0] if node.sub and node.sub.text == "\\sim" else node.sub
+    if parts is None or parts[1] != symbol(reader.main_sample.letter):
+        return None
+    is_input = drawn is not None and drawn.letter.lower() == SPELLINGS["pair"][0]
+    if drawn is not None and not is_input and samples.is_sample(reader, drawn):
+        return None
+    if node.sub and node.sub.text == "\\sim" and samples.is_sample(reader, node.sub.args[1]):
+        return None
+    return setting.risk(_loss(reader), samples.read_rule(reader, parts[0]))
+
+
+def _indicated(node: Node) -> Node | None:
+    """The event of `1[p]` and of `1_{p}`, in any font."""
+    if node.kind == "times" and len(node.args) == 2 and node.args[0].text == "1":
+        return node.args[1]
+    if node.head.kind != "symbol" or node.head.letter not in ("1", *SPELLINGS["indicator"]):
+        return None
+    return node.arguments[0] if len(node.arguments) == 1 else node.sub
+
+
+def read_mistake(reader: Elaborator, node: Node, want: Sort) -> Term | None:
+    event = _indicated(node) if want == REAL else None
+    parts = event and _parts(reader, event)
+    if not parts:
+        return None
+    return call(_loss(reader), samples.read_rule(reader, parts[0]), reader.term(parts[1], POINT))
