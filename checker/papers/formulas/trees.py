@@ -77,6 +77,12 @@ def letters(node: Node) -> set[str]:
     return {part.text for part in walk(node) if part.kind == "symbol"}
 
 
+def occurs(letter: Node, node: Node) -> bool:
+    """Whether the letter stands in it, bare or with a power. The r of `r^*` or `r_1` is another."""
+    alike = (part for part in walk(node) if part.text == letter.text and part.sub is None)
+    return any(part.sup is None or part.sup.kind == "number" for part in alike)
+
+
 def rewritten(node: Node, change: Callable[[Node], Node]) -> Node:
     """The tree with `change` applied to each node, from the leaves up."""
     sub, sup = (script and rewritten(script, change) for script in (node.sub, node.sup))

@@ -174,7 +174,8 @@ class Elaborator:
         if inside is None:
             return False
         is_square = inside.op == "pow" and inside.args[1] is number(2)
-        return is_square or inside.op == "abs" or (inside >= 0) in trial.known
+        known = {*trial.known, *(fact.term for fact in self.context.hypotheses)}
+        return is_square or inside.op == "abs" or not known.isdisjoint((inside >= 0, inside > 0))
 
 
 def size_of_class(text: str) -> Term:

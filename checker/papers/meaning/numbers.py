@@ -30,6 +30,7 @@ from checker.trusted.terms import (
     log,
     negation,
     number,
+    variable,
 )
 
 _OPPOSITE = {"lt": "ge", "le": "gt", "gt": "le", "ge": "lt"}
@@ -96,7 +97,7 @@ def _applied(reader: Elaborator, node: Node) -> Term | None:
     if head.text in SPELLINGS["order"] and head.is_letter and len(arguments) == 1:
         return call(BIG_O, reader.number(arguments[0]))
     if _is_solved_for(reader, node):
-        return reader.number(head)
+        return variable(head.text)
     if not _is_factor(reader, node):
         if head.sup is None or head.sup.text not in ("2", "3", "4"):
             return None

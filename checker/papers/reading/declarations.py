@@ -19,7 +19,7 @@ from checker.papers.context.table import (
     Unread,
 )
 from checker.papers.formulas.penalties import regularised, whole_minimum
-from checker.papers.formulas.trees import Node, letters, name_of, summands, walk
+from checker.papers.formulas.trees import Node, letters, name_of, occurs, summands, walk
 from checker.papers.layout import Block, BlockKind
 from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import NoReading
@@ -218,7 +218,7 @@ def _is_circular(here: Passage, letter: Node, body: Node) -> bool:
     """After `u = sqrt(m)`, the equation `m = u^2` defines nothing."""
     entries = (entry for text in letters(body) for entry in here.context.entries(text))
     defined = (entry.value for entry in entries if entry.kind == Kind.DEFINITION)
-    return any(d.pattern.is_letter and letter in walk(d.body) for d in defined)
+    return any(d.pattern.is_letter and occurs(letter, d.body) for d in defined)
 
 
 def _defines(here: Passage, mention: Mention) -> bool:
@@ -233,7 +233,7 @@ def _defines(here: Passage, mention: Mention) -> bool:
     if pattern.is_letter and _is_circular(here, pattern, body):
         return False
     equations = (m for m in here.sentence.mentions if m.is_solved and m.offset < mention.offset)
-    if any(pattern.head in walk(side) for m in equations for side in m.sides):
+    if any(occurs(pattern.head, side) for m in equations for side in m.sides):
         return False
     if pattern.arguments and (mention.mood in (Mood.CONDITION, Mood.SUPPOSED) or not letters(body)):
         return False
