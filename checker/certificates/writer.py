@@ -15,6 +15,7 @@ from checker.trusted.verdicts import FORMAT, Evidence, proof_in, verdict_of
 from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
 from checker.trusted.witnesses.points import Point, PointWitness, Root
+from checker.trusted.witnesses.rates import RateWitness
 
 
 class _Writer:
@@ -57,7 +58,7 @@ class _Writer:
             "loss": self._argument(claim.loss),
         }
 
-    def example(self, witness: ExampleWitness) -> dict[str, Any]:
+    def example(self, witness: ExampleWitness | RateWitness) -> dict[str, Any]:
         (sets, meanings), facts, count, worst_case = witness.example
         values = [(name, v) for name, v in meanings.items() if isinstance(v, Term)]
         functions = [(name, *v) for name, v in meanings.items() if not isinstance(v, Term)]
@@ -116,12 +117,14 @@ def certificate(evidence: Evidence, lemmas: Mapping[Theorem, str] | None = None)
     if proof := proof_in(evidence):
         body["cited"] = list(proof.cited)
         body["proof"] = [writer.theorem(proof.theorem), writer.theorem(proof.definedness)]
-    if isinstance(evidence, PointWitness | ExampleWitness):
+    if isinstance(evidence, PointWitness | ExampleWitness | RateWitness):
         body["point"] = writer.point(evidence.point)
     if isinstance(evidence, PointWitness) and evidence.theorem:
         body["at_point"] = writer.theorem(evidence.theorem)
-    if isinstance(evidence, ExampleWitness):
+    if isinstance(evidence, ExampleWitness | RateWitness):
         body["example"] = writer.example(evidence)
+    if isinstance(evidence, RateWitness):
+        body["fits"] = writer.theorem(evidence.fits)
     if isinstance(evidence, ModelWitness):
         body["model"] = writer.model(evidence.model)
     return body | {"terms": writer.terms.rows, "steps": writer.steps}

@@ -6,15 +6,18 @@ import re
 from contextlib import suppress
 
 from checker.claims.counterexamples import Counterexample
+from checker.claims.false_rates import FalseRate
 from checker.claims.floats import to_float
 from checker.claims.regions import Place
 from checker.claims.tails import as_tail
 from checker.prover.counterexamples.descriptions import show_apart, show_value
 from checker.prover.goal_forms import is_numeric_comparison
+from checker.prover.polynomials import expand, to_term
 from checker.trusted.evaluation import Undefined
 from checker.trusted.intervals.arithmetic import lower
 from checker.trusted.intervals.rounding import round_down
-from checker.trusted.terms import Term, number, show, substitute, variables
+from checker.trusted.terms import INTEGER, Term, make, number, show, substitute, variable, variables
+from checker.trusted.witnesses.rates import STAGE
 
 _PRECISION = 256
 
@@ -95,6 +98,41 @@ class Description:
             f"where the most allowed is {show_value(level, 3)}"
         )
         return outcome, {"failure_probability": chance}
+
+
+def _shortened(term: Term) -> Term:
+    term = make(term.op, tuple(map(_shortened, term.args)), term.data)
+    options = (term, to_term(expand(term))) if term.sort.is_number else (term,)
+    return min(options, key=lambda option: len(show(option)))
+
+
+def describe_rate(found: FalseRate) -> tuple[str, dict[str, str]]:
+    witness, candidate, chance = found
+
+    def shown(term: Term) -> str:
+        value = substitute(substitute(term, witness.point), {STAGE: variable("K", INTEGER)})
+        return show(_shortened(value))
+
+    def within_text(term: Term) -> str:
+        return f"({text})" if re.search(" [+-] ", text := shown(term)) else text
+
+    claim = witness.claim
+    skipped = {*claim.case.own_variables}
+    numbers = [x for x in variables(*claim.region, claim.formula) if x not in skipped]
+    values = {x.name: shown(candidate.in_own_terms(x)) for x in numbers}
+    place = ", ".join(f"{name} = {text}" for name, text in values.items())
+    often = "" if chance is None else f" with probability at least {shown(chance)}"
+    reason = (
+        "no constant will do: for any integer K above it and above 10^6, "
+        f"at {place}, {candidate.title} breaks the bound{often}"
+    )
+    remarks = {
+        label: _without_idle_terms(
+            "".join(p if isinstance(p, str) else within_text(p) for p in parts)
+        )
+        for label, parts in candidate.remarks
+    }
+    return reason, values | remarks
 
 
 def _without_idle_terms(text: str) -> str:

@@ -9,7 +9,8 @@ from checker.certificates import writer
 from checker.claims import rates
 from checker.claims.constants import explicit_constant
 from checker.claims.counterexamples import Counterexample
-from checker.claims.descriptions import Description
+from checker.claims.descriptions import Description, describe_rate
+from checker.claims.false_rates import false_rate
 from checker.claims.families import candidates_for
 from checker.claims.other_settings import setting_meant
 from checker.claims.released import DEFAULT_SETTING
@@ -25,6 +26,7 @@ from checker.prover.step_reports import undecided, unshipped
 from checker.prover.tactics import Stuck
 from checker.results import Result, Verdict, judged, result_of
 from checker.trusted.statements.claims import Claim
+from checker.trusted.statements.statement import Unconfirmed
 from checker.trusted.statements.symbols import DELTA, N
 from checker.trusted.terms import number, show, variables
 from checker.trusted.verdicts import judge, judge_region
@@ -148,7 +150,7 @@ def _broken(found: Counterexample, certify: bool) -> Result:
 
 
 def _decide_rate(claim: Claim, certify: bool, index: SettingsIndex) -> Result:
-    """Failing for the constants that were tried refutes nothing."""
+    """Failing for the constants that were tried refutes nothing. That needs a proof for all."""
     largest = Inquiry(rates.with_constant(claim, number(CONSTANTS[-1])), index)
     reason = "no constant was found with which it is proved, and that does not refute the rate"
     result = Result(verdict=Verdict.UNDECIDED, read_as=str(claim), reason=reason)
@@ -165,6 +167,11 @@ def _decide_rate(claim: Claim, certify: bool, index: SettingsIndex) -> Result:
             region = ", ".join(map(show, claim.assumptions)) or "all allowed values"
             note = f"O(...) is proved with the constant {found.constant}, for {region}"
             return replace(proved, notes=(note, *proved.notes), _constant=str(found.constant))
+        if false := false_rate(claim, index):
+            reason, fields = describe_rate(false)
+            certificate = writer.certificate(false.witness) if certify else None
+            judgement = judge(false.witness)
+            return result_of(judgement, reason=reason, witness=fields, _certificate=certificate)
         for extra in _RATE_REGIONS if claim.is_bare and N in claim.case.parameters else ():
             narrower = replace(claim, assumptions=(*claim.assumptions, *extra))
             if found := explicit_constant(narrower, index, certify=False):
@@ -178,6 +185,6 @@ def _decide_rate(claim: Claim, certify: bool, index: SettingsIndex) -> Result:
             return replace(result, notes=(f"even the constant {CONSTANTS[-1]} fails: {why}",))
     except Settled as settled:
         return _settled(settled, largest.claim, certify)
-    except (Stuck, clock.OutOfTime):
+    except (Stuck, Unconfirmed, clock.OutOfTime):
         pass
     return result

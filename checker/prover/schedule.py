@@ -90,6 +90,7 @@ UNLIKELY_CLAIM = Budget(seconds=1, share=0.1)  # one that is below every theorem
 COVER = Budget(seconds=5, share=0.5)  # one choice of theorems for a tail
 LAST_COVER = Budget(seconds=math.inf, share=1)
 RATE = Budget(seconds=math.inf, share=0.7)  # before the search for a narrower region
+FALSE_RATE = Budget(seconds=1.5, share=0.3)  # one way in which an example may break every constant
 CONSTANT_OF_CLAIM = Budget(seconds=4, share=0.25)
 ATTAINED = Budget(seconds=3, share=0.5)
 ADVICE = Budget(seconds=5, share=0.25)  # once the verdict is in

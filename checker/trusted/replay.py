@@ -26,6 +26,7 @@ from checker.trusted.verdicts import FORMAT, Evidence, proof_in, verdict_of
 from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import FiniteLaw, FiniteSample, Model, ModelWitness
 from checker.trusted.witnesses.points import PointWitness, Root
+from checker.trusted.witnesses.rates import RateWitness
 
 _T = TypeVar("_T")
 _EFFORT = Effort(0, 60)
@@ -41,6 +42,7 @@ _KINDS = (
     {"point", "claim", "at_point"},
     {"point", "claim", "memoriser"},
     {"point", "claim", "example"},
+    {"point", "claim", "example", "fits"},
 )
 _PARTS = frozenset[str]().union(*_KINDS)
 
@@ -207,6 +209,9 @@ class _Reader:
             return ModelWitness(statement, verdict, self.model())
         if "example" in body:
             theorem = _earlier(self.theorems, body["example"]["proof"])
+            if "fits" in body:
+                fits = _earlier(self.theorems, body["fits"])
+                return RateWitness(self.claim(), self.example(), self.point(), fits, theorem)
             return ExampleWitness(self.claim(), verdict, self.example(), theorem, self.point())
         shown = _earlier(self.theorems, body["at_point"]) if "at_point" in body else None
         if "claim" not in body:

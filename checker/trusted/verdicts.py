@@ -17,10 +17,11 @@ from checker.trusted.terms.printing import BoundNames
 from checker.trusted.witnesses.examples import ExampleWitness
 from checker.trusted.witnesses.models import ModelWitness
 from checker.trusted.witnesses.points import PointWitness
+from checker.trusted.witnesses.rates import RateWitness
 
 FORMAT = 2
 
-Witness: TypeAlias = PointWitness | ModelWitness | ExampleWitness | format1.Witness
+Witness: TypeAlias = PointWitness | ModelWitness | ExampleWitness | RateWitness | format1.Witness
 Evidence: TypeAlias = Proof | ClaimProof | Witness
 
 

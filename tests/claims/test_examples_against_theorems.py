@@ -48,6 +48,11 @@ def breaking(key, general, changes, *, deep):
 
 
 @pytest.mark.parametrize("key", OFFERED)
+def test_the_hypotheses_of_each_setting_are_met_by_an_example(key):
+    assert candidates_for(frame(key), INDEX)
+
+
+@pytest.mark.parametrize("key", OFFERED)
 def test_no_example_breaks_a_theorem(key):
     broken = [name for name, t in own_theorems(key).items() if breaking(key, t, {}, deep=False)]
     assert broken == []

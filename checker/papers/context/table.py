@@ -138,6 +138,9 @@ class Doubt(NamedTuple):
     narrows: bool = False  # it can only rule some instances out, and the line itself was read
 
 
+HIDDEN_FACTORS = Doubt("its O(...) may hide more than a constant")
+
+
 @dataclass(frozen=True)
 class Unread:
     """A hypothesis that was not understood. With no names, it may speak of anything."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention
-from checker.papers.context.table import Doubt, Grounds, Kind, Role
+from checker.papers.context.table import HIDDEN_FACTORS, Doubt, Grounds, Kind, Role
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import BlockKind, Link
 from checker.papers.layout.idioms import DOUBTFUL
@@ -20,6 +20,7 @@ from checker.papers.reading.wording import about_hypotheses, about_the_sentence
 from checker.papers.steps.lines import LearningProblem, Line
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
+from checker.trusted.statements.symbols import BIG_O
 from checker.trusted.terms import INTEGER, REAL, Term, show, subterms, variables
 
 Where = Callable[[int, int], str]  # an offset in words, as seen from another
@@ -119,6 +120,8 @@ def _about_symbols(
         for part in walk(node)
     ):
         doubts.append(Doubt("a letter in it may be the constant of that name"))
+    if BIG_O in goal.free:
+        doubts.append(HIDDEN_FACTORS)
     if not is_scalar(goal):
         explained = premises.with_roles | {
             x.name for x in variables(goal) if premises.is_arbitrary(x.name)

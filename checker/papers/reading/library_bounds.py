@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.papers.context.phrases import SETTINGS
 from checker.papers.context.sentences import Mention
-from checker.papers.context.table import Doubt, FunctionRange, Role
+from checker.papers.context.table import HIDDEN_FACTORS, Doubt, FunctionRange, Role
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Link
 from checker.papers.meaning.elaborator import Elaborator
@@ -79,6 +79,7 @@ def library_bound(
     statement = Statement(tuple(dict.fromkeys((*premises.terms, *size))), formula)
     doubts = list(reader.doubts)
     if not pinned:
+        doubts += [HIDDEN_FACTORS] if BIG_O in formula.free else []
         doubts += wording.about_hypotheses(here, names_in(statement.term), of_problem=True)
         doubts += wording.about_the_sentence(here, mention, link)
     if not choice.is_pinned and (posterior is None or quantities.found.keys() - {"KL", *_RISKS}):
