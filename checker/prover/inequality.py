@@ -156,7 +156,10 @@ def is_satisfiable(assumptions: Sequence[Term]) -> bool:
     region = Statement(tuple(assumptions), FALSE)
     if not is_evaluable(region.term):
         return _has_short_instance(region)
-    if not assumptions or any(look(region, p) == "refuted" for p in sampler_for(region).draws(24)):
+    # Intervals cannot confirm the one equation that a point was chosen to solve.
+    equations = [p for p in region.facts if p.op == "eq"]
+    seen = Statement(tuple(p for p in region.facts if [p] != equations), FALSE)
+    if not assumptions or any(look(seen, p) == "refuted" for p in sampler_for(region).draws(24)):
         return True
     try:
         with schedule.CONTRADICTION.limit():

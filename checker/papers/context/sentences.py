@@ -64,6 +64,11 @@ class Mention:
         return [self.node, *(node.args[1] for _, node in self.links)]
 
     @property
+    def is_premise(self) -> bool:
+        """Whether it stands before the sign for "implies"."""
+        return re.match(r"[ ,]*implies", self.after) is not None
+
+    @property
     def is_solved(self) -> bool:
         """Whether it is the equation of "solving ... for t"."""
         return bool(self.links) and phrases.ends_with("solves", self.before)

@@ -65,6 +65,8 @@ class Role(StrEnum):
     LOGARITHM = "the base of the logarithm"  # True, if the text gives it one
     CONFIDENCE = "the confidence"  # a term
     CHANCE = "the chance of failure"  # a name
+    OTHER_MEAN = "an E with a hat that is not the mean over the sample"  # True
+    LAST_BOUND = "the bound on a probability that came last"  # a tree
     CURVATURES = "the constants of smoothness and of Lipschitz"  # a frozenset of names
 
 

@@ -31,11 +31,13 @@ _FULL_STOP = re.compile(
 )
 # Authors leave out the full stop of a display. A capital then begins the next sentence.
 _AFTER_DISPLAY = re.compile(
-    r"\s*(?!(?:For|If|Where|With|When(?:ever)?|Provided|And|As|Given|Under|Since|Because|By)\b)"
+    r"\s*(?!(?:For|If|Where|With|When(?:ever)?|Provided|And|As|Given|Under|Since|Because|By"
+    r"|Here|Assuming|Supposing|Unless)\b)"
     r"[A-Z][A-Za-z]"
 )
 _MARKUP = re.compile(
-    rf"\\(?:label|begin|end|heading|(?:text)?color)\{{[^{{}}]*\}}|(?P<ref>{REFERENCE.pattern})"
+    rf"\\(?:label|begin|end|heading|(?:text)?color|cite[a-z]*(?:\[[^\]]*\])*)\{{[^{{}}]*\}}"
+    rf"|(?P<ref>{REFERENCE.pattern})"
     r"|\\[A-Za-z]+|[{}*_\0]"
 )
 _TITLE_MARKUP = re.compile(

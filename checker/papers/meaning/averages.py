@@ -109,7 +109,7 @@ def _written_as_function(reader: Elaborator, node: Node) -> Term | None:
     if len(arguments) != 1:
         return None
     if head.letter == "E" and head.text.endswith(".hat"):
-        return _empirical_mean(reader, head, arguments[0])
+        return None if reader.role(Role.OTHER_MEAN) else _empirical_mean(reader, head, arguments[0])
     if unbracketed(arguments[0]).kind in EVENTS:
         if head.letter in SPELLINGS["indicator"]:
             return indicator(reader.statement(arguments[0]))
@@ -129,7 +129,7 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     if signs and (len(drawn) == 1 or is_listing(script)):
         return {signs[0].letter: variable(signs[0].letter, setting.SIGNS)}
     if script.kind == "relation" and script.text == "\\sim":
-        _check_law(reader, script.args[1])
+        samples.check_law(reader, script.args[1])
         left = samples.as_point(reader, script.args[0])
         power = script.args[1].sup
         is_one = (power is None or power.kind == "sign") and not samples.is_sample(reader, left)
@@ -154,16 +154,6 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     if script.kind == "symbol" and script.letter == reader.context.value(Role.LAW):
         return None
     raise NoReading(f"the law of {name_of(script)} was not read")
-
-
-def _check_law(reader: Elaborator, law: Node) -> None:
-    declared = reader.context.value(Role.LAW)
-    plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
-    is_usual = law.letter in SPELLINGS["law"] and not reader.context.kind(f"the law {law.letter}")
-    is_other = law.letter != (declared or law.letter) and not is_usual
-    reader.laws.add(law.letter)
-    if not plain or samples.is_sample(reader, law) or is_other or len(reader.laws) > 1:
-        raise NoReading(f"{name_of(law)} is not the distribution of the sample")
 
 
 def averaged(reader: Elaborator, script: Node | None, read: Callable[[], Term]) -> Term:

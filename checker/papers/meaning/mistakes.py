@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.formulas.trees import Node, symbol, unbracketed
 from checker.papers.meaning import samples, setting
@@ -9,11 +11,25 @@ from checker.papers.meaning.elaborator import Elaborator
 from checker.papers.meaning.setting import POINT
 from checker.trusted.terms import REAL, Function, Sort, Term, call
 
-MISTAKE = "mistake"  # the name of that loss
+_MISTAKE = "mistake"  # the name of that loss. With a target c for the label, it is mistake_c
 
 
-def _parts(reader: Elaborator, event: Node) -> tuple[Node, Node] | None:
-    """The rule and the point. The label is y, or the value c(x) of a target."""
+class Mistake(NamedTuple):
+    rule: Node
+    point: Node
+    loss: str
+
+
+def is_zero_one(loss: Function) -> bool:
+    return loss.name.partition("_")[0] == _MISTAKE
+
+
+def target_of(loss: Function) -> str:
+    return loss.name.partition("_")[2]
+
+
+def mistake_in(reader: Elaborator, event: Node) -> Mistake | None:
+    """The label is y, or the value c(x) of a target."""
     event = unbracketed(event)
     for guess, label in (event.args, event.args[::-1]) if event.text == "\\ne" else ():
         if len(guess.arguments) != 1 or guess.head.letter == "c":
@@ -22,30 +38,28 @@ def _parts(reader: Elaborator, event: Node) -> tuple[Node, Node] | None:
         is_label = label.letter.lower() == SPELLINGS["pair"][1] and label.sub == x.sub
         is_target = label.arguments == (x,) and label.head.text in SPELLINGS["target"]
         if x.letter.lower() == SPELLINGS["pair"][0] and x.sup is None and (is_label or is_target):
-            return guess.head, x._replace(text=reader.main_sample.letter + "'" * x.text.count("'"))
+            point = x._replace(text=reader.main_sample.letter + "'" * x.text.count("'"))
+            name = f"{_MISTAKE}_{label.head.text}" if is_target else _MISTAKE
+            return Mistake(guess.head, point, name)
     return None
 
 
-def is_mistake(reader: Elaborator, node: Node) -> bool:
-    return node.kind == "relation" and _parts(reader, node) is not None
-
-
-def _loss(reader: Elaborator) -> Function:
-    return Function(MISTAKE, (reader.rule_sort, POINT), REAL)
+def _loss(reader: Elaborator, mistake: Mistake) -> Function:
+    return Function(mistake.loss, (reader.rule_sort, POINT), REAL)
 
 
 def chance(reader: Elaborator, node: Node) -> Term | None:
     """`Pr_x[h(x) \\ne y]` is the risk."""
-    parts = _parts(reader, node.args[0])
+    parts = mistake_in(reader, node.args[0])
     drawn = node.sub.args[0] if node.sub and node.sub.text == "\\sim" else node.sub
-    if parts is None or parts[1] != symbol(reader.main_sample.letter):
+    if parts is None or parts.point != symbol(reader.main_sample.letter):
         return None
     is_input = drawn is not None and drawn.letter.lower() == SPELLINGS["pair"][0]
     if drawn is not None and not is_input and samples.is_sample(reader, drawn):
         return None
-    if node.sub and node.sub.text == "\\sim" and samples.is_sample(reader, node.sub.args[1]):
-        return None
-    return setting.risk(_loss(reader), samples.read_rule(reader, parts[0]))
+    if node.sub and node.sub.text == "\\sim":
+        samples.check_law(reader, node.sub.args[1])
+    return setting.risk(_loss(reader, parts), samples.read_rule(reader, parts.rule))
 
 
 def _indicated(node: Node) -> Node | None:
@@ -59,7 +73,9 @@ def _indicated(node: Node) -> Node | None:
 
 def read_mistake(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     event = _indicated(node) if want == REAL else None
-    parts = event and _parts(reader, event)
+    parts = event and mistake_in(reader, event)
     if not parts:
         return None
-    return call(_loss(reader), samples.read_rule(reader, parts[0]), reader.term(parts[1], POINT))
+    return call(
+        _loss(reader, parts), samples.read_rule(reader, parts.rule), reader.term(parts.point, POINT)
+    )

@@ -99,10 +99,10 @@ def _applied(reader: Elaborator, node: Node) -> Term | None:
     if _is_solved_for(reader, node):
         return variable(head.text)
     if not _is_factor(reader, node):
-        if head.sup is None or head.sup.text not in ("2", "3", "4"):
-            return None
+        if head.sup is None or head.sup.text != "2" or head.letter in SPELLINGS["function"]:
+            return None  # for a map, it may be a composition or a layer
         value = node._replace(args=(head._replace(sup=None), *arguments))
-        return _power(reader, value, head.sup)  # f^2(x)
+        return _power(reader, value, head.sup)  # sigma^2(x)
     left, right = reader.number(head), reader.number(arguments[0])
     if arguments[0].is_letter:  # beta(n) is one number, which depends on n
         return left if right.op == "var" and right.name == reader.size.name else None

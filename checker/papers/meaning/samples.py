@@ -71,6 +71,16 @@ def source_of(reader: Elaborator, point: Node) -> Term:
     return sample_variable(main.name + point.text.removeprefix(point.letter))
 
 
+def check_law(reader: Elaborator, law: Node) -> None:
+    declared = reader.context.value(Role.LAW)
+    plain = law.kind == "symbol" and not law.text.endswith(("'", ".hat")) and law.sub is None
+    is_usual = law.letter in SPELLINGS["law"] and not reader.context.kind(f"the law {law.letter}")
+    is_other = law.letter != (declared or law.letter) and not is_usual
+    reader.laws.add(law.letter)
+    if not plain or is_sample(reader, law) or is_other or len(reader.laws) > 1:
+        raise NoReading(f"{name_of(law)} is not the distribution of the sample")
+
+
 def read_point(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if want != POINT:
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable
 
@@ -49,6 +50,7 @@ def line_of(
     symbols = Counter(x.name for x in statement.term.free)
     if twice := [name for name, count in symbols.items() if count > 1]:
         raise NoReading(f"{min(twice)} stands for two things in it")
+    _require_fixed_rules(here, goal)
     doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
     if not pinned:
         doubts += [*_about_hypotheses(here, statement), *about_the_sentence(here, mention, link)]
@@ -100,6 +102,15 @@ def _require_content(here: Passage, reader: Elaborator, claim: Term) -> None:
             raise NoReading("one side of it was not understood")
 
 
+def _require_fixed_rules(here: Passage, goal: Term) -> None:
+    """A free rule does not depend on the sample, but one that the text describes may."""
+    described = {name for said in here.context.unread for name in said.names}
+    means = (t for t in subterms(goal) if setting.is_over_sample(t))
+    for name in sorted(names_in(*means) & described):
+        if name.partition("_")[0] in SPELLINGS["rule"] and "_" in name:
+            raise NoReading(f"{name} may depend on the sample")
+
+
 def _about_symbols(
     here: Passage, premises: Premises, statement: Statement, node: Node
 ) -> list[Doubt]:
@@ -120,6 +131,10 @@ def _about_symbols(
         for part in walk(node)
     ):
         doubts.append(Doubt("a letter in it may be the constant of that name"))
+    generic = (x.name for x in variables(goal) if re.fullmatch(r"C(_\d+)?'*", x.name))
+    if is_scalar(goal) and goal.op != "eq":
+        unknown = set(premises.unexplained())
+        doubts += [Doubt(f"{name} may change its value") for name in generic if name in unknown]
     if BIG_O in goal.free:
         doubts.append(HIDDEN_FACTORS)
     if not is_scalar(goal):
@@ -140,7 +155,7 @@ def _about_hypotheses(here: Passage, statement: Statement) -> list[Doubt]:
         return about_hypotheses(here, names, of_problem=True)
     named = about_hypotheses(here, names, of_problem=False)
     general = [] if goal.op == "eq" else about_hypotheses(here, set(), of_problem=True)
-    return [*named, *(doubt._replace(grave=False) for doubt in general)]
+    return [*named, *(d._replace(grave=d.grave and not d.narrows) for d in general)]
 
 
 def _is_universal(here: Passage, premises: Premises, goal: Term, link: Link) -> bool:

@@ -50,9 +50,14 @@ def read_confidence(here: Passage, mention: Mention) -> None:
     if (
         level.op == "sub"
         and len(symbols := variables(level)) == 1
-        and not any(t.op == "exp" for t in subterms(level))
+        and not any(t.op == "exp" or _divides_by_symbol(t) for t in subterms(level))
     ):
         here.context.cast(Role.CHANCE, symbols[0].name, here.scopes.of_notation(mention))
+
+
+def _divides_by_symbol(term: Term) -> bool:
+    """The n of `1 - 1/n`, or of `1 - n^{-2}`, is no chance."""
+    return (term.op == "div" and bool(term.args[1].free)) or term.op == "pow"
 
 
 def claim_of(here: Passage, reader: Elaborator, mention: Mention, link: Node, pinned: bool) -> Term:

@@ -97,16 +97,17 @@ def is_range(mention: Mention) -> bool:
     return in_order and len(symbols) == 1 and _is_atom(symbols[0])
 
 
-def _begins_inference(mention: Mention) -> bool:
-    """In "we have p => q => r", p and q are steps. In "x > 0 => q", the first is a condition."""
-    sides = mention.sides
+def _begins_inference(here: Passage, mention: Mention) -> bool:
+    """In a proof's "we have p => q => r", p and q are steps, unless p is about plain numbers."""
+    parts = (part for side in mention.sides for part in walk(side))
     is_shown = mention.formula is not None and mention.formula.display
-    is_step = is_shown and mention.mood == Mood.ASSERTED and not any(map(_is_atom, sides))
+    is_step = is_shown and here.scopes.kind == BlockKind.PROOF and mention.mood == Mood.ASSERTED
+    is_step = is_step and any(part.kind in ("norm", "inner", "big") for part in parts)
     return is_step or "implies" in mention.before
 
 
 def _is_supposed(here: Passage, mention: Mention, previous: Mention | None) -> bool:
-    if re.match(r"[ ,]*implies", mention.after) and not _begins_inference(mention):
+    if mention.is_premise and not _begins_inference(here, mention):
         mention.mood = Mood.CONDITION
     if mention.mood.supposes and mention.mood != Mood.DEFINED:
         return True
@@ -118,9 +119,8 @@ def _is_supposed(here: Passage, mention: Mention, previous: Mention | None) -> b
     if beside and is_simple and mention.links[0][1].text != "=" and "implies" not in mention.before:
         mention.mood = Mood.CONDITION  # a side condition of a display
         return True
-    return (mention.mood == Mood.DEFINED and is_simple) or (
-        mention.mood == Mood.PLAIN and is_range(mention)
-    )
+    is_aside = mention.mood == Mood.PLAIN or phrases.ends_with("explains", mention.before)
+    return (mention.mood == Mood.DEFINED and is_simple) or (is_aside and is_range(mention))
 
 
 def _introduce(here: Passage, mention: Mention, symbols: list[Node]) -> None:
@@ -204,10 +204,17 @@ def _is_pattern(here: Passage, node: Node, body: Node) -> bool:
     return simple and not is_product and not circular
 
 
-def _is_tied(here: Passage, name: str) -> bool:
-    """Whether an equation in force already settles the symbol, so that `t = ...` solves it."""
-    equations = (fact.term for fact in here.context.hypotheses if fact.term.op == "eq")
-    return any(x.name == name for equation in equations for x in variables(equation))
+def _solves(here: Passage, mention: Mention, name: str) -> bool:
+    """Whether `t = ...` answers an equation that has just been set up, and not yet solved."""
+    equations = (fact for fact in here.context.hypotheses if fact.term.op == "eq")
+    set_up = [fact.origin.offset for fact in equations if name in (x.name for x in fact.term.free)]
+    answered = here.context.lookup(f"the solution for {name}")
+    if not set_up or max(set_up) < here.previous_start:
+        return False
+    if answered and max(set_up) <= answered.origin.offset < mention.offset:
+        return False
+    here.context.declare(f"the solution for {name}", Kind.ROLE, here.scopes.of_condition(mention))
+    return True
 
 
 def _is_from(origin: Origin, block: Block | None) -> bool:
@@ -247,7 +254,7 @@ def _defines(here: Passage, mention: Mention) -> bool:
             here.scopes.kind != BlockKind.PROOF and mention.mood != Mood.ASSERTED
         )
     solved = pattern.head if pattern.head.text in SPELLINGS["deviation"] else pattern
-    return "implies" not in mention.before and not _is_tied(here, name_of(solved))
+    return not _solves(here, mention, name_of(solved)) and "implies" not in mention.before
 
 
 def _has_role(here: Passage, name: str) -> bool:
@@ -300,6 +307,9 @@ def _define(here: Passage, mention: Mention) -> None:
 def suppose(here: Passage, mention: Mention) -> None:
     mention.taken = True
     origin = here.scopes.of_condition(mention, is_range=is_range(mention))
+    following = here.sentence.mentions[here.sentence.mentions.index(mention) + 1 :]
+    if mention.is_premise and following and following[0].formula:
+        origin = origin._replace(until=following[0].formula.end)
     sides = [*mention.subjects, *(node.args[1] for _, node in mention.links)]
     atoms = [side for side in sides if _is_atom(side) and not samples.is_point(here.reader(), side)]
     _introduce(here, mention, atoms if is_range(mention) else [])
@@ -347,7 +357,8 @@ def note_usage(here: Passage, mention: Mention) -> None:
                     context.declare(part.text, Kind.VECTOR, origin)
         elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
             lone = len(node.arguments) > 1 or node.arguments[0].is_letter
-            if lone and node.arguments[0].text not in SPELLINGS["size"] and node.head.text != "G":
+            is_number = node.arguments[0].text in SPELLINGS["size"] or node.head.text == "G"
+            if lone and not (is_number or _is_unknown(here, node.head)):
                 context.declare(
                     node.head.text, Kind.FUNCTION, origin._replace(grounds=Grounds.ASSUMED)
                 )
@@ -355,6 +366,12 @@ def note_usage(here: Passage, mention: Mention) -> None:
         _note_penalty(here, tree)
     sizes = [name for name in SPELLINGS["size"] if any(name in letters(tree) for tree in trees)]
     context.likely_size = sizes[0] if sizes else context.likely_size
+
+
+def _is_unknown(here: Passage, letter: Node) -> bool:
+    """Whether it is the t of an equation that the sentence solves."""
+    sides = (side for m in here.sentence.mentions if m.is_solved for side in m.sides)
+    return letter.text in SPELLINGS["deviation"] and any(occurs(letter, side) for side in sides)
 
 
 def _note_penalty(here: Passage, body: Node) -> None:

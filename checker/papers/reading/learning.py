@@ -10,6 +10,7 @@ from checker.papers.context.table import (
     ASSUMED,
     FunctionRange,
     Grounds,
+    Hypothesis,
     Kind,
     Role,
     Sample,
@@ -29,7 +30,8 @@ from checker.papers.formulas.trees import (
 )
 from checker.papers.layout import BlockKind
 from checker.papers.meaning import mistakes, samples, setting
-from checker.trusted.terms import ONE, REAL, ZERO, Term, variables
+from checker.trusted.statements.settings import is_scalar
+from checker.trusted.terms import BOOL, ONE, REAL, ZERO, Term, variables
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
@@ -275,7 +277,7 @@ def read_stability(here: Passage, mention: Mention) -> None:
 
 
 def read_differences(here: Passage, mention: Mention) -> bool:
-    """To say "F has bounded differences `c_i = ...`" both names them and asserts them."""
+    """To say "F has bounded differences `c_i = ...`" both names and bounds them."""
     if len(mention.links) != 1 or not mention.says("bounded_differences"):
         return False
     (link, relation), reader = mention.links[0], here.reader()
@@ -285,17 +287,35 @@ def read_differences(here: Passage, mention: Mention) -> bool:
     before = here.sentence.mentions[: here.sentence.mentions.index(mention)]
     subject = before[-1] if before and not before[-1].links else None
     term = reader.attempt(subject.node, REAL) if subject else None
-    if subject is None or term is None or reader.opaque or subject.mood.supposes:
+    if subject is None or term is None or reader.opaque:
         return False
     if [x for x in variables(term) if setting.is_random(x)] != [samples.main_sample(reader)]:
         return False
-    here.define(TreeDefinition(constants, value), here.scopes.of_condition(None))
+    origin, kind = here.scopes.of_condition(None), here.scopes.kind
+    here.define(TreeDefinition(constants, value), origin)
     moved = Node("relation", (Node("difference", (subject.node,)), value), "\\le")
-    mention.links, mention.mood = (
-        [(link._replace(relation=link.relation._replace(text="\\le")), moved)],
-        Mood.ASSERTED,
+    mention.links = [(link._replace(relation=link.relation._replace(text="\\le")), moved)]
+    is_derived = subject.mood == Mood.ASSERTED or (
+        kind == BlockKind.PROOF and not subject.mood.supposes
     )
+    if is_derived and not here.sentence.says("supposes"):
+        mention.mood = Mood.ASSERTED
+    elif (bound := reader.attempt(moved, BOOL)) is not None:
+        ranges = setting.guards(bound, reader.size, reader.class_size)
+        here.context.add(Hypothesis(setting.closed(bound, ranges.items()), origin))
+        mention.taken = True
     return True
+
+
+def read_equated_side(here: Passage, mention: Mention) -> None:
+    """To "set the right side to delta" makes an equation of the last bound, to be solved."""
+    last = here.context.value(Role.LAST_BOUND)
+    if last is None or mention.links or not mention.says("equated_with_last_side"):
+        return
+    reader = here.reader()
+    equation = reader.attempt(Node("relation", (mention.node, last), "="), BOOL)
+    if equation is not None and is_scalar(equation) and not reader.opaque:
+        here.context.add(Hypothesis(equation, here.scopes.of_condition(None)))
 
 
 def _without_own_draws(here: Passage, node: Node) -> tuple[Node, bool]:
@@ -335,9 +355,10 @@ def _one_point_changed(moved: Term) -> tuple[str, str, str] | None:
 def note_roles_in_definition(here: Passage, mention: Mention, body: Node) -> None:
     """A mean of losses shows which function is the loss, and how many points there are."""
     origin, context = here.scopes.of_notation(mention, Grounds.FORMULA), here.context
-    if any(mistakes.is_mistake(here.reader(), node) for node in walk(body)):
+    events = (mistakes.mistake_in(here.reader(), x) for x in walk(body) if x.kind == "relation")
+    if mistake := next(filter(None, events), None):
         if context.lookup(Role.LOSS) is None:
-            context.cast(Role.LOSS, mistakes.MISTAKE, origin)
+            context.cast(Role.LOSS, mistake.loss, origin)
             context.cast(Role.RANGE, FunctionRange(ZERO, ONE), origin)
         return
     for node in walk(body):

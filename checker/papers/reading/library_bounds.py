@@ -8,7 +8,7 @@ from checker.papers.context.table import HIDDEN_FACTORS, Doubt, FunctionRange, R
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Link
 from checker.papers.meaning.elaborator import Elaborator
-from checker.papers.meaning.mistakes import MISTAKE
+from checker.papers.meaning.mistakes import is_zero_one
 from checker.papers.pins import Pinned
 from checker.papers.reading import wording
 from checker.papers.reading.passage import Passage
@@ -69,8 +69,8 @@ def library_bound(
     symbols = sorted(formula.free - {MEAN, PROBABILITY, BIG_O}, key=lambda x: x.name)
     if not all(isinstance(x, Term) and is_scalar(x) for x in symbols):
         return None
-    is_zero_one = any(loss.name == MISTAKE for loss in quantities.losses)
-    ends = FunctionRange(ZERO, ONE) if is_zero_one else context.value(Role.RANGE)
+    has_unit_range = any(map(is_zero_one, quantities.losses))
+    ends = FunctionRange(ZERO, ONE) if has_unit_range else context.value(Role.RANGE)
     numbers = sum((x for x in symbols if isinstance(x, Term) and x.name not in found), chance)
     premises = Premises(reader, numbers >= 0, pinned=pinned)
     divisors = (t.args[1] for t in subterms(formula) if t.op == "div")

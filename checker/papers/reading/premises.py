@@ -13,9 +13,8 @@ from checker.papers.context.table import (
     Kind,
     Role,
 )
-from checker.papers.meaning import setting
+from checker.papers.meaning import mistakes, setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading
-from checker.papers.meaning.mistakes import MISTAKE
 from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, POINT, WITHOUT
 from checker.papers.steps.lines import LearningProblem
 from checker.trusted.statements.symbols import BIG_O
@@ -165,9 +164,11 @@ class Premises:
 
     def _bounded(self, function: Function) -> list[Term]:
         entry = self._context.lookup(Role.RANGE)
-        if function.name == MISTAKE:
+        if mistakes.is_zero_one(function):
+            if mistakes.target_of(function) in names_in(self._goal):
+                self._reader.may_be_narrower("one of its rules is the target")
             self._range = FunctionRange(ZERO, ONE)
-            self.notes.append((f"{MISTAKE} is the zero-one loss", None))
+            self.notes.append((f"{function.name} is the zero-one loss", None))
             return [setting.bounded(function, ZERO, ONE, self._reader.class_size)]
         self._range = entry.value if entry else self._default_range(function)
         if self._range is None:
@@ -238,6 +239,7 @@ class Premises:
     def _divisors(self, facts: list[Term]) -> list[Term]:
         """Nobody says that the n of `1/n` or the M of `1/M` is positive."""
         ranged = names_in(*(p for p in facts if len(p.free) == 1))
+        ranged = ranged.union(*(said.names for said in self._context.unread))
         below = (t.args[1] for t in subterms(self._goal) if t.op == "div")
         found = [
             x

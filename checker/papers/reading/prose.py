@@ -21,6 +21,7 @@ from checker.papers.context.table import (
     RuleClass,
     StatedStability,
     TreeDefinition,
+    Unread,
 )
 from checker.papers.formulas.trees import Node, name_of, symbol, without_hyphen
 from checker.papers.layout import BlockKind
@@ -172,7 +173,9 @@ def _quantity(here: Passage, mention: Mention) -> None:
     node, origin = mention.node, here.scopes.of_notation(mention)
     if node.head.kind != "symbol" or mention.links:
         return
-    if mention.says("mean_of_points") and here.reader().main_sample.of_numbers:
+    if node.letter == "E" and node.text.endswith(".hat") and not mention.says("of_the_sample"):
+        here.context.cast(Role.OTHER_MEAN, True, origin)
+    elif mention.says("mean_of_points") and here.reader().main_sample.of_numbers:
         point, size = (
             symbol(here.reader().main_sample.letter, symbol("j")),
             symbol(here.reader().size.name),
@@ -329,7 +332,9 @@ def _number(here: Passage, mention: Mention) -> None:
         if node.kind != "symbol" or node.sup or samples.is_point(reader, node):
             continue
         origin = here.scopes.of_condition(mention, is_range=True)
-        if mention.says("integer"):
+        if mention.says("maybe_negative") and not mention.links:
+            context.add(Unread(frozenset({name}), f"the sign of {name}", origin))
+        elif mention.says("integer"):
             context.declare(name, Kind.INTEGER, origin, True)
         elif mention.says("number") and not mention.links and context.kind(name) is None:
             context.declare(name, Kind.NUMBER, origin, mention.mood == Mood.QUANTIFIED)

@@ -8,10 +8,11 @@ from dataclasses import replace
 from operator import itemgetter
 
 from checker.errors import UNDECODED
+from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.scopes import Scopes, statement_around
 from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
 from checker.papers.context.table import Context, Role
-from checker.papers.formulas.trees import Node, name_of, walk
+from checker.papers.formulas.trees import Node, name_of, symbol, walk
 from checker.papers.layout import Block, BlockKind, Document, Formula, Link
 from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
@@ -47,6 +48,7 @@ class DocumentReader:
         asserting = {m.formula for s in self._sentences for m in s.mentions if _may_assert(m)}
         self._targets = Targets(pins, asserting.__contains__)
         self._pinned = Pinned()
+        self._has_own_s = any(m.node == symbol("s") for s in self._sentences for m in s.mentions)
         self._lines: list[Line] = []
         self._opened: set[Block] = set()
         self._stabilities: list[tuple[int, Stability]] = [(0, Stability())]
@@ -61,6 +63,8 @@ class DocumentReader:
             stated.constant.name if stated and stated.constant.op == "var" else None,
             self._context.value(Role.CONVENTION),
             stated is None or stated.notion in ("uniform", "averaged"),
+            self._context.value(Role.LAW),
+            not self._context.value(Role.DEPENDENCE),
         )
         if now != self._stabilities[-1][1]:
             self._stabilities.append((sentence.span.start, now))
@@ -90,19 +94,22 @@ class DocumentReader:
         mentions = here.sentence.mentions
         yield from self._follow_pins(here, mentions[:1])
         for mention in mentions:
-            learning.capitalise_sample(here, mention)
+            if not self._has_own_s:
+                learning.capitalise_sample(here, mention)
             learning.read_sample(here, mention)
         prose.read_prose(here)
         for mention, previous in zip(mentions, [None, *mentions], strict=False):
             learning.read_range(here, mention)
             learning.read_stability(here, mention)
             claims.read_confidence(here, mention)
+            learning.read_equated_side(here, mention)
             is_claim = learning.read_differences(here, mention) or self._must_be_checked(mention)
             if not (is_claim or mention.is_solved):
                 declarations.read_formula(here, mention, previous)
             declarations.note_usage(here, mention)
         wording.note_unread(here)
         for mention in mentions:
+            self._context.move_to(max(mention.offset, self._context.offset))
             yield from self._follow_pins(here, [mention])
             if mention.is_solved and not self._must_be_checked(mention):
                 # Only now, since it says nothing of the formulas before it.
@@ -137,6 +144,9 @@ class DocumentReader:
         for position, (link, node) in enumerate(mention.links):
             if link.relation.text in COMPARISONS:
                 yield link.relation.start, self._link(here, mention, position, link, node)
+        if mention.links and not mention.taken:
+            bound = mention.sides[-1] if _is_tail(mention) else None
+            here.context.cast(Role.LAST_BOUND, bound, here.scopes.of_condition(None))
 
     def _link(
         self, here: Passage, mention: Mention, position: int, link: Link, node: Node
@@ -164,6 +174,11 @@ class DocumentReader:
 def _may_assert(mention: Mention) -> bool:
     plain = mention.mood in (Mood.ASSERTED, Mood.PLAIN)
     return bool(mention.links) and plain and not declarations.is_range(mention)
+
+
+def _is_tail(mention: Mention) -> bool:
+    is_chance = mention.node.text == "Pr" or mention.node.head.letter in SPELLINGS["probability"]
+    return is_chance and all(node.text in ("\\le", "<", "=") for _, node in mention.links)
 
 
 def _is_hidden(formula: Formula) -> bool:

@@ -35,17 +35,19 @@ def _is_of_the_problem(here: Passage, node: Node) -> bool:
     return not parts.isdisjoint((node.text, node.letter, name_of(node)))
 
 
-def _note(here: Passage, clause: Clause, origin: Origin, *, grave: bool = True) -> None:
+def _note(
+    here: Passage, clause: Clause, origin: Origin, *, grave: bool = True, narrows: bool = True
+) -> None:
     word = clause.unread
     if word is None:
         return
     symbols = [part for node in _subjects(clause) for part in walk(node) if part.kind == "symbol"]
     names = frozenset(name for x in symbols for name in (name_of(x), x.letter))
     if names:
-        here.context.add(Unread(names, f'the word "{word}"', origin, grave))
+        here.context.add(Unread(names, f'the word "{word}"', origin, grave, narrows))
     of_problem = any(_is_of_the_problem(here, x) for x in symbols)
     if not names or of_problem or phrases.says("part_of_problem", clause.words):
-        here.context.add(Unread(frozenset(), f'the word "{word}"', origin, grave))
+        here.context.add(Unread(frozenset(), f'the word "{word}"', origin, grave, narrows))
 
 
 def _note_introduction(here: Passage, clause: Clause) -> None:
@@ -66,12 +68,18 @@ def note_unread(here: Passage) -> None:
         names = frozenset(name_of(node.head) for node in mention.subjects)
         origin = scopes.of_condition(None)
         here.context.add(Unread(names, "that it is claimed for some value", origin, narrows=False))
+    for mention in here.sentence.mentions if here.sentence.says("changing_constant") else ():
+        names = frozenset(name_of(node.head) for node in mention.subjects)
+        origin = scopes.of_notation(None)
+        here.context.add(Unread(names, "a constant that changes its value", origin, narrows=False))
     for clause in clauses_of(here.sentence):
         if scopes.kind in _HYPOTHESES and clause.part in (*_SUPPOSING, Part.STATEMENT):
             grave = supposes or scopes.kind == BlockKind.ASSUMPTION
             _note(here, clause, scopes.of_condition(None), grave=grave)
         elif clause.part == Part.SUPPOSITION and here.sentence.says("assumes"):
-            _note(here, clause, scopes.of_condition(None))
+            # What a proof assumes is made to measure for its next lines, however odd they look.
+            narrows = scopes.kind != BlockKind.PROOF
+            _note(here, clause, scopes.of_condition(None), narrows=narrows)
         elif clause.part == Part.SUPPOSITION and not here.sentence.mentions:
             _note(here, clause, scopes.of_condition(None), grave=False)
         elif clause.part == Part.SUPPOSITION:
@@ -103,11 +111,19 @@ def about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Doub
     sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
     beside = " ".join(token.text for token in link.notes if token.kind == "prose").lower()
     before = re.split("[,;:]", mention.before.rstrip(" ,:"))[-1]
+    before = "" if re.match(r" ?(since|because|as)\b", before) else before
     after = re.split("[,;:.(]", mention.after)[0].strip()
     around = f"{before} {after} {beside}" if in_proof else f"{sentence.words} {beside}"
     denied = phrases.phrase("denies").search(around) or re.search("contradict", sentence.words)
     word = denied[0] if denied else _qualifier(here, mention, after)
     doubts = [Doubt(f'with the word "{word.strip()}" it may not be asserted')] if word else []
+    if mention.is_premise and "implies" not in mention.before:
+        doubts.append(Doubt("it may be only the premise of an implication"))
+    facts = (c for c in clauses_of(sentence) if c.part == Part.STATEMENT and not c.mentions)
+    unread = (c.unread for c in facts if in_proof and re.search(r"\b(is|are)\b", c.words))
+    doubts += [Doubt(f'the reason "{w}" was not understood', False) for w in unread if w]
+    if value := phrases.phrase("states_value").search(sentence.words.partition("$")[0]):
+        doubts.append(Doubt(f'it was not understood what "{value[0]}"'))
     if not in_proof:  # in a proof, what a reason cites is among the hypotheses and earlier lines
         reasons = [c.unread for c in clauses_of(sentence) if c.part == Part.REASON and c.mentions]
         doubts += [Doubt(f'the reason "{w}" was not understood', False) for w in reasons if w]

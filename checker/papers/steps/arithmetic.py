@@ -69,10 +69,12 @@ def where_defined(statement: Statement) -> Statement:
 
 
 def with_signs_alone(line: Line) -> Statement:
-    """The line under the ranges of its own symbols, where those that have a sign are not 0."""
+    """The line under the ranges of its own symbols, where those on both sides are not 0."""
     facts = [p for p in line.statement.facts if p.free <= line.goal.free and p.op != "eq"]
     signed = (sides[1] for p in facts if (sides := ascending(p)) and sides[0] is ZERO)
-    positive = [x > 0 for x in signed if x.op == "var"]
+    # One that stands on one side only may have been dropped because it vanishes.
+    kept = line.goal.args[0].free & line.goal.args[1].free
+    positive = [x > 0 for x in signed if x in kept]
     return where_defined(Statement((*facts, *positive), line.goal))
 
 

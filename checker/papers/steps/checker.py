@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -35,6 +36,7 @@ class ProofChecker:
     def __init__(self, certify: bool) -> None:
         self._certify, self._prover = certify, LineProver(certify)
         self._unproved: list[Unproved] = []
+        self.hopeless: set[int] = set()  # the offsets of the lines that are beyond rescue
         self._seen: dict[int, Result] = {}
 
     def check(self, line: Line) -> Result:
@@ -94,7 +96,7 @@ class ProofChecker:
         if (conditional := self._conditional(line)) is not None:
             return conditional
         reservation = alarms.reservation(line)
-        if reservation is not None and (hopeless := self._beyond_rescue(line)) is not None:
+        if (reservation or line.opaque) and (hopeless := self._beyond_rescue(line)) is not None:
             return hopeless
         if broken is None and reservation is None:
             broken = self._broken(line.statement, _SEARCH)
@@ -123,6 +125,7 @@ class ProofChecker:
         broken = replace(
             broken, read_as=show(line.goal), _judgement=None, verdict=Verdict.UNSUPPORTED
         )
+        self.hopeless.add(line.offset)
         return self._failure(line, broken, alarms.reservation(line))
 
     def _in_setting(self, line: Line, claim: Claim) -> Result:
@@ -135,9 +138,7 @@ class ProofChecker:
         with suppress(clock.OutOfTime), budget.limit():
             result = gap_bounds.decided(claim, self._certify, advise=not reservation)
             if result.proved and not choice.wholly_stated:
-                return _unsettled(
-                    line, "it is proved for a convex loss, which the text does not say"
-                )
+                return _unsettled(line, "it is proved under hypotheses that the text does not give")
             if result.proved or (choice.is_pinned and not reservation):
                 return result
             if result.refuted and not reservation:
@@ -184,13 +185,19 @@ class ProofChecker:
     def _before(self, line: Line) -> list[Unproved]:
         """The earlier lines that were not proved, and that share a symbol with this one."""
         symbols, scalar = line.goal.free, is_evaluable(line.goal)
-        return [
+        near = [
             earlier
             for earlier in self._unproved[-_EARLIER:]
             if earlier.line.goal is not line.goal
             and earlier.line.goal.free & symbols
             and (is_evaluable(earlier.line.goal) or not scalar)
         ]
+        # A text may use one letter for a number in one line, and for a function in the next.
+        uses = {
+            x for term in (line.statement.term, *(e.line.goal for e in near)) for x in term.free
+        }
+        meanings = Counter(x.name for x in uses)
+        return [e for e in near if all(meanings[x.name] == 1 for x in e.line.goal.free)]
 
     def _conditional(self, line: Line) -> Result | None:
         before = [earlier.line for earlier in self._before(line)]

@@ -94,7 +94,8 @@ def _with_vectors(
     is_bare = bool(step.otherwise.opaque) or all(
         isinstance(x, Term) and x.sort.is_number for x in step.otherwise.goal.free
     )
-    if EXIT_CODES[result.verdict] == 1 and is_bare and not step.otherwise.pinned:
+    is_sure = step.otherwise.pinned or step.otherwise.offset in checker.hopeless
+    if EXIT_CODES[result.verdict] == 1 and is_bare and not is_sure:
         # Read as bare numbers, norms and gradients lose what ties them together.
         return step.site.result(
             Verdict.SKIPPED, "no proof was found, and no slip that one change mends"

@@ -32,11 +32,13 @@ class LearningProblem(NamedTuple):
 
 
 class Stability(NamedTuple):
-    """What the text has said of stability, up to some place."""
+    """What the text has said of stability and of the sample, up to some place."""
 
     symbol: str | None = None
     convention: str | None = None
     is_uniform: bool = True
+    law: str | None = None  # the letter of the sample's distribution
+    is_independent: bool = True
 
 
 class Choice(NamedTuple):

@@ -8,14 +8,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.papers.context import phrases
+from checker.papers.context.clauses import unread_word
 from checker.papers.context.sentences import Mention, Mood, Sentence
 from checker.papers.context.table import Doubt
-from checker.papers.formulas.trees import Node, name_of, walk
+from checker.papers.formulas.trees import Node, letters, name_of, walk
 from checker.papers.layout import Block, BlockKind, Document
 from checker.papers.pins import Pins
 from checker.papers.steps.lines import Choice, LearningProblem, Line, Stability
 from checker.papers.vectors import regularisers, stabilities
-from checker.papers.vectors.declarations import Says, VectorScope
+from checker.papers.vectors.declarations import Declaration, Says, VectorScope
 from checker.papers.vectors.lines import LineWriter
 from checker.papers.vectors.regularisers import RegularisedRule
 from checker.trusted.statements.statement import Statement
@@ -84,7 +85,9 @@ class StabilityConstants:
         """A theorem may give the constant as a bound on the rule's mean gap."""
         left, right = mention.links[0][1].args
         is_stated = block is not None and block.proves is None and not mention.mood.supposes
-        is_gap = is_stated and regularisers.is_mean_gap(scope, left, right)
+        known = self._stability_at(mention.offset)
+        is_gap = is_stated and regularisers.is_mean_gap(scope, left, right, known.law)
+        is_gap = is_gap and known.is_independent
         return is_gap and regularisers.regularised_rule(scope, left, right) is not None
 
     def _is_claimed(self, given: Given, left: Node) -> bool:
@@ -122,10 +125,21 @@ class StabilityConstants:
             if not self._write(scope, given) and block:
                 self._waiting = given
 
+    def _is_plain(self, given: Given, minimiser: Declaration | None) -> bool:
+        """Whether its sentence names no other rule, loss or notion than the usual ones."""
+        mention, mentions = given.mention, given.sentence.mentions
+        before = mentions[: mentions.index(mention) + 1]
+        words = " ".join([*(m.before for m in before), re.split("[,;.(]", mention.after)[0]])
+        named = (m.node.head.text for m in before[:-1] if not m.links and m.says("is_stable"))
+        is_other = minimiser and any(text not in (minimiser.key, "A", "A.cal") for text in named)
+        return not is_other and not unread_word(phrases.phrase("about_vectors").sub(" ", words))
+
     def _write(self, scope: VectorScope, given: Given) -> bool:
         (link, relation), offset = given.mention.links[0], given.mention.offset
         pinned, known = self._pins.at(offset).algorithm, self._stability_at(offset)
         minimiser = scope.latest(Says.MINIMISER)
+        if not (pinned or self._is_plain(given, minimiser)):
+            return False
         is_near = given.block or (minimiser and offset - minimiser.offset < _FARTHEST)
         if is_near and not (pinned or stabilities.names_descent(given.words)):
             rule = regularisers.regularised_rule(scope, *relation.args)
@@ -154,8 +168,8 @@ class StabilityConstants:
             statement=rule.statement,
             problem=LearningProblem(N),
             setting=tuple(notes),
-            doubts=self._doubts(scope, min(said.offset for _, said in rule.used), offset),
-            choice=Choice(None, regularisers.ALGORITHM, False, rule.is_convex),
+            doubts=self._doubts(scope, rule, given.mention),
+            choice=Choice(None, regularisers.ALGORITHM, False, rule.is_stated),
         )
         if BETA not in rule.statement.goal.free:
             return line
@@ -166,15 +180,28 @@ class StabilityConstants:
         weakest = _under(line, "remove", " (assumed)")
         return replace(_under(line, "replace", " (assumed)"), doubts=doubts, weakest=weakest)
 
-    def _doubts(self, scope: VectorScope, start: int, end: int) -> tuple[Doubt, ...]:
+    def _doubts(
+        self, scope: VectorScope, rule: RegularisedRule, mention: Mention
+    ) -> tuple[Doubt, ...]:
+        used = [said for _, said in rule.used]
+        start, end = min(said.offset for said in used), mention.offset
+        symbols = letters(mention.sides[-1])
+        supposed = (d.body for d in scope.all(Says.SUPPOSITION) if d.body and d not in used)
+        limits = (p for p in supposed if letters(p) & symbols and not _gives_sign(p))
         sentences = re.split(r"(?<=\.) ", self._document.words(min(start, end) - 80, end))
         general = (words for words in sentences if not phrases.says("gives_example", words))
         is_particular = any(phrases.says("particular_loss", words) for words in general)
         unread = (said.word for said in scope.all(Says.UNREAD) if said.offset >= start)
         return (
             *([Doubt("it may speak of a particular loss")] if is_particular else []),
+            *(Doubt(f"the condition on {min(letters(p) & symbols)} was not used") for p in limits),
             *(Doubt(f"{words} was not understood", grave=False) for words in unread),
         )
+
+
+def _gives_sign(relation: Node) -> bool:
+    small = relation.args[relation.text in (">", "\\ge")]
+    return relation.text != "=" and small.text == "0"
 
 
 def _under(line: Line, convention: str, source: str) -> Line:

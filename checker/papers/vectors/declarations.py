@@ -21,6 +21,7 @@ class Says(Enum):
     PROJECTION = auto()  # the subject projects onto the set that the body names
     PROPERTY = auto()  # the function `key` has the property `word`, whose constant is the body
     CONVEX_SET = auto()
+    OTHER_SET = auto()  # it is described in words, which do not call it convex
     SUPPOSITION = auto()  # the body holds, for all values of the symbols that `extra` lists
     CASE = auto()  # the random index is, or is not, the place where two samples differ
     DRAW = auto()  # the subject is uniform on 1..n at each step
@@ -31,6 +32,7 @@ class Says(Enum):
     LOSS = auto()  # the function that was last applied to a vector and a point
     FIRST_STEP = auto()
     COUNT = auto()
+    ANY_SIGN = auto()  # a number that may be negative, though it looks like a step size
     VECTOR = auto()  # the word is "any" if the text calls it arbitrary, and "fixed" if not random
     ARBITRARY = auto()  # the same of a symbol that may or may not be a vector
     REDEFINED = auto()  # the text has a definition of its own for the property `key`

@@ -145,7 +145,8 @@ class ProblemBuilder:
         """A step size or a penalty, of which the text need not say that it is positive."""
         for t in subterms(term):
             counted = t.op == "var" or (t.op == "app" and t.args[0].sort == INTEGER)
-            if counted and t.sort == REAL and not t.loose and t.name in _RATES:
+            is_rate = counted and t.sort == REAL and not t.loose and t.name in _RATES
+            if is_rate and not self.scope.latest(Says.ANY_SIGN, key=t.name):
                 general = call(t.data, TIME) if t.op == "app" else t
                 positive = closed(general.args, general > 0)
                 if not any(h.term is positive for h in self.problem.hypotheses):
@@ -174,7 +175,9 @@ class ProblemBuilder:
         self._assume_convex(said.extra)
 
     def _assume_convex(self, space: Node | None) -> None:
-        if space is not None and not self.scope.latest(Says.CONVEX_SET, key=name_of(space)):
+        if space is not None and not self.scope.latest(
+            Says.CONVEX_SET, Says.OTHER_SET, key=name_of(space)
+        ):
             self._convex_set(Declaration(Says.CONVEX_SET, name_of(space), -1, 0, space))
 
     def _least(self, minimiser: Minimiser, said: Declaration) -> None:

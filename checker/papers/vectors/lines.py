@@ -127,6 +127,8 @@ class LineWriter:
                 self._links[len(self._assertions)] = link
                 self._add(reader, sentence, goal, link.relation.start)
                 self._assertions[-1].folded = folded
+                if mention.is_premise:
+                    self._assertions[-1].doubt = "it may be only the premise of an implication"
                 self._assertions[-1].is_announced = phrases.says("announces", mention.before)
                 goals.append(goal)
         if goals and len(goals) == len(links) and (summary := _summary(goals)) is not None:

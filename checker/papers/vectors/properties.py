@@ -67,7 +67,7 @@ def _is_training_risk(here: SentenceReading, node: Node) -> bool:
 
 def _subject(here: SentenceReading, mention: Mention) -> Subject | None:
     """The function or the set that a mention names."""
-    node = mention.node
+    node = mention.node.args[0] if mention.node.kind == "gradient" else mention.node
     if mention.links:
         relation = mention.links[0][1]
         if relation.text in ("\\subset", "\\subseteq"):
@@ -108,6 +108,17 @@ def _described(subjects: list[Subject], words: str, *, is_named: bool) -> list[S
     return [Subject(THE_LOSS)] if phrases.says("loss", noun[0]) else []
 
 
+def _is_of_something_else(here: SentenceReading, mention: Mention) -> bool:
+    """As in "-f is convex", "the Hessian of f is Lipschitz" and "convex in z"."""
+    if _is_object(mention):
+        return symbols.is_point(here.scope, mention.node) or mention.node.letter == "y"
+    if not mention.says("is_described"):
+        return False
+    is_named = mention.node.kind not in ("neg", "add", "sub", "times", "div", "gradient")
+    is_gradient = mention.node.kind == "gradient" and mention.node.sup is None
+    return mention.says("of_another_function") or not (is_named or is_gradient)
+
+
 def read_properties(here: SentenceReading) -> None:
     sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
     if not sentence.says("property") or (in_proof and not sentence.says("recalls")):
@@ -120,7 +131,10 @@ def read_properties(here: SentenceReading) -> None:
     if not (mentions or sentence.says("loss")):
         return
     words = mentions[0].before if mentions else sentence.words
-    if any(map(_is_qualified, [words, *map(_words_at, mentions)])):
+    is_unclear = "respectively" in sentence.words or any(
+        _is_of_something_else(here, mention) for mention in mentions
+    )
+    if is_unclear or any(map(_is_qualified, [words, *map(_words_at, mentions)])):
         supposed = here.scopes.statement or sentence.says("supposes") or "let " in sentence.words
         if supposed and not in_proof:
             here.declare(Says.UNREAD, "", None, word="a property with a qualification")
@@ -134,6 +148,8 @@ def read_properties(here: SentenceReading) -> None:
     _plain_properties(here, subjects, words, None)
     for k, mention in enumerate(mentions):
         word = next((word for word in _WITH_CONSTANTS if mention.says(f"constant_of_{word}")), None)
+        if word == "lipschitz" and k and mentions[k - 1].node.kind == "gradient":
+            word = "smooth"
         if word:
             is_named = any(named[:k]) or (any(named[k + 1 : k + 2]) and not by_word)
             for key, _ in _described(subjects, mention.after, is_named=is_named):
@@ -176,11 +192,15 @@ def _declare(
     definitions = (d for d in scope.all(Says.DEFINITION) if d.subject and d.subject.arguments)
     is_defined = any(d.subject and name_of(d.subject.head) == key for d in definitions)
     is_derived = is_defined or re.search(r"_S\b", key) or scope.latest(Says.DEFINITION, key=key)
-    if here.scopes.kind == BlockKind.PROOF:
-        # A proof may recall a hypothesis of another theorem. It cannot add one.
-        is_known = any(d.word == word for d in scope.all(Says.PROPERTY))
-        if (key, word, constant) in here.ever_supposed and not (is_derived or is_known):
+    if (proof := here.scopes.statement) and proof.kind == BlockKind.PROOF:
+        # The proof of a lemma with no hypotheses may recall those of a theorem. It cannot add one.
+        said = [d for d in scope.all(Says.PROPERTY) if d.offset < proof.span.start]
+        if is_derived or any(word in d.word for d in scope.all(Says.PROPERTY)):
+            return
+        if (key, word, constant) in here.ever_supposed and not said:
             here.declare(Says.PROPERTY, key, mention, None, constant, None, word)
+        else:
+            here.declare(Says.UNREAD, "", mention, word=f"why {key} is {word.replace('_', ' ')}")
         return
     if here.scopes.kind != BlockKind.ASSUMPTION:
         stale = [d for d in scope.all(Says.PROPERTY, key=key) if d.offset < here.section_start]
@@ -189,6 +209,10 @@ def _declare(
         here.declare(Says.UNREAD, "", mention, word=f"what is said of {key}")
         return
     lasting = symbol(key) if here.scopes.kind == BlockKind.ASSUMPTION else None
-    here.declare(Says.PROPERTY, key, mention, None, constant, lasting, word)
+    is_brief = here.scopes.statement is None and phrases.phrase("opens_condition").match(
+        here.sentence.words.lstrip()
+    )
+    until = here.sentence.span.end if is_brief else None
+    here.declare(Says.PROPERTY, key, mention, None, constant, lasting, word, until)
     here.ever_supposed.add((key, word, constant))
     here.last_function = key

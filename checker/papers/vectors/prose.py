@@ -30,6 +30,7 @@ _ONE_IN_N = Node("div", (Node("number", text="1"), symbol("n")))
 def read_prose(here: SentenceReading) -> None:
     for mention in here.sentence.mentions:
         _listing(here, mention)
+        _described(here, mention)
     for read in (
         _norm,
         _own_definition,
@@ -42,6 +43,21 @@ def read_prose(here: SentenceReading) -> None:
         read(here)
     if here.scopes.kind != BlockKind.DEFINITION and not here.sentence.says("defines_property"):
         properties.read_properties(here)
+
+
+def _described(here: SentenceReading, mention: Mention) -> None:
+    """Words that take away a symbol's usual meaning."""
+    node, members = mention.node, phrases.phrase("special_set").search(mention.window)
+    if node.is_letter and mention.says("any_real"):
+        here.declare(Says.ANY_SIGN, name_of(node), None)
+    if mention.links or node.head.kind != "symbol":
+        return
+    if symbols.is_sample(node.head.sub) and mention.says("total_loss"):
+        pattern = node if node.arguments else Node("apply", (node, symbol("w")))
+        body = Node("opaque", text="a quantity named in words")
+        here.declare(Says.DEFINITION, node.head.text, mention, pattern, body)
+    elif members and node.is_letter and not phrases.says("is_convex", members[0]):
+        here.declare(Says.OTHER_SET, name_of(node), mention)
 
 
 def _norm(here: SentenceReading) -> None:
@@ -134,9 +150,12 @@ def _changed_sample(here: SentenceReading) -> None:
                 point = new[0] if new else symbol("z'")
                 here.declare(Says.REPLACED, node.text, mention, node, point, unbracketed(position))
                 mention.taken = mention.taken or listed
-    for mention in mentions:
-        if mention.node.is_letter and mention.says("place_of_difference"):
-            here.declare(Says.REPLACED, "S'", mention, symbol("S'"), symbol("z'"), mention.node)
+    places = [m.node for m in mentions if m.node.is_letter and m.says("place_of_difference")]
+    is_pair = symbol("S'") in (node for m in mentions for node in m.subjects)
+    if is_pair and here.sentence.says("differ_in_one"):
+        places.append(symbol("l"))  # the text has no name for the place
+    for place in places[:1]:
+        here.declare(Says.REPLACED, "S'", None, symbol("S'"), symbol("z'"), place)
 
 
 def _minimisers(here: SentenceReading) -> None:

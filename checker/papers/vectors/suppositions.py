@@ -130,6 +130,8 @@ def _attains_minimum(here: SentenceReading, mention: Mention, relation: Node) ->
     point = value.arguments[0]
     if place is None or unbracketed(least.args[0]) != Node("apply", (value.head, place)):
         return False
+    if mention.mood == Mood.CONDITION or here.sentence.says("denies"):
+        return False
     if point.head.kind != "symbol" or symbols.meaning_of(here.scope, point):
         return False
     _minimiser(here, mention, point, least._replace(text="argmin"))
