@@ -11,7 +11,7 @@ from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from checker.papers.formulas.trees import Node, name_of
-from checker.trusted.terms import Term
+from checker.trusted.terms import ONE, ZERO, Term
 
 _MOST_IN_FORCE = 60  # the latest hypotheses that are kept, so that reading time stays linear
 _MOST_MEANINGS = 12  # likewise for the meanings of one symbol, such as L, L_S and L_D
@@ -81,6 +81,10 @@ class FunctionRange(NamedTuple):
     lo: Term
     hi: Term
     function: str | None = None  # None for whatever the loss is called
+    has_only_ends: bool = False  # no value lies between them
+
+
+ZERO_ONE = FunctionRange(ZERO, ONE, has_only_ends=True)
 
 
 class StatedStability(NamedTuple):

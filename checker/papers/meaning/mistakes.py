@@ -66,7 +66,7 @@ def _indicated(node: Node) -> Node | None:
     """The event of `1[p]` and of `1_{p}`, in any font."""
     if node.kind == "times" and len(node.args) == 2 and node.args[0].text == "1":
         return node.args[1]
-    if node.head.kind != "symbol" or node.head.letter not in ("1", *SPELLINGS["indicator"]):
+    if node.head.kind != "symbol" or node.head.letter not in SPELLINGS["indicator"]:
         return None
     return node.arguments[0] if len(node.arguments) == 1 else node.sub
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from checker.trusted.terms import (
@@ -133,12 +133,20 @@ def closed(term: Term, ranges: Iterable[tuple[Term, Term]]) -> Term:
 
 def bounded(function: Function, lo: Term, hi: Term, class_size: Term | None) -> Term:
     """That all the values of a function lie in a range."""
+    return _of_each_value(function, class_size, lambda value: between(lo, value, hi))
+
+
+def is_zero_or_one(function: Function, class_size: Term | None) -> Term:
+    return _of_each_value(function, class_size, lambda value: equal(value * value, value))
+
+
+def _of_each_value(function: Function, class_size: Term | None, p: Callable[[Term], Term]) -> Term:
     arguments = [variable(_usual_name(sort), sort) for sort in function.domain]
     numbered = [x for x in arguments if x.sort == INTEGER]
     ranges = {
         x: between(1, x, class_size) if class_size and x in numbered else TRUE for x in arguments
     }
-    return closed(between(lo, call(function, *arguments), hi), ranges.items())
+    return closed(p(call(function, *arguments)), ranges.items())
 
 
 def _usual_name(sort: Sort) -> str:

@@ -83,6 +83,7 @@ def line_of(
         doubts=tuple(dict.fromkeys(doubts)),
         universal=pinned or _is_universal(here, premises, goal, link),
         usual=tuple(premises.usual),
+        of_instances=tuple(with_integers([*premises.of_instances, goal], whole)[:-1]),
         curvatures=tuple(x for x in variables(goal) if x.name in curvatures),
         pinned=pinned,
         states_theorem=here.scopes.kind == BlockKind.THEOREM,
@@ -106,7 +107,7 @@ def _require_fixed_rules(here: Passage, goal: Term) -> None:
     """A free rule does not depend on the sample, but one that the text describes may."""
     described = {name for said in here.context.unread for name in said.names}
     means = (t for t in subterms(goal) if setting.is_over_sample(t))
-    for name in sorted(names_in(*means) & described):
+    for name in sorted({x.name for x in variables(*means)} & described):
         if name.partition("_")[0] in SPELLINGS["rule"] and "_" in name:
             raise NoReading(f"{name} may depend on the sample")
 

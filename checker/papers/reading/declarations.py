@@ -24,7 +24,7 @@ from checker.papers.layout import Block, BlockKind
 from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import NoReading
 from checker.papers.reading import learning
-from checker.trusted.terms import INTEGER, REAL, between, conjuncts, variable, variables
+from checker.trusted.terms import INTEGER, REAL, Term, between, conjuncts, variable, variables
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
@@ -260,7 +260,7 @@ def _defines(here: Passage, mention: Mention) -> bool:
 def _has_role(here: Passage, name: str) -> bool:
     context = here.context
     roles = [context.value(Role.STABILITY), context.value(Role.RANGE)]
-    ends = [end for role in roles if role for end in role if not isinstance(end, str | None)]
+    ends = [end for role in roles if role for end in role if isinstance(end, Term)]
     named = {x.name for end in ends for x in end.free}
     return name in (*named, context.value(Role.SIZE), context.value(Role.CHANCE, "delta"))
 

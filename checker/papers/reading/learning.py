@@ -8,6 +8,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
     ASSUMED,
+    ZERO_ONE,
     FunctionRange,
     Grounds,
     Hypothesis,
@@ -31,7 +32,7 @@ from checker.papers.formulas.trees import (
 from checker.papers.layout import BlockKind
 from checker.papers.meaning import mistakes, samples, setting
 from checker.trusted.statements.settings import is_scalar
-from checker.trusted.terms import BOOL, ONE, REAL, ZERO, Term, variables
+from checker.trusted.terms import BOOL, ONE, REAL, Term, variables
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
@@ -359,7 +360,7 @@ def note_roles_in_definition(here: Passage, mention: Mention, body: Node) -> Non
     if mistake := next(filter(None, events), None):
         if context.lookup(Role.LOSS) is None:
             context.cast(Role.LOSS, mistake.loss, origin)
-            context.cast(Role.RANGE, FunctionRange(ZERO, ONE), origin)
+            context.cast(Role.RANGE, ZERO_ONE, origin)
         return
     for node in walk(body):
         name = _loss_in(here, node) if node.kind == "apply" else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.papers.context.phrases import SETTINGS
 from checker.papers.context.sentences import Mention
-from checker.papers.context.table import HIDDEN_FACTORS, Doubt, FunctionRange, Role
+from checker.papers.context.table import HIDDEN_FACTORS, ZERO_ONE, Doubt, Role
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Link
 from checker.papers.meaning.elaborator import Elaborator
@@ -12,12 +12,12 @@ from checker.papers.meaning.mistakes import is_zero_one
 from checker.papers.pins import Pinned
 from checker.papers.reading import wording
 from checker.papers.reading.passage import Passage
-from checker.papers.reading.premises import Premises, is_scalar, names_in
+from checker.papers.reading.premises import STABLE_ZERO_ONE, Premises, is_scalar, names_in
 from checker.papers.reading.quantities import Quantities, may_be_complexity, posterior_in
 from checker.papers.steps.lines import Choice, Line
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
-from checker.trusted.terms import BOOL, ONE, ZERO, Term, call, show, subterms, variable
+from checker.trusted.terms import BOOL, ONE, Term, call, show, subterms, variable
 
 _RISKS = {"R", "Rhat", "G"}
 
@@ -70,7 +70,7 @@ def library_bound(
     if not all(isinstance(x, Term) and is_scalar(x) for x in symbols):
         return None
     has_unit_range = any(map(is_zero_one, quantities.losses))
-    ends = FunctionRange(ZERO, ONE) if has_unit_range else context.value(Role.RANGE)
+    ends = ZERO_ONE if has_unit_range else context.value(Role.RANGE)
     numbers = sum((x for x in symbols if isinstance(x, Term) and x.name not in found), chance)
     premises = Premises(reader, numbers >= 0, pinned=pinned)
     divisors = (t.args[1] for t in subterms(formula) if t.op == "div")
@@ -84,6 +84,9 @@ def library_bound(
         doubts += wording.about_the_sentence(here, mention, link)
     if not choice.is_pinned and (posterior is None or quantities.found.keys() - {"KL", *_RISKS}):
         doubts.append(Doubt("papers define its quantities in more than one way"))
+    stable = context.value(Role.STABILITY)
+    if ends and ends.has_only_ends and stable and stable.constant.free & formula.free:
+        doubts.append(Doubt(STABLE_ZERO_ONE))
     notes = [f"{name_of(part)} is {name}" for name, part in found.items()]
     notes += [f"loss in [{show(ends.lo)}, {show(ends.hi)}]"] if ends else []
     return Line(
@@ -93,7 +96,7 @@ def library_bound(
         problem=premises.problem._replace(
             range=(ends.lo, ends.hi) if ends else None,
             chance=chance,
-            stability=stable.constant if (stable := context.value(Role.STABILITY)) else None,
+            stability=stable.constant if stable else None,
             convention=context.value(Role.CONVENTION, "replace"),
         ),
         setting=tuple(notes),

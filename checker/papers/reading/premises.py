@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import (
+    ZERO_ONE,
     ContextEntry,
     FunctionRange,
     Grounds,
@@ -35,6 +36,7 @@ from checker.trusted.terms import (
     variables,
 )
 
+STABLE_ZERO_ONE = "a stable zero-one loss may not move at all"
 Note = tuple[str, int | None]  # a part of the setting in words, and where it is said
 
 
@@ -56,6 +58,7 @@ class Premises:
         self._pinned = pinned
         self.notes: list[Note] = []
         self.usual: list[Term] = []
+        self.of_instances: list[Term] = []
         self.with_roles: set[str] = set()
         self._range: FunctionRange | None = None
         self._stability: Term | None = None
@@ -167,7 +170,8 @@ class Premises:
         if mistakes.is_zero_one(function):
             if mistakes.target_of(function) in names_in(self._goal):
                 self._reader.may_be_narrower("one of its rules is the target")
-            self._range = FunctionRange(ZERO, ONE)
+            self._range = ZERO_ONE
+            self._note_two_values(function)
             self.notes.append((f"{function.name} is the zero-one loss", None))
             return [setting.bounded(function, ZERO, ONE, self._reader.class_size)]
         self._range = entry.value if entry else self._default_range(function)
@@ -177,7 +181,9 @@ class Premises:
                     "no range was read for the loss; pin one with `loss 0, M`"
                 )
             return []
-        lo, hi, _ = self._range
+        lo, hi = self._range.lo, self._range.hi
+        if self._range.has_only_ends:
+            self._note_two_values(function)
         if entry is None and not _has_only_means(self._goal):
             self._reader.may_be_narrower(
                 "the range of the loss was only assumed; pin it with `loss 0, M`"
@@ -185,6 +191,12 @@ class Premises:
         what = "loss" if setting.is_loss(function) else function.name
         self.notes.append((f"{what} in [{show(lo)}, {show(hi)}]", _place(entry)))
         return [setting.bounded(function, lo, hi, self._reader.class_size)]
+
+    def _note_two_values(self, loss: Function) -> None:
+        """No proof needs it, but a counterexample with a loss of 1/2 would be none."""
+        self.of_instances.append(setting.is_zero_or_one(loss, self._reader.class_size))
+        if self._stability is not None:
+            self._reader.may_be_narrower(STABLE_ZERO_ONE)
 
     def _default_range(self, function: Function) -> FunctionRange | None:
         """Where the text is silent, a loss lies in [0, M] if the line has an M, else in [0, 1]."""

@@ -12,6 +12,7 @@ from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.sentences import Mention, Mood
 from checker.papers.context.table import (
     ASSUMED,
+    ZERO_ONE,
     FunctionRange,
     Grounds,
     Hypothesis,
@@ -26,7 +27,7 @@ from checker.papers.context.table import (
 from checker.papers.formulas.trees import Node, name_of, symbol, without_hyphen
 from checker.papers.layout import BlockKind
 from checker.papers.meaning import definitions, samples
-from checker.trusted.terms import INTEGER, ONE, REAL, ZERO, variable
+from checker.trusted.terms import INTEGER, REAL, variable
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
@@ -304,7 +305,7 @@ def _about_the_loss(here: Passage) -> None:
     if sentence.says("nonnegative"):
         context.cast(Role.NONNEGATIVE, True, origin)
     if sentence.says("zero_one") and known is None:
-        context.cast(Role.RANGE, FunctionRange(ZERO, ONE), origin)
+        context.cast(Role.RANGE, ZERO_ONE, origin)
     elif known is None and not sentence.says("derived_loss"):
         said = " ".join(m["said"] for m in phrases.phrase("says_of_loss").finditer(sentence.words))
         if "$" in said or unread_word(said) or sentence.says("kind_of_loss"):

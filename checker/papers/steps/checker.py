@@ -88,7 +88,7 @@ class ProofChecker:
             if is_step and (proved := self._prover.proved(line)) is not None:
                 return proved
             return self._of_claim(line, claim)
-        broken = self._broken(line.statement, _SCREEN)
+        broken = self._broken(_with(line.statement, line.of_instances), _SCREEN)
         if broken is None and (proved := self._prover.proved(line)) is not None:
             return proved
         if (plain := self._as_arithmetic(line)) is not None:
@@ -99,7 +99,7 @@ class ProofChecker:
         if (reservation or line.opaque) and (hopeless := self._beyond_rescue(line)) is not None:
             return hopeless
         if broken is None and reservation is None:
-            broken = self._broken(line.statement, _SEARCH)
+            broken = self._broken(_with(line.statement, line.of_instances), _SEARCH)
         if broken is None:
             if claim is not None:
                 return self._of_claim(line, claim)
@@ -219,7 +219,8 @@ class ProofChecker:
         if reservation is None:
             before = [] if line.beyond_rescue else self._before(line)
             unchecked = [earlier.line.goal for earlier in before if not earlier.is_false]
-            if unchecked and self._broken(_with(line.statement, unchecked), _SEARCH) is None:
+            narrower = _with(line.statement, [*line.of_instances, *unchecked])
+            if unchecked and self._broken(narrower, _SEARCH) is None:
                 return _unsettled(line, "it may rest on an earlier line that was not checked")
             repair = self._repair(line)
         # An `=` that is never true stands for an inequality.

@@ -61,6 +61,7 @@ class Line:
     # Whether the text claims it for every value of its symbols, and not just for the ones at hand.
     universal: bool = False
     usual: tuple[Term, ...] = ()  # the values that its symbols take in practice
+    of_instances: tuple[Term, ...] = ()  # hypotheses that only a counterexample must meet
     curvatures: tuple[Term, ...] = ()  # its constants of smoothness and of Lipschitz
     pinned: bool = False
     names_gap: bool = False  # the text has one symbol for the difference of the two risks

@@ -255,6 +255,8 @@ class _Scanner:
             return list(inner) if _is_symbol(inner) else [self._token("sign", command, group.start)]
         if command in signs.FONTS and [token.text for token in inner] == ["\\Pr"]:
             return list(inner)
+        if signs.FONTS.get(command) in ("bb", "bf") and [token.text for token in inner] == ["1"]:
+            return [group._replace(kind="word", text="Ind", font="bb", inner=())]  # an indicator
         style = "accent" if command in signs.ACCENTS else "font"
         if not _is_symbol(inner) or getattr(inner[0], style):
             return [self._token("sign", command, group.start)]
