@@ -150,3 +150,56 @@ def test_a_step_may_hold_whatever_its_losses_are(last):
 def test_bars_of_the_wrong_hand_still_pair(last):
     text = r"For all $a, b \in \mathbb{R}$, \[ \biggr|a + b\biggl| \le \bigl|a\bigr| + |b|. \]"
     assert last(text).proved
+
+
+@pytest.mark.parametrize("one", [r"\mathbf{1}[%s]", r"\mathbb{1}\{%s\}", r"\mathds{1}_{%s}"])
+def test_a_bold_one_is_an_indicator(last, one):
+    assert last(ERRORS.replace(r"1[h(x_i) \ne y_i]", one % r"h(x_i) \ne y_i") % 2).proved
+
+
+def test_no_counterexample_gives_a_zero_one_loss_a_value_between(last):
+    text = r"""Let $S = (z_1, \dots, z_n)$ be i.i.d., and let $\ell$ be the zero-one loss.
+    \begin{proof} For a fixed $h$, \[ \ell(h, z_1) \le \ell(h, z_1)^2. \] \end{proof}"""
+    assert last(text).verdict not in ALARMS
+
+
+NEIGHBOURS = r"""Let $S = (z_1, \dots, z_n)$ be i.i.d. and $0 \le \ell \le 1$. \begin{proof}
+Let $S$ and $S'$ be samples that differ %s. For a fixed $h$,
+\[ \hat R_S(h) - \hat R_{S'}(h) = \frac{\ell(h, z_%s) - \ell(h, z'_%s)}{n}. \] \end{proof}"""
+
+
+@pytest.mark.parametrize(
+    ("where", "place"),
+    [("in one point, $z_n$ in $S$ and $z'_n$ in $S'$", "n"), ("only in the first point", "1")],
+)
+def test_two_samples_differ_where_the_text_says(last, where, place):
+    assert last(NEIGHBOURS % (where, place, place)).proved
+
+
+def test_a_neighbour_may_later_be_named_a_ghost_sample(last):
+    text = r"""Let $S = (z_1, \dots, z_n)$ be i.i.d. and $0 \le \ell \le 1$. \begin{proof}
+    Let $S$ and $S'$ differ in one point. Now let $S' = (z'_1, \dots, z'_n)$ be a ghost sample.
+    For a fixed $h$, \[ \hat R_S(h) - \hat R_{S'}(h) \le \frac1n. \] \end{proof}"""
+    assert not last(text).proved
+
+
+def test_a_sum_may_begin_with_a_minus_sign(last):
+    text = r"For every integer $n \ge 1$, \[ \sum_{i=1}^n -i = -\frac{n(n+1)}{2}. \]"
+    assert last(text).proved
+
+
+DESCENT = r"""We wish to minimise a convex function $f: \mathbb{R}^d \to \mathbb{R}$. Repeat
+\[ x_{k+1} = x_k - \eta g_k, \qquad g_k \in \partial f(x_k). \]
+Suppose $\|g_k\| \le G$ for all $k$ and $\|x_1 - u\| \le D$.
+\begin{proof} We follow the distance, not the value: \[ %s \] \end{proof}"""
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"\|x_{k+1} - u\|^2 \le \|x_k - u\|^2 - 2\eta (f(x_k) - f(u)) + \eta^2 G^2",
+        r"\|x_1 - u\|^2 \le D^2",
+    ],
+)
+def test_an_update_rule_may_come_before_any_norm(last, line):
+    assert last(DESCENT % line).proved

@@ -16,6 +16,7 @@ from checker.trusted.statements.settings import decode_setting
 from checker.trusted.terms import FALSE, Function, Term, equal, make
 from checker.trusted.terms.encoding import decode_terms
 
+_TRANSPARENT = re.compile(r"^(?:Definition|Fixpoint) (\w+)(?:(?!Proof).)*?:=", re.M | re.S)
 _INTRODUCTION = """\
 (* A boundcheck certificate for Coq. Check it by running coqc on this file.
 
@@ -103,16 +104,27 @@ class _Document:
         self.theorems[name] = "\n".join([claim, "Proof.\n  split.", *proofs, "Qed."])
 
 
+def _unfolded_last(parts: Sequence[library.Paragraph]) -> str:
+    """A statement and its last step differ only in the names that the steps give to terms.
+
+    If Coq unfolds an operation before such a name, the comparison takes exponential time.
+    """
+    defined = (name for part in parts for name in _TRANSPARENT.findall(part.text))
+    names = " ".join([*defined, "Rle Rminus Rdiv Rabs Rmax Rmin"])
+    return textwrap.fill(f"Strategy 1 [{names}].", 100, subsequent_indent="  ")
+
+
 def coq_file(entries: Sequence[CoqEntry], lemmas: Sequence[Mapping[str, Any]]) -> str:
     document = _Document(lemmas)
     for entry in entries:
         document.add(entry)
     script, statements = document.script, document.statements
-    proofs = ["\n".join(script.declarations), *document.theorems.values()]
+    definitions = [*library.paragraphs("definitions"), *script.operations.paragraphs.values()]
+    last = _unfolded_last(library.needed_for("\n".join(statements), definitions))
+    proofs = ["\n".join(script.declarations), last, *document.theorems.values()]
     # One question for all the theorems, since each takes Coq a second or more to answer.
     subject, *others = document.theorems
     if others:
-        # Coq takes minutes over a conjunction of hundreds, so they are only named.
         named = "".join(f"  let _ := {name} in\n" for name in document.theorems)
         proofs.append(f"Definition every_theorem : True :=\n{named}  I.")
     checks = f"Print Assumptions {'every_theorem' if others else subject}."
@@ -123,7 +135,6 @@ def coq_file(entries: Sequence[CoqEntry], lemmas: Sequence[Mapping[str, Any]]) -
         opening = [f"Hypothesis {name}_holds : {name}." for name, _ in script.hypotheses.values()]
         closing = ["End Hypotheses.", *(f"Check {name}." for name in document.theorems)]
         proofs = ["\n".join(["Section Hypotheses.", *opening]), *proofs, checks, "\n".join(closing)]
-    definitions = [*library.paragraphs("definitions"), *script.operations.paragraphs.values()]
     supporting = [part for file in library.FILES[1:] for part in library.paragraphs(file)]
     to_read = library.needed_for("\n".join(statements), definitions)
     rest = library.needed_for("\n".join(proofs), [*definitions, *supporting])

@@ -24,10 +24,7 @@ def library_file(names: Sequence[str]) -> str:
         lemma["explicit"] = {str(s.number): shipped[s.digest] for s in steps if s.digest in shipped}
     chosen = [lemma for lemma in lemmas if lemma["name"] in names]
     entries = [CoqEntry(body["name"], body["verdict"], body["statement"], body) for body in chosen]
-    text = coq_file(entries, lemmas)
-    # To list the axioms Coq reads every proof again, which takes longer than checking them all.
-    # The file declares none, and the prelude's are those of Coq's reals.
-    return text[: text.rindex("Print Assumptions")]
+    return coq_file(entries, lemmas)
 
 
 def main() -> int:

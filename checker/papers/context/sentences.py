@@ -11,7 +11,7 @@ from enum import Enum, auto
 from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.formulas.parser import parse
-from checker.papers.formulas.trees import Node
+from checker.papers.formulas.trees import Node, letters
 from checker.papers.layout import Block, Chain, Document, Formula, Link, Span
 from checker.syntax.latex.scanner import tokenise
 
@@ -190,6 +190,14 @@ def _is_written_out(mention: Mention) -> bool:
     return not defines and phrases.ends_with("writes", mention.before)
 
 
+def _is_next_supposition(mention: Mention, previous: Mention, all_: list[Mention]) -> bool:
+    """In "suppose p for all k and q", q is supposed too, unless it restricts a symbol of p."""
+    first = all_[max(all_.index(previous) - 1, 0)]
+    follows = first.mood == Mood.SUPPOSED and previous.mood == Mood.QUANTIFIED
+    own, other = ({*letters(m.node)} for m in (mention, first))
+    return follows and "and" in mention.before and bool(mention.links) and own.isdisjoint(other)
+
+
 def _nearest_cue(mention: Mention, previous: Mention | None, all_: list[Mention]) -> Mood | None:
     words = mention.before
     cues = {
@@ -207,6 +215,8 @@ def _nearest_cue(mention: Mention, previous: Mention | None, all_: list[Mention]
             return Mood.ASSERTED if is_result else mood
     if previous is None or not phrases.phrase("joins").fullmatch(words):
         return None
+    if _is_next_supposition(mention, previous, all_):
+        return Mood.SUPPOSED
     if previous.mood in (Mood.QUANTIFIED, Mood.INTRODUCED, Mood.DEFINED):
         # After "for all x > 0," comes the claim, unless the list of conditions goes on.
         goes_on = words.strip(" ,") or mention.formula is previous.formula

@@ -274,6 +274,8 @@ class Expressions:
 
     def _large(self, name: str) -> Node:
         sub, sup, _ = self._scripts()
+        if name == "sum" and self._accept("-"):
+            return Node("big", (Node("neg", (self._product(),)),), name, sub, sup)
         if not self._starts_factor():
             raise NoParse
         bracketed = self._next.text in _OPENERS or self._next.kind == "group"

@@ -125,7 +125,7 @@ def _drawn(reader: Elaborator, script: Node | None) -> dict[str, Term] | None:
     if script is None:
         return None
     drawn = items(script.args[0] if script.text == "\\sim" else script)
-    signs = [x for x in drawn if reader.context.kind(x.text) == Kind.SIGNS]
+    signs = [x for x in drawn if reader.context.kind(x.text.removesuffix(".bf")) == Kind.SIGNS]
     if signs and (len(drawn) == 1 or is_listing(script)):
         return {signs[0].letter: variable(signs[0].letter, setting.SIGNS)}
     if script.kind == "relation" and script.text == "\\sim":

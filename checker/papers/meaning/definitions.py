@@ -52,7 +52,7 @@ def _match(
 
 def _matches(reader: Elaborator, node: Node) -> Iterator[tuple[ContextEntry, dict[Node, Node]]]:
     for entry in reader.context.entries(node.head.text):
-        if entry.kind in (Kind.NUMBER, Kind.INTEGER) and node.is_letter:
+        if entry.kind in (Kind.NUMBER, Kind.INTEGER, Kind.SAMPLE) and node.is_letter:
             return  # the symbol has been introduced afresh
         if entry.kind != Kind.DEFINITION or entry in reader.unfolding:
             continue

@@ -59,8 +59,8 @@ class Passage:
         if self.context.value(Role.RULES, RULE) in (RULE, INTEGER):
             self.context.cast(Role.RULES, INTEGER if rules.finite else RULE, origin)
 
-    def name_neighbour(self, node: Node, origin: Origin) -> None:
-        reader, index = self.reader(), symbol("i")
+    def name_neighbour(self, node: Node, origin: Origin, place: Node | None = None) -> None:
+        reader, index = self.reader(), place or symbol("i")
         parts = (symbol(reader.main_sample.name), index, samples.ghost_point(reader, index))
         self.define(TreeDefinition(node, Node("replaced", parts)), origin)
 

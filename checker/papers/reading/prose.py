@@ -167,7 +167,18 @@ def _neighbours(here: Passage) -> None:
             if (is_new and (listed or node.text.startswith(main))) or (
                 sentence.says("differ") and samples.is_sample(reader, node)
             ):
-                here.name_neighbour(node, here.scopes.of_condition(mention))
+                here.name_neighbour(node, here.scopes.of_condition(mention), _place(here))
+
+
+def _place(here: Passage) -> Node | None:
+    """Where two samples differ, if the sentence says so."""
+    reader, mentions = here.reader(), here.sentence.mentions
+    points = (m.node for m in mentions if not m.links and samples.is_point(reader, m.node))
+    places = {point.sub for point in points if point.sub}
+    places |= {m.node for m in mentions if m.node.is_letter and m.says("place_of_difference")}
+    if end := phrases.phrase("differ_at_an_end").search(here.sentence.words):
+        places.add(Node("number", text="1") if end["first"] else symbol(reader.size.name))
+    return places.pop() if len(places) == 1 else None
 
 
 def _quantity(here: Passage, mention: Mention) -> None:

@@ -111,7 +111,7 @@ def about_the_sentence(here: Passage, mention: Mention, link: Link) -> list[Doub
     sentence, in_proof = here.sentence, here.scopes.kind == BlockKind.PROOF
     beside = " ".join(token.text for token in link.notes if token.kind == "prose").lower()
     before = re.split("[,;:]", mention.before.rstrip(" ,:"))[-1]
-    before = "" if re.match(r" ?(since|because|as)\b", before) else before
+    before = "" if re.match(r" ?(since|because|as|not (the|its))\b", before) else before
     after = re.split("[,;:.(]", mention.after)[0].strip()
     around = f"{before} {after} {beside}" if in_proof else f"{sentence.words} {beside}"
     denied = phrases.phrase("denies").search(around) or re.search("contradict", sentence.words)

@@ -23,6 +23,7 @@ from checker.trusted.terms import (
     make,
     number,
     show,
+    sqrt,
     subterms,
 )
 
@@ -92,7 +93,7 @@ def _factors(term: Term) -> Iterator[Term]:
     if term.sort.is_number and term.op in ("var", "exp", "sum", "E", "log"):
         yield from (2 * term, term / 2, 4 * term)
         if term.op == "var":
-            yield term**2
+            yield from (term**2, sqrt(term))
 
 
 def _everywhere(

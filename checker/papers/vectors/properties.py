@@ -42,9 +42,14 @@ def _is_qualified(words: str) -> bool:
             start = max((lead.end() for lead in leads), default=0)
             found = re.findall(r"non-\w+|[^\W\d]+", clause[start:])
             is_plain = all(map(phrases.phrase("property_clause").fullmatch, found))
-            if not is_plain or phrases.says("denies", clause[:start]):
+            if not is_plain or phrases.says("denies", _without_aim(clause[:start])):
                 return True
     return False
+
+
+def _without_aim(words: str) -> str:
+    """ "We want to minimise a convex function" wishes for the minimum, and not for convexity."""
+    return phrases.phrase("aims_to_minimise").sub(" ", words)
 
 
 def _words_at(mention: Mention) -> str:

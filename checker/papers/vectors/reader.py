@@ -69,6 +69,11 @@ class SentenceReading:
         names = (self._sample_named(m) for sentence in sentences for m in sentence.mentions)
         self._sample = next(filter(None, names), "S")
         self._reopened: set[int] = set()
+        parts = (part for s in sentences for m in s.mentions for x in m.sides for part in walk(x))
+        # An update rule often comes before any formula shows that its letters are vectors.
+        self.in_norms = {
+            x.text for part in parts if part.kind == "norm" for x in _summands(part.args[0])
+        }
 
     def read(self, sentence: Sentence) -> None:
         self.sentence, self.scopes = sentence, Scopes(self.document, sentence)

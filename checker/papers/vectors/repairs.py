@@ -18,9 +18,11 @@ def _changes(term: Term, counts: Sequence[Term]) -> Iterator[Term]:
         yield apply(_SIGNS[term.op], *term.args)
     elif term.op in ("neg", "sqrt") or (term.op == "pow" and term.args[1].op == "num"):
         yield term.args[0]
-    if term.sort.is_number and term.op in ("var", "num", "norm", "inner", "sum", "E"):
+    is_step_size = term.op == "app" and all(arg.sort == INTEGER for arg in term.args)
+    is_symbol = term.sort.is_number and (term.op == "var" or is_step_size)
+    if is_symbol or term.op in ("num", "norm", "inner", "sum", "E"):
         yield from (2 * term, term / 2, 4 * term, term / 4)
-    if term.op == "var" and term.sort.is_number:
+    if is_symbol:
         yield from (term**2, sqrt(term), exp(1) * term)
         yield from (new for n in counts for new in (term * n, term / n))
 

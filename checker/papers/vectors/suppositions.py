@@ -177,6 +177,8 @@ def _defines(here: SentenceReading, mention: Mention, relation: Node) -> bool:
     if widened is not None:
         _minimiser(here, mention, pattern, widened)
     elif time is not None and (unbracketed(time).kind != "symbol" or head.text in letters(body)):
+        if head.text in here.in_norms and head.text in letters(body):
+            here.note_vector(mention, head)
         if not symbols.is_vector(here.scope, body) and not symbols.is_vector(here.scope, head):
             return False
         here.declare(Says.RECURRENCE, head.text, mention, pattern, body)
