@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from checker.papers.context import phrases
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.formulas.parser import parse
-from checker.papers.formulas.trees import Node, letters
+from checker.papers.formulas.trees import Node, letters, rewritten
 from checker.papers.layout import Block, Chain, Document, Formula, Link, Span
 from checker.syntax.latex.scanner import tokenise
 
+_LISTED = ("symbol", "list", "bracket", "opaque", "number")
 _WINDOW = 160  # characters on each side of a formula in which a phrase is sought
 _TYPED = re.compile(r"(\[ ?-?[\w.]+, ?[\w.]+ ?\]|(?<![\w.])\d+(?:\.\d+)?(?: ?\\?%|(?![\w%])))")
 _TYPED_CONSTANT = re.compile(r"(?<![\w$\\-])([A-Za-z]|\d+)(?=-(?:lipschitz|smooth|strongly))", re.I)
@@ -57,6 +58,8 @@ class Mention:
     def subjects(self) -> list[Node]:
         """The a, b and c of `a, b, c > 0`."""
         others = [parse(tokens) for tokens in self.chain.also] if self.chain else []
+        # In "for all i, |x| <= c", the i is not bounded too.
+        others = [x for x in others if x.kind != "symbol" or self.node.head.kind in _LISTED]
         return [*others, *(self.node.args if self.node.kind == "list" else [self.node])]
 
     @property
@@ -75,6 +78,10 @@ class Mention:
 
     def says(self, name: str) -> bool:
         return phrases.says(name, self.window)
+
+    def rewrite(self, change: Callable[[Node], Node]) -> None:
+        self.node = rewritten(self.node, change)
+        self.links = [(link, rewritten(node, change)) for link, node in self.links]
 
 
 @dataclass

@@ -95,6 +95,7 @@ class StatedStability(NamedTuple):
 class RuleClass(NamedTuple):
     name: str
     finite: bool
+    last: Node | None = None  # the h_k of a listing, whose k is then the size
 
 
 class TreeDefinition(NamedTuple):

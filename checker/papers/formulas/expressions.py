@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from checker.papers.formulas import abbreviations
 from checker.papers.formulas.trees import AMBIGUOUS, Node, items, letters, unbracketed, walk
 from checker.syntax.latex import signs
 from checker.syntax.latex.tokens import Token, Tokens, closing
@@ -18,6 +19,7 @@ _ENCLOSED = {"\\lvert": "abs", "\\langle": "inner"}
 _ROUNDED = {"\\lfloor": "floor", "\\lceil": "ceil"}
 _MARKS = ("\\dots", "\\infty", "\\star", "\\dagger", "\\top", "\\intercal", "\\circ")
 _OPENERS = ("(", "[", "\\{")
+_GETS = ("\\leftarrow", "\\gets")
 _NAMES = ("letter", "word", "letters")
 _END = Token("end", "", 0, 0)
 
@@ -39,6 +41,18 @@ def _free(node: Node) -> set[str]:
         return letters(node) - _bound_by(node)
     own = {node.text} if node.kind == "symbol" else set()
     return own.union(*map(_free, node.children))
+
+
+def _is_whole_space(space: Node) -> bool:
+    return all(x.letter in ("Z", "X", "Y", "Xi") and x.is_letter for x in walk(space) if not x.args)
+
+
+def _with_placeholders(arguments: Tokens) -> Tokens:
+    """The full stop of `f(w, .)` is a centred dot."""
+    texts = [",", *(token.text for token in arguments), ","]
+    is_alone = [{texts[k], texts[k + 2]} <= {",", ";"} for k in range(len(arguments))]
+    pairs = zip(arguments, is_alone, strict=True)
+    return [t._replace(text="\\cdot") if alone and t.text == "." else t for t, alone in pairs]
 
 
 def _joined(kind: str, left: Node, right: Node) -> Node:
@@ -123,7 +137,7 @@ class Expressions:
             return token.kind not in ("end", "prose")
         if token.text in ("|", "\\|"):
             return self._open_bars[-1:] != [token.text]
-        known = ("\\frac", "\\sqrt", "\\binom", "\\nabla", "\\arg", *_FUNCTIONS, *_LARGE)
+        known = ("\\frac", "\\sqrt", "\\binom", "\\nabla", "\\arg", "\\int", *_FUNCTIONS, *_LARGE)
         return token.text in signs.BRACKETS or token.text in known
 
     def _side_by_side(self) -> Node:
@@ -136,6 +150,12 @@ class Expressions:
 
     def _factor(self) -> Node:
         node = self._atom()
+        if node.kind == "bracket" and self._next.text in ("_", "^"):
+            start = self._position
+            sub, sup, _ = self._scripts()
+            if sub and (listing := abbreviations.family(node, sub, sup)):
+                return listing
+            self._position = start
         while True:
             if self._accept("!"):
                 node = Node("call", (node,), "factorial")
@@ -157,8 +177,9 @@ class Expressions:
             marks = sum(token.text in ("'", "\\prime") for token in inner)
             if sign == "'" or (inner and marks == len(inner)):
                 primes += marks or 1
-            elif inner:
-                found[sign] = self._parse(inner)
+            elif inner:  # S^{i <- z} is S^{i, z}
+                listed = [t._replace(text=",") if t.text in _GETS else t for t in inner]
+                found[sign] = self._parse(listed)
         return found.get("_"), found.get("^"), primes
 
     def _atom(self) -> Node:
@@ -198,8 +219,18 @@ class Expressions:
         if name in _LARGE:
             return self._large(_LARGE[name])
         if name == "\\nabla":
+            start = self._position
             sub, sup, _ = self._scripts()
+            is_turned = sup is not None and sup.text in ("\\top", "\\intercal", "T")
+            if sub and (is_turned or not self._starts_factor()):  # it names the gradient at step t
+                self._position = start
+                return self._named(token._replace(text="nabla"))
             return Node("gradient", (self._atom(),), sub=sub, sup=sup)
+        if name == "\\int":
+            space, top, _ = self._scripts()
+            is_whole = top is None and (space is None or _is_whole_space(space))
+            if is_whole and (mean := abbreviations.integral(self._side_by_side())):
+                return mean
         if name == "\\dots":
             while self._accept("\\dots", "."):
                 pass
@@ -213,7 +244,7 @@ class Expressions:
             raise NoParse
         self._position = end + 1
         opener, closer = self._tokens[start].text, self._tokens[end].text
-        inside = self._parse(self._tokens[start + 1 : end])
+        inside = self._parse(_with_placeholders(self._tokens[start + 1 : end]))
         members = inside.args if inside.kind == "list" else (inside,)
         interval = opener in "([" and closer in ")]" and len(members) == 2
         if closer != signs.BRACKETS[opener] and not interval:

@@ -31,6 +31,7 @@ from checker.trusted.terms import (
     call,
     expectation,
     indicator,
+    number,
     substitute,
     subterms,
     unequal,
@@ -266,7 +267,17 @@ def _over_integers(reader: Elaborator, node: Node) -> Term:
                 body = apply("if", unequal(x, other), body, 0)
             elif part is not parts[0] or part.text == "\\ne":
                 raise NoReading(f"the range {name_of(script)} was not read")
+    if node.text == "sum" and any(t.op == "index" and x in t.free for t in subterms(body)):
+        return _over_whole_sample(x, lo, hi, body, reader.size)
     return bind(node.text, x, lo, hi, body)
+
+
+def _over_whole_sample(x: Term, lo: Term, hi: Term, body: Term, size: Term) -> Term:
+    """A sum that stops one short of either end is the sum over all other positions."""
+    left_out = {(ONE, size - 1): size, (number(2), size): ONE}.get((lo, hi))
+    if left_out is None:
+        return bind("sum", x, lo, hi, body)
+    return bind("sum", x, ONE, size, apply("if", unequal(x, left_out), body, 0))
 
 
 def _limits(

@@ -136,6 +136,8 @@ class Elaborator:
     @property
     def class_size(self) -> Term | None:
         rules = self.context.value(Role.CLASS)
+        if rules and rules.last and rules.last.sub:
+            return variable(name_of(rules.last.sub), INTEGER)
         return size_of_class(rules.name) if rules and rules.finite else None
 
     def variable(self, node: Node, want: Sort) -> Term:

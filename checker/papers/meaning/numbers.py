@@ -118,6 +118,8 @@ def _power(reader: Elaborator, base: Node, exponent: Node) -> Term:
         return exp(reader.number(exponent))
     if exponent.text == "T" and reader.context.kind("T") is None:
         raise NoReading("a transpose is no number")
+    if exponent == Node("neg", (Node("number", text="1"),)):
+        return 1 / reader.number(base)
     return reader.number(base) ** reader.number(exponent)
 
 
@@ -140,7 +142,9 @@ def _absolute(reader: Elaborator, inside: Node) -> Term:
         return reader.size
     is_class = reader.context.kind(inside.text) == Kind.CLASS or inside.text.endswith(".cal")
     if inside.is_letter and is_class:
-        size = size_of_class(inside.text)
+        rules = reader.context.value(Role.CLASS)
+        own = reader.class_size if rules and rules.name == inside.text else None
+        size = own or size_of_class(inside.text)
         reader.known.append(size >= 1)
         return size
     return absolute(reader.number(inside))

@@ -202,9 +202,13 @@ def learnt_rule(reader: Elaborator, node: Node) -> Term:
     if sample:
         name = name_of(head if node.arguments else head._replace(sub=None))
         return call(algorithm_named(reader, name), sample)
-    if node.arguments:
+    if node.arguments or node.letter == symbol(reader.main_sample.name).letter:
         raise NoReading(f"{name_of(node)} was not read as a rule")
     name = name_of(node)
+    rules = reader.context.value(Role.CLASS)
+    is_listed = rules and rules.last and node.text == rules.last.text and node.sup is None
+    if is_listed and node.sub and node.sub.text in ("i", "j") and reader.rule_sort == INTEGER:
+        return reader.term(node.sub, INTEGER)
     # A rule such as h-hat or h_n may have been learnt from the sample.
     is_marked = node.sup is None and (not node.is_letter or "." in node.text)
     if is_marked and name not in reader.local and reader.context.kind(name) != Kind.RULE:

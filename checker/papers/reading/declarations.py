@@ -19,7 +19,16 @@ from checker.papers.context.table import (
     Unread,
 )
 from checker.papers.formulas.penalties import regularised, whole_minimum
-from checker.papers.formulas.trees import Node, letters, name_of, occurs, summands, walk
+from checker.papers.formulas.trees import (
+    Node,
+    is_listing,
+    items,
+    letters,
+    name_of,
+    occurs,
+    summands,
+    walk,
+)
 from checker.papers.layout import Block, BlockKind
 from checker.papers.meaning import definitions, samples, setting
 from checker.papers.meaning.elaborator import NoReading
@@ -57,10 +66,31 @@ def read_formula(here: Passage, mention: Mention, previous: Mention | None) -> N
         here.context.declare(
             name_of(first.args[0].args[0]), Kind.FUNCTION, here.scopes.of_notation(mention)
         )
+    elif first.text == "=" and (_lists_parts(here, first) or _lists_class(here, mention)):
+        mention.taken = True
     elif _defines(here, mention):
         _define(here, mention)
     elif _is_supposed(here, mention, previous):
         suppose(here, mention)
+
+
+def _lists_parts(here: Passage, equation: Node) -> bool:
+    """`z = (x, y)` only says that a point has an input and a label."""
+    point, pair = equation.args
+    return samples.as_point(here.reader(), pair) == point != pair
+
+
+def _lists_class(here: Passage, mention: Mention) -> bool:
+    """`H = \\{h_1, \\dots, h_k\\}` is a finite class of size k."""
+    name, listing = mention.sides[:2]
+    if not (name.is_letter and name.letter in SPELLINGS["class"] and is_listing(listing)):
+        return False
+    first, last = (items(listing)[k] for k in (0, -1))
+    is_numbered = first.sub and first.sub.text == "1" and last.sub and last.sub.is_letter
+    if not is_numbered or first.text != last.text or first.letter not in SPELLINGS["rule"]:
+        return False
+    here.name_class(RuleClass(name.text, True, last), here.scopes.of_notation(mention))
+    return True
 
 
 def _name_the_end(here: Passage, mention: Mention, link: Node) -> None:
@@ -355,6 +385,14 @@ def note_usage(here: Passage, mention: Mention) -> None:
                     and not samples.is_point(here.reader(), part)
                 ):
                     context.declare(part.text, Kind.VECTOR, origin)
+        elif node.text in ("sup", "max") and node.sub and node.sub.text == "\\in":
+            rule, space = node.sub.args
+            is_class = space.is_letter and (rule.text, space.letter) in (
+                ("theta", "Theta"),
+                ("h", "H"),
+            )
+            if is_class and context.lookup(Role.CLASS) is None:
+                here.name_class(RuleClass(space.text, False), here.scopes.of_notation(mention))
         elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
             lone = len(node.arguments) > 1 or node.arguments[0].is_letter
             is_number = node.arguments[0].text in SPELLINGS["size"] or node.head.text == "G"

@@ -114,12 +114,15 @@ def _is_learnt(mention: Mention) -> bool:
 
 def _class(here: Passage, mention: Mention) -> None:
     node, origin = mention.node, here.scopes.of_notation(mention)
-    if node.is_letter and node.letter.isupper() and mention.says("class"):
+    is_class = mention.says("class") or (
+        node.letter in SPELLINGS["class"] and mention.says("is_finite")
+    )
+    if node.is_letter and node.letter.isupper() and is_class:
         known = here.context.value(Role.CLASS)
         finite = here.sentence.says("finite")
         if mention.says("loss_class"):
             here.context.cast(Role.LOSS_CLASS, node.text, origin)
-        if finite or known is None or known.name != node.text:
+        if known is None or known.name != node.text or (finite and not known.finite):
             here.name_class(RuleClass(node.text, finite), origin)
 
 

@@ -10,8 +10,9 @@ from operator import itemgetter
 from checker.errors import UNDECODED
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.scopes import Scopes, statement_around
-from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
+from checker.papers.context.sentences import Mention, Mood, Sentence
 from checker.papers.context.table import Context, Role
+from checker.papers.context.usual_notation import sentences_in_usual_notation
 from checker.papers.formulas.trees import Node, name_of, symbol, walk
 from checker.papers.layout import Block, BlockKind, Document, Formula, Link
 from checker.papers.layout.chains import hides_comparison
@@ -41,7 +42,7 @@ IGNORED = "a pin says to ignore it"
 class DocumentReader:
     def __init__(self, document: Document, pins: Pins) -> None:
         self._document, self._pins = document, pins
-        self._sentences = list(sentences_of(document))
+        self._sentences = sentences_in_usual_notation(document)
         trees = (tree for s in self._sentences for m in s.mentions for tree in m.sides)
         symbols = {part for tree in trees for part in walk(tree) if part.kind == "symbol"}
         self._context = Context(map(name_of, symbols))

@@ -84,13 +84,18 @@ def _checked(checker: ProofChecker, line: Line, watch: Watch, stage: str) -> Res
 def _with_vectors(
     vectors: VectorChecker, checker: ProofChecker, step: VectorStep, watch: Watch, stage: str
 ) -> Result:
+    found = None
     with suppress(clock.OutOfTime), watch.stage(f"{stage}, with vectors"):
-        if (result := vectors.check(step.line)) is not None:
-            pinned = isinstance(step.otherwise, Line) and step.otherwise.pinned
-            return replace(result, _advisory=False) if pinned else result
+        found = vectors.check(step.line)
     if isinstance(step.otherwise, Result):
-        return step.otherwise
+        return found or step.otherwise
+    if found is not None and step.otherwise.pinned:
+        found = replace(found, _advisory=False)
+    if found is not None and (found.verdict != Verdict.CONDITIONAL or step.otherwise.opaque):
+        return found
     result = _checked(checker, step.otherwise, watch, stage)
+    if found is not None:
+        return result if result.proved else found
     is_bare = bool(step.otherwise.opaque) or all(
         isinstance(x, Term) and x.sort.is_number for x in step.otherwise.goal.free
     )

@@ -54,6 +54,7 @@ PROOFS: tuple[Callable[[Attempt], Theorem | None], ...] = (
     moments.by_moments,
     independence.by_independence,
     differences.by_differences,
+    suprema.by_halves,
     random_signs.by_signs,
     suprema.by_each_rule,
     outcomes.by_each_outcome,

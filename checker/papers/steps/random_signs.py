@@ -39,7 +39,9 @@ def _is_sign(term: Term) -> bool:
 
 
 def _without_minus(term: Term) -> Term:
-    """`-s[j]*x` becomes `s[j]*x`."""
+    """`-s[j]*x` and `s[j]*(-x)` become `s[j]*x`."""
+    if term.op == "mul" and _is_sign(term.args[0]) and term.args[1].op == "neg":
+        return term.args[0] * term.args[1].args[0]
     inner = term.args[0] if term.op == "neg" else term
     return inner if _is_sign(inner.args[0] if inner.op == "mul" else inner) else term
 

@@ -78,6 +78,22 @@ def by_each_rule(attempt: Attempt) -> Theorem | None:
     return linearly([_one_side(attempt, part, above) for part in one_sided(goal)], goal)
 
 
+def by_halves(attempt: Attempt) -> Theorem | None:
+    """`E sup (a - b) <= 2 E sup a` goes by way of `E sup a + E sup (-b)`."""
+    goal = attempt.goal
+    tops = [[t for t in subterms(side) if t.op == "sup"] for side in goal.args]
+    if goal.op != "le" or goal.args[0].op != "E" or [*map(len, tops)] != [1, 1]:
+        return None
+    (left, right), gaps = goal.args, [t for t in subterms(tops[0][0]) if t.op == "sub"]
+    if len(gaps) != 1 or any(t.op == "sub" for t in subterms(right)):
+        return None
+    (gap,), (top,) = gaps, tops[0]
+    halves = [replace(top, {gap: half}) for half in (gap.args[0], -gap.args[1])]
+    equal = [attempt.prove(apply("eq", replace(left, {top: half}), right / 2)) for half in halves]
+    split = attempt.prove(left <= replace(left, {top: halves[0] + halves[1]}))
+    return attempt.linearly([split, *equal], goal)
+
+
 def _one_side(attempt: Attempt, goal: Term, above: dict[Term, Theorem]) -> Theorem:
     sides = ascending(goal)
     excess = polynomials.expand(sides[0] - sides[1], cancel=False) if sides else {}

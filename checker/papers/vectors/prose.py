@@ -48,6 +48,8 @@ def read_prose(here: SentenceReading) -> None:
 def _described(here: SentenceReading, mention: Mention) -> None:
     """Words that take away a symbol's usual meaning."""
     node, members = mention.node, phrases.phrase("special_set").search(mention.window)
+    if mention.says("diameter"):
+        here.declare(Says.UNREAD, "", mention, node, word="the diameter")
     if node.is_letter and mention.says("any_real"):
         here.declare(Says.ANY_SIGN, name_of(node), None)
     if mention.links or node.head.kind != "symbol":
@@ -136,6 +138,8 @@ def _changed_sample(here: SentenceReading) -> None:
     mentions, scope = here.sentence.mentions, here.scope
     named = [m for m in mentions if symbols.is_sample(m.node) and name_of(m.node) != "S"]
     parts = [m.node for m in mentions if not m.links]
+    scripted = [m for m in named if m.node.sup or m.node.sub]
+    named = scripted or named  # beside `S^i`, an S' is a whole second sample
     listings = [listing for m in named if (listing := _listed(m))]
     parts += [item for listing in listings for item in items(listing)]
     points = [z for z in map(symbols.as_point, parts) if symbols.is_point(scope, z)]
@@ -143,8 +147,7 @@ def _changed_sample(here: SentenceReading) -> None:
     listed = bool(listings) and len({*new}) == 1 and len(points) > len(new)
     if here.sentence.says("replaces") or listed:
         old = next((z.sub for z in (*new, *points) if z.sub and z.sub.is_letter), None)
-        scripted = [m for m in named if m.node.sup or m.node.sub]
-        for mention in scripted or named:  # beside `S^i`, an S' is a whole second sample
+        for mention in named:
             node = mention.node
             if (position := node.sup or node.sub or old) and symbols.is_index(position):
                 point = new[0] if new else symbol("z'")

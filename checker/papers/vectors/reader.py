@@ -10,14 +10,14 @@ from collections.abc import Callable, Mapping, Sequence
 from checker.papers.context import phrases
 from checker.papers.context.clauses import Part, clauses_of, unread_word
 from checker.papers.context.scopes import Scopes
-from checker.papers.context.sentences import Mention, Mood, Sentence, sentences_of
+from checker.papers.context.sentences import Mention, Mood, Sentence
+from checker.papers.context.usual_notation import sentences_in_usual_notation
 from checker.papers.formulas.trees import (
     Node,
     is_listing,
     items,
     letters,
     name_of,
-    rewritten,
     unbracketed,
     walk,
 )
@@ -40,7 +40,7 @@ def lines_in(
     marked = any(mark in formula.spelling for formula in document.formulas for mark in _MARKS)
     if not (marked or phrases.says("property", document.prose.lower())):
         return {}
-    sentences = list(sentences_of(document))
+    sentences = sentences_in_usual_notation(document)
     reading = SentenceReading(document, pins, stability_at, sentences)
     for sentence in sentences:
         reading.read(sentence)
@@ -102,7 +102,7 @@ class SentenceReading:
         listing = mention.links[0][1].args[1] if mention.links else mention.node
         named = mention.node.is_letter and mention.node.letter.isupper() and is_listing(listing)
         is_sample = named and symbols.is_point(self.scope, symbols.as_point(items(listing)[0]))
-        return mention.node.text.rstrip("'") if is_sample else None
+        return mention.node.text.rstrip("'").removesuffix(".tilde") if is_sample else None
 
     def _rename_sample(self, mentions: list[Mention]) -> None:
         """Whatever letter the text has for its sample, it is S from here on."""
@@ -111,14 +111,15 @@ class SentenceReading:
 
         def renamed(node: Node) -> Node:
             base, marks = node.text.rstrip("'").removesuffix(".tilde"), "'" * node.text.count("'")
+            if node.kind == "symbol" and node.text in ("z.tilde", "xi.tilde"):
+                return node._replace(text=f"{node.letter}'")
             if node.kind != "symbol" or base != self._sample or node.text == "S":
                 return node
             is_other = node.text.endswith(".tilde") and not (node.sub or node.sup)
             return node._replace(text="S'" if is_other else f"S{marks}")
 
         for mention in mentions:
-            mention.node = rewritten(mention.node, renamed)
-            mention.links = [(link, rewritten(node, renamed)) for link, node in mention.links]
+            mention.rewrite(renamed)
 
     def _reopen(self) -> None:
         """A proof has the hypotheses of its theorem, and so has a passage that asks for them."""
