@@ -239,7 +239,9 @@ def _solves(here: Passage, mention: Mention, name: str) -> bool:
     equations = (fact for fact in here.context.hypotheses if fact.term.op == "eq")
     set_up = [fact.origin.offset for fact in equations if name in (x.name for x in fact.term.free)]
     answered = here.context.lookup(f"the solution for {name}")
-    if not set_up or max(set_up) < here.previous_start:
+    is_deviation = name in SPELLINGS["deviation"]  # another symbol may only be given a value
+    since = here.document.paragraph(mention.offset).start if is_deviation else here.previous_start
+    if not set_up or max(set_up) < min(since, here.previous_start):
         return False
     if answered and max(set_up) <= answered.origin.offset < mention.offset:
         return False

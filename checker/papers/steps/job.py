@@ -88,7 +88,7 @@ def _with_vectors(
     with suppress(clock.OutOfTime), watch.stage(f"{stage}, with vectors"):
         found = vectors.check(step.line)
     if isinstance(step.otherwise, Result):
-        return found or step.otherwise
+        return step.otherwise if found is None else found
     if found is not None and step.otherwise.pinned:
         found = replace(found, _advisory=False)
     if found is not None and (found.verdict != Verdict.CONDITIONAL or step.otherwise.opaque):
