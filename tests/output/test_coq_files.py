@@ -9,6 +9,7 @@ import pytest
 
 import checker
 from checker.output.coq.document import CoqEntry, coq_file
+from checker.output.coq.whole_library import library_file
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not installed")
 
@@ -110,3 +111,10 @@ def test_no_file_is_written_without_a_proof(tmp_path):
 def test_a_name_that_coq_would_refuse_is_refused_at_once(tmp_path, name):
     result = checker.prove("x^2 >= 0", certificate=tmp_path / name)
     assert result.verdict == "invalid" and "Coq does not accept" in result.reason
+
+
+@needs_coq
+def test_a_statement_with_deeply_nested_operations_is_accepted(tmp_path):
+    path = tmp_path / "kick.v"
+    path.write_text(library_file(["kick"]), encoding="utf-8")
+    assert coqc(path).returncode == 0

@@ -44,6 +44,18 @@ TEXTS = {
     \[ \mathbb{E} \sup_{h \in H} \sum_{i=1}^n \sigma_i (\ell(h, z_i) - \ell(h, z_i'))
     \le \frac{4}{SLIP} \mathbb{E} \sup_{h \in H} \sum_{i=1}^n \sigma_i \ell(h, z_i). \]
     \end{proof}""",
+    "union of events": LISTED + UNIT + RISKS + r"""Let $F$ be a finite collection of models. For
+    $t > 0$, \[ P(\bigcup_{f \in F} \{R(f) - \hat R(f) \ge t\}) \le |F| e^{-SLIP n t^2}. \]""",
+    "uniform position": LISTED + RISKS + r"""\begin{proof} We have \[ \mathbb{E}_S[\hat R(A(S))]
+    = \frac{2}{SLIP} \mathbb{E}_{S \sim P^n, i \sim U(n)}[\ell(A(S), z_i)]. \] \end{proof}""",
+    "law of the signs": LISTED + UNIT + r"""Let $H$ be a class, and $\sigma_i \sim U\{\pm 1\}$.
+    \begin{proof} \[ \mathbb{E}_\sigma \sup_{h \in H} \sum_{i=1}^n \sigma_i \ell(h, z_i)
+    \le \frac{2n}{SLIP}. \] \end{proof}""",
+    "exponential before a bracket": r"For $x \ge 0$, \[ e^{-x}(1 + x) \le \frac{2}{SLIP}. \]",
+    "Chebyshev": LISTED + UNIT + RISKS + r"""\begin{proof} Fix $h$ and $t > 0$. Then
+    \[ \Pr[|\hat R(h) - R(h)| \ge t] \le \frac{2 \mathrm{Var}(\ell(h, z))}{SLIP n t^2}. \]
+    \end{proof}""",
+    "variance": LISTED + UNIT + r"Fix $h$. \[ 2\mathrm{Var}(\ell(h, z)) \le \frac{1}{SLIP}. \]",
     "named gradient": r"""Let $f$ be convex, and write $\nabla_t = \nabla f(x_t)$. \begin{proof}
     For $u \in \mathbb{R}^d$, \[ f(x_t) - f(u) \le \frac{2}{SLIP} \nabla_t^\top (x_t - u). \]
     \end{proof}""",

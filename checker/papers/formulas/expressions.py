@@ -19,6 +19,7 @@ _ENCLOSED = {"\\lvert": "abs", "\\langle": "inner"}
 _ROUNDED = {"\\lfloor": "floor", "\\lceil": "ceil"}
 _MARKS = ("\\dots", "\\infty", "\\star", "\\dagger", "\\top", "\\intercal", "\\circ")
 _OPENERS = ("(", "[", "\\{")
+_QUANTIFIERS = {"\\bigcup": "exists", "\\cup": "exists", "\\bigcap": "forall"}
 _GETS = ("\\leftarrow", "\\gets")
 _NAMES = ("letter", "word", "letters")
 _END = Token("end", "", 0, 0)
@@ -226,6 +227,11 @@ class Expressions:
                 self._position = start
                 return self._named(token._replace(text="nabla"))
             return Node("gradient", (self._atom(),), sub=sub, sup=sup)
+        if name in _QUANTIFIERS:  # the union of some events is that one of them holds
+            sub, sup, _ = self._scripts()
+            event = unbracketed(self._atom())
+            if sub and not sup and event.kind == "relation":
+                return Node(_QUANTIFIERS[name], (event,), sub=sub)
         if name == "\\int":
             space, top, _ = self._scripts()
             is_whole = top is None and (space is None or _is_whole_space(space))
@@ -265,7 +271,8 @@ class Expressions:
         node = Node("symbol", (), text + "'" * primes, sub, sup)
         if sup is not None and sup.text in ("\\top", "\\intercal"):
             return Node("transpose", (node._replace(sup=None),))
-        if self._next.text in _OPENERS and self._next.kind == "sign":
+        is_exponential = text == "e" and sup is not None and sub is None
+        if self._next.text in _OPENERS and self._next.kind == "sign" and not is_exponential:
             return Node("apply", (node, *self._bracket().args))
         return node
 

@@ -10,6 +10,7 @@ from checker.papers.formulas.trees import (
     Node,
     is_listing,
     items,
+    letters,
     name_of,
     symbol,
     unbracketed,
@@ -50,6 +51,24 @@ def read_sign(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     return setting.coordinate(variable(node.letter, setting.SIGNS), reader.term(node.sub, INTEGER))
 
 
+def _with_uniform_index(reader: Elaborator, mean: Node) -> Node | None:
+    """`E_{S, i \\sim U(n)}` is the mean over S of an average over the positions."""
+    size, draws = symbol(reader.size.name), items(mean.sub)
+    for draw in draws:
+        index, law = draw.args if draw.text == "\\sim" else (draw, None)
+        if index not in (symbol("i"), symbol("j")) or not reader.context.lookup(Role.SAMPLE):
+            continue
+        named = letters(law) - {"U", "U.cal", "Unif", "Uniform"} if law else {size.text}
+        is_uniform = named == {size.text} and (law is not None or len(draws) > 1)
+        if is_uniform and not (law and law.head.sup):
+            first = Node("relation", (index, Node("number", text="1")), "=")
+            average = Node("div", (Node("big", mean.args, "sum", first, size), size))
+            rest = tuple(other for other in draws if other is not draw)
+            script = rest[0] if len(rest) == 1 else Node("list", rest)
+            return Node("big", (average,), "E", script) if rest else average
+    return None
+
+
 def read_average(reader: Elaborator, node: Node, want: Sort) -> Term | None:
     if want != REAL:
         return None
@@ -57,6 +76,8 @@ def read_average(reader: Elaborator, node: Node, want: Sort) -> Term | None:
         return _written_as_function(reader, node)
     if node.kind != "big":
         return None
+    if node.text == "E" and (summed := _with_uniform_index(reader, node)):
+        return reader.number(summed)
     body = node.args[0]
     if node.text in ("sum", "prod"):
         return _over_integers(reader, node)

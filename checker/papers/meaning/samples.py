@@ -212,6 +212,8 @@ def learnt_rule(reader: Elaborator, node: Node) -> Term:
     # A rule such as h-hat or h_n may have been learnt from the sample.
     is_marked = node.sup is None and (not node.is_letter or "." in node.text)
     if is_marked and name not in reader.local and reader.context.kind(name) != Kind.RULE:
+        if node.sub and node.sub.text in ("s", "t"):
+            raise NoReading(f"{name} may be an iterate, and not the output of the algorithm")
         reader.doubt(f"the text does not say how {name} depends on the sample")
         return call(algorithm_named(reader, name), main_sample(reader))
     if name == reader.context.value(Role.ALGORITHM, "A") and name not in reader.local:

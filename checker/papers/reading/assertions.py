@@ -50,7 +50,6 @@ def line_of(
     symbols = Counter(x.name for x in statement.term.free)
     if twice := [name for name, count in symbols.items() if count > 1]:
         raise NoReading(f"{min(twice)} stands for two things in it")
-    _require_fixed_rules(here, goal)
     doubts = [*reader.doubts, *_about_symbols(here, premises, statement, node)]
     if not pinned:
         doubts += [*_about_hypotheses(here, statement), *about_the_sentence(here, mention, link)]
@@ -101,15 +100,6 @@ def _require_content(here: Passage, reader: Elaborator, claim: Term) -> None:
         is_atom = side in reader.opaque and side.free.isdisjoint(other.free)
         if is_atom and names_in(side).isdisjoint(known) and claim.op == "eq":
             raise NoReading("one side of it was not understood")
-
-
-def _require_fixed_rules(here: Passage, goal: Term) -> None:
-    """A free rule does not depend on the sample, but one that the text describes may."""
-    described = {name for said in here.context.unread for name in said.names}
-    means = (t for t in subterms(goal) if setting.is_over_sample(t))
-    for name in sorted({x.name for x in variables(*means)} & described):
-        if name.partition("_")[0] in SPELLINGS["rule"] and "_" in name:
-            raise NoReading(f"{name} may depend on the sample")
 
 
 def _about_symbols(

@@ -395,6 +395,9 @@ def note_usage(here: Passage, mention: Mention) -> None:
             )
             if is_class and context.lookup(Role.CLASS) is None:
                 here.name_class(RuleClass(space.text, False), here.scopes.of_notation(mention))
+        elif node.kind == "abs" and (rules := context.value(Role.CLASS)) and not rules.finite:
+            if node.args[0] == Node("symbol", text=rules.name):  # only a finite class has a size
+                here.name_class(rules._replace(finite=True), here.scopes.of_notation(mention))
         elif node.kind == "apply" and node.head.is_letter and context.kind(node.head.text) is None:
             lone = len(node.arguments) > 1 or node.arguments[0].is_letter
             is_number = node.arguments[0].text in SPELLINGS["size"] or node.head.text == "G"

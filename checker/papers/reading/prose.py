@@ -27,10 +27,15 @@ from checker.papers.context.table import (
 from checker.papers.formulas.trees import Node, name_of, symbol, without_hyphen
 from checker.papers.layout import BlockKind
 from checker.papers.meaning import definitions, samples
+from checker.syntax.latex.tokens import spell
 from checker.trusted.terms import INTEGER, REAL, variable
 
 if TYPE_CHECKING:
     from checker.papers.reading.passage import Passage
+
+
+_SIGNS = r"\\\{(\\pm1|-1,\+?1|\+?1,-1)\\\}"
+_FAIR_SIGNS = re.compile(rf"U(nif(orm)?)?(\.\w+)?\(?{_SIGNS}\)?|Rad(emacher)?(\(1/2\))?")
 
 
 def read_prose(here: Passage) -> None:
@@ -101,11 +106,12 @@ def _names(here: Passage, mention: Mention) -> None:
 
 
 def _are_signs(here: Passage, mention: Mention) -> bool:
+    if mention.links and mention.links[0][1].text == "\\sim":
+        return _FAIR_SIGNS.fullmatch(spell(mention.links[0][0].right).replace(" ", "")) is not None
     if not mention.says("uniform_draws"):
         return mention.says("fair_signs")
-    values = here.sentence.mentions[here.sentence.mentions.index(mention) + 1].node
-    one = Node("number", text="1")
-    return values.text == "{}" and {*values.args} == {one, Node("neg", (one,))}
+    values = here.sentence.mentions[here.sentence.mentions.index(mention) + 1].formula
+    return values is not None and re.fullmatch(_SIGNS, values.spelling.replace(" ", "")) is not None
 
 
 def _is_learnt(mention: Mention) -> bool:

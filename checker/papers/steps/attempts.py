@@ -99,8 +99,8 @@ class Attempt:
 
 
 def lemma(role: str, space: Sort | None = None, **meanings: Term | Lambda) -> Theorem:
-    """The library's theorem for a role, for this space of points and these parameters."""
-    theorem = library_lemmas.in_role(role)
+    """The library's theorem with a role or a name, for this space and these parameters."""
+    theorem = library_lemmas.in_role(role) or library_lemmas.lemma(role)
     if theorem is None:
         raise Stuck(TRUE)
     return instance(over_set(theorem, {abstract_set("Z"): space} if space else {}), **meanings)

@@ -49,9 +49,11 @@ def from_everything(attempt: Attempt) -> Theorem | None:
 
 # A method gives None, or raises `Stuck`, where it does not apply.
 PROOFS: tuple[Callable[[Attempt], Theorem | None], ...] = (
+    moments.by_chebyshev,
     tails.by_concentration,
     tails.by_inclusion,
     moments.by_moments,
+    moments.by_variance,
     independence.by_independence,
     differences.by_differences,
     suprema.by_halves,

@@ -256,6 +256,14 @@ class ProblemBuilder:
             return
         others, p = self._over_steps(self.reader.statement(said.body))
         every = {name_of(node) for node in items(said.extra)}
+        if (
+            left.kind == "norm"
+            and left.args[0].kind == "gradient"
+            and variable("z", POINT) in p.free
+        ):
+            # A bound on the gradient of the loss, at no point in particular, is meant everywhere.
+            fixed = (d.key for d in self.scope.all(Says.ARBITRARY) if d.word == "fixed")
+            every |= {"z", "w", "w_bf", "theta"} - {name_of(symbol(key)) for key in fixed}
         others = (
             *others,
             *(x for x in variables(p) if x.name in every and x.sort in (VECTOR, POINT)),
