@@ -1,11 +1,14 @@
 """Time and memory of checking a paper of the usual size, and one of ten times that size.
 
-    python benchmarks/documents.py
+    python benchmarks/documents.py [PAPER...]
 
-The papers are copies of tests/documents/notes.tex, padded with prose. Each 25 kB keeps one false
+Each paper that is named is timed too, as a multiple of the import of sympy and z3.
+
+The papers are copies of tests/papers/notes.tex, padded with prose. Each 25 kB keeps one false
 link and one false bound; in the other copies they are corrected.
 """
 
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -37,10 +40,11 @@ def measure(path: Path) -> str:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     started = time.perf_counter()
-    command = [sys.executable, "-m", "checker", "check", str(path), "--json", "--jobs=1"]
+    command = [sys.executable, "-m", "checker", "check", str(path), "--json"]
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     whole = time.perf_counter() - started
-    if len(run.stdout.splitlines()) != len(items):
+    statements = len(run.stdout.splitlines())
+    if statements < len(items):
         raise SystemExit(f"the command gave too few results:\n{run.stderr}")
     decided = sum(
         f'"verdict": "{word}"' in line
@@ -48,11 +52,22 @@ def measure(path: Path) -> str:
         for word in ("proved", "refuted")
     )
     size = path.stat().st_size // 1000
-    cells = (f"{size} kB", len(items), decided, f"{reading:.2f} s", f"{peak / 1e6:.1f} MB")
+    cells = (f"{size} kB", statements, decided, f"{reading:.2f} s", f"{peak / 1e6:.1f} MB")
     return f"| {' | '.join(map(str, cells))} | {whole:.1f} s |"
 
 
+def seconds(*arguments: str) -> float:
+    started = time.perf_counter()
+    subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
+    return time.perf_counter() - started
+
+
 if __name__ == "__main__":
+    for named in map(Path, sys.argv[1:]):
+        own = seconds("-m", "checker", "check", str(named))
+        imports = statistics.median(seconds("-c", "import sympy, z3") for _ in range(5))
+        size = named.stat().st_size // 1000
+        print(f"{named.name}, {size} kB: {own:.1f} s, {own / imports:.1f} times the imports")
     print("| Size | Statements | Decided | Reading | Memory for reading | Whole command |")
     with tempfile.TemporaryDirectory() as folder:
         find(NOTES)  # imports are not part of the reading
