@@ -10,7 +10,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from checker.api import bound, check, claim, library, prove, replay
+    from checker.api.functions import bound, check, claim, library, prove, replay
     from checker.results import Result, Step, Verdict
 
 __all__ = ["Result", "Step", "Verdict", "bound", "check", "claim", "library", "prove", "replay"]
@@ -19,9 +19,8 @@ __all__ = ["Result", "Step", "Verdict", "bound", "check", "claim", "library", "p
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'checker' has no attribute {name!r}")
-    return getattr(
-        importlib.import_module("checker.results" if name[0].isupper() else "checker.api"), name
-    )
+    module = "checker.results" if name[0].isupper() else "checker.api.functions"
+    return getattr(importlib.import_module(module), name)
 
 
 def __dir__() -> list[str]:

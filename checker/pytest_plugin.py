@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from checker import api
+from checker.api import functions
 from checker.cli.check_command import described
 from checker.errors import InputError
 from checker.papers.text import read_text
@@ -40,7 +40,7 @@ class ProofFile(pytest.File):
     @functools.cached_property
     def results(self) -> list[Result]:
         """A theorem may use those before it, so the file is checked whole, and once."""
-        return api.check(self.path)
+        return functions.check(self.path)
 
 
 class Block(pytest.Item):

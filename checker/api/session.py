@@ -16,7 +16,6 @@ from checker.errors import InputError
 from checker.files import check_writable, ledger, note_read, write_atomically
 from checker.papers.text import read_text
 from checker.results import Result, invalid
-from checker.trusted.kernel.manifest import PROOFS
 from checker.workers.jobs import Job, Watch
 from checker.workers.pool import run_all
 
@@ -107,6 +106,8 @@ def _planned(
                 coq_job.check_name(target)
         items = plan()
         if files.outputs:
+            from checker.trusted.kernel.manifest import PROOFS  # the kernel is slow to load
+
             note_read(*PROOFS.rglob("*"))  # the workers will read the library
         files.check_outputs()
     return items

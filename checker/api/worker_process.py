@@ -114,10 +114,11 @@ def _listen(requests: queue.SimpleQueue[Any]) -> None:
 
 def _load_ahead() -> None:
     """Done before any time limit starts, and while the command is still reading its arguments."""
-    for module in ("lark", "checker.prover.inequality"):
+    for module in ("lark", "checker.prover.inequality", *sys.argv[1:]):
         importlib.import_module(module)
     gc.freeze()
     gc.set_threshold(400_000)  # a search makes many small objects, and few cycles
+    gc.enable()
 
 
 def main() -> None:

@@ -46,8 +46,16 @@ class Attainment:
     """`claim` fixes all the numbers by its assumptions, and `ceiling` is a proved bound."""
 
     def __init__(self, claim: Claim, side: Term, ceiling: float, index: SettingsIndex) -> None:
-        self._hunt = Hunt(replace(claim, formula=side < _GAP), index)
         self.best: _Guess | None = None
+        claim = replace(claim, formula=side < _GAP)
+        # The examples of particular algorithms are slow to load, and far from a general worst case.
+        if not any(map(index.is_of_algorithm, index.keys_of(claim.setting))):
+            self._search(Hunt(claim, index, of_algorithms=False), ceiling)
+        if self.best is None:
+            self._search(Hunt(claim, index), ceiling)
+
+    def _search(self, hunt: Hunt, ceiling: float) -> None:
+        self._hunt = hunt
         for region, screens in self._hunt.groups:
             place = region.near({})
             if place is None or place.floats.get(N, 1) > LARGEST_N:

@@ -62,11 +62,14 @@ def _short_values(exact: Term | None, near: float, is_whole: bool) -> Iterator[F
 class Hunt:
     """Examples that have the same conditions share their places."""
 
-    def __init__(self, claim: Claim, index: SettingsIndex, tries: int = _TRIES) -> None:
+    def __init__(
+        self, claim: Claim, index: SettingsIndex, tries: int = _TRIES, *, of_algorithms: bool = True
+    ) -> None:
         self.claim = claim
         self.groups: list[tuple[Region, list[Screen]]] = []
         self._theorems: dict[int, Theorem] = {}
-        for screen in (Screen(claim, candidate) for candidate in candidates_for(claim, index)):
+        candidates = candidates_for(claim, index, of_algorithms=of_algorithms)
+        for screen in (Screen(claim, candidate) for candidate in candidates):
             if screen.is_usable:
                 region = Region(screen.conditions, screen.unknowns)
                 shared = [group for other, group in self.groups if other.has_places_of(region)]

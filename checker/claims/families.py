@@ -152,12 +152,15 @@ def _fitted(
     return Candidate(backed, route, to_range, example, instance, tuple(map(of, conditions)), trials)
 
 
-def _routes_to(index: SettingsIndex, keys: list[str]) -> list[tuple[Backed[Family], Route]]:
+def _routes_to(
+    index: SettingsIndex, keys: list[str], *, of_algorithms: bool
+) -> list[tuple[Backed[Family], Route]]:
     """Each example with a route to one of the keys, the nearest first."""
-    memory = ("examples", *keys)
+    memory = ("examples", of_algorithms, *keys)
     if memory not in index.memory:
         found = []
         homes = [key for key in index.offers if reaches(index, key, keys)]
+        homes = [key for key in homes if of_algorithms or not index.is_of_algorithm(key)]
         for backed in (backed for key in homes for backed in index.records(Family, key)):
             start = Route(backed.record.setting, backed.record.example.interpretation)
             routes = () if backed.is_cited else routes_from(index, start, for_examples=True)
@@ -168,10 +171,14 @@ def _routes_to(index: SettingsIndex, keys: list[str]) -> list[tuple[Backed[Famil
     return routes_found
 
 
-def candidates_for(claim: Claim, index: SettingsIndex) -> list[Candidate]:
+def candidates_for(
+    claim: Claim, index: SettingsIndex, *, of_algorithms: bool = True
+) -> list[Candidate]:
     """An example is not inherited where a nearer one has the same title."""
     found: list[Candidate] = []
-    for backed, route in _routes_to(index, index.keys_of(claim.setting)):
+    for backed, route in _routes_to(
+        index, index.keys_of(claim.setting), of_algorithms=of_algorithms
+    ):
         nearer = [c.title for c in found if len(c.route.inclusions) < len(route.inclusions)]
         if backed.record.title not in nearer:
             try:

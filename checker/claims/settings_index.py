@@ -72,6 +72,9 @@ class SettingsIndex:
         hidden = {o.name for o in own if o.key.partition("#")[0].replace("_", "-") == o.name}
         return own + [o for o in found if o not in own and o.name not in hidden]
 
+    def is_of_algorithm(self, key: str) -> bool:
+        return self.offers[key].option == "algorithm"
+
     def records(self, kind: type[_Record], key: str) -> Iterator[Backed[_Record]]:
         """Those of one setting. A user's own come first."""
         for record, theorem in self._own_records:

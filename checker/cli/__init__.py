@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import itertools
 import os
@@ -12,6 +13,12 @@ import traceback
 from contextlib import suppress
 from typing import NoReturn
 
+from checker.workers.launch import launch
+
+_NEEDED = {
+    **dict.fromkeys(("prove", "check"), ("z3", "checker.syntax")),
+    **dict.fromkeys(("claim", "bound"), ("z3", "checker.syntax", "checker.claims.requests")),
+}
 _FORMULA = re.compile(r"(?!--[a-z][a-z-]*(=|$))-.*[<>=≤≥≠\\]", re.DOTALL)
 _TAKES_A_VALUE = re.compile(r"--(?!json$|verbose$)[a-z][a-z-]*")
 
@@ -27,11 +34,15 @@ def _with_formulas_last(arguments: list[str]) -> list[str]:
 
 
 def _run() -> None:
-    from checker.workers.pool import start_a_worker
-
-    start_a_worker()  # it loads the solver while this process loads the rest
+    # The worker loads the solver while this process loads the rest.
+    process = launch(*_NEEDED.get(next(iter(sys.argv[1:]), ""), ()))
+    gc.disable()  # imports make many objects, and no garbage
     from checker.cli.commands import app
+    from checker.workers.pool import adopt
 
+    adopt(process)
+    gc.freeze()
+    gc.enable()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -41,6 +52,7 @@ def _run() -> None:
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):  # typer answers it with exit code 1
             raise stop.__context__ from None
+        gc.freeze()  # or Python would search all that was loaded for garbage, just to exit
         raise
 
 

@@ -10,7 +10,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from checker import api, limits
+from checker import limits
+from checker.api import functions
 from checker.api.session import Progress, uncertified
 from checker.cli import options, output
 from checker.errors import InputError
@@ -78,7 +79,7 @@ def check(
 
     def run() -> list[Result]:
         with _reporter(as_json, verbose) as report:
-            results = api.check_reporting(
+            results = functions.check_reporting(
                 report,
                 paths,
                 macros,
@@ -130,6 +131,6 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Derive a certificate's statements again, with no search."""
-    results = api.replay(certificate, solver=solver, smtlib=smtlib, timeout=timeout)
+    results = functions.replay(certificate, solver=solver, smtlib=smtlib, timeout=timeout)
     output.show(results, as_json)
     raise typer.Exit(exit_code(results))

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from checker import api, limits
+from checker import limits
+from checker.api import functions
 from checker.cli import check_command, options, output
 from checker.results import Result, exit_code
 
@@ -61,7 +62,7 @@ def claim(
     verbose: options.Verbose = False,
 ) -> None:
     """Decide a claimed bound on the generalization gap."""
-    result = api.claim(
+    result = functions.claim(
         statement,
         assume=assume or (),
         integer=integer or (),
@@ -99,7 +100,7 @@ def prove(
     verbose: options.Verbose = False,
 ) -> None:
     """Decide an inequality between real expressions."""
-    result = api.prove(
+    result = functions.prove(
         statement,
         assume=assume or (),
         integer=integer or (),
@@ -148,7 +149,7 @@ def bound(
     verbose: options.Verbose = False,
 ) -> None:
     """Given three of --n, --beta, --delta and --gap, certify the fourth."""
-    result = api.bound(
+    result = functions.bound(
         n=n,
         beta=beta,
         delta=delta,
@@ -180,6 +181,6 @@ def library(
     as_json: options.Json = False,
 ) -> None:
     """List the theorems that ship, the settings with their symbols, and the axioms."""
-    results = api.library(name)
+    results = functions.library(name)
     output.show(results, as_json)
     raise typer.Exit(0 if all(result.kind for result in results) else exit_code(results))

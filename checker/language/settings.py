@@ -40,10 +40,10 @@ class SettingBlock:
         table = TermTable()
         return {
             "setting": self.setting.encoded(table),
-            "terms": table.rows,
             "offer": records.to_json(self.offer),
             "line": self.line,
             "text": self.text,
+            "terms": table.rows,  # the manifest expects them last
         }
 
 

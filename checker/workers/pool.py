@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import os
 import queue
+import subprocess
 from collections.abc import Generator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 
@@ -39,10 +40,8 @@ def close_idle_workers() -> None:
         _take().close()
 
 
-def start_a_worker() -> None:
-    worker = Worker()
-    worker.start()
-    _idle.put(worker)
+def adopt(process: subprocess.Popen[bytes]) -> None:
+    _idle.put(Worker(process))
 
 
 def run_job(job: Job, watch: Watch, busy: set[Worker] | None = None) -> list[Result]:

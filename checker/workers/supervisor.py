@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import pickle
 import queue
 import signal
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
@@ -16,14 +14,12 @@ from typing import IO, Any
 
 from checker.results import Result
 from checker.workers.jobs import BETWEEN_STAGES, Job, Watch
+from checker.workers.launch import launch
 
 # The worker holds itself to its processor time. The wall clock is only a safety net, for a worker
 # that is stuck or starved: a stage may take this many times its limit, and this much longer.
 NET_FACTOR, NET_SECONDS = 20, 30.0
 NET_FIRED = "the wall clock stopped a search that had processor time left: the machine is too busy"
-# -P keeps the working folder, which may hold a stranger's files, off the import path.
-COMMAND = [sys.executable, "-P", "-c", "from checker.api.worker_process import main; main()"]
-_PACKAGE_PARENT = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
 def _relay(stream: IO[bytes], messages: queue.SimpleQueue[tuple[str, Any]]) -> None:
@@ -34,11 +30,11 @@ def _relay(stream: IO[bytes], messages: queue.SimpleQueue[tuple[str, Any]]) -> N
 
 
 class Worker:
-    """The process starts with the first job, and again after each kill."""
+    """Unless it is given, the process starts with the first job. It does again after each kill."""
 
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, process: subprocess.Popen[bytes] | None = None) -> None:
         self._messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._process = process and self._listened_to(process)
         self._lock = threading.Lock()
         self.closed = False
 
@@ -91,31 +87,20 @@ class Worker:
             return "the time limit was reached"
         return "the solver crashed or ran out of memory"
 
-    def start(self) -> subprocess.Popen[bytes] | None:
+    def _running(self) -> subprocess.Popen[bytes] | None:
         with self._lock:
             if not self.closed and (self._process is None or self._process.poll() is not None):
-                self._process = self._start()
+                self._process = self._listened_to(launch())
             return self._process
 
     def _send(self, request: bytes) -> None:
-        process = self.start()
+        process = self._running()
         with suppress(OSError, ValueError):  # the relay reports a worker that has died
             if process and process.stdin:
                 process.stdin.write(request)
                 process.stdin.flush()
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        path = [entry for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep) if entry]
-        if _PACKAGE_PARENT not in sys.path[1:]:
-            path.append(_PACKAGE_PARENT)
-        process = subprocess.Popen(
-            COMMAND,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,  # Ctrl-C reaches the supervisor alone
-            env={**os.environ, "PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(path)},
-        )
+    def _listened_to(self, process: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
         self._messages = queue.SimpleQueue()
         threading.Thread(target=_relay, args=(process.stdout, self._messages), daemon=True).start()
         return process

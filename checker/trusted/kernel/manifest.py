@@ -43,10 +43,12 @@ def _listed() -> list[dict[str, Any]]:
     for file in source_files():
         listing = statements_of(file)
         for line in listing.read_text(encoding="utf-8").splitlines() if listing.exists() else ():
-            row = json.loads(line)
+            # The terms come last and are most of the text, so each is parsed when it is used.
+            head, _, terms = line.removesuffix("}").rpartition(',"terms":')
+            row = json.loads(head + "}")
             if row["kernel"] != VERSION:
                 raise RuleError("the library was proved by another version of the kernel")
-            found.append({**row, "file": file})
+            found.append({**row, "terms": terms, "file": file})
     return found
 
 
@@ -60,6 +62,10 @@ def setting_rows() -> dict[str, dict[str, Any]]:
     return {row["setting"]["name"]: row for row in _listed() if "setting" in row}
 
 
+def terms_of(row: dict[str, Any]) -> list[Term]:
+    return decode_terms(json.loads(row["terms"]))
+
+
 def names() -> list[str]:
     return list(rows())
 
@@ -69,7 +75,7 @@ def entry(name: str) -> Entry:
     if name not in rows():
         raise RuleError(f"the library has no theorem {name!r}")
     row = rows()[name]
-    return Entry(decode_terms(row["terms"])[-1], row["file"], row["source"], tuple(row["cited"]))
+    return Entry(terms_of(row)[-1], row["file"], row["source"], tuple(row["cited"]))
 
 
 def shipped_name(citation: Citation) -> str | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -59,7 +60,7 @@ class Answer(NamedTuple):
 
 Solver = Callable[[Problem, Method, Effort], Answer]
 _FIRST_LOOK = 3_000  # z3's count of work, in the context that outlasts a job
-_TINY_TEXT = 400  # characters
+_WATCH_SECONDS = 0.01
 
 
 class _Context:
@@ -83,14 +84,24 @@ class _Context:
 
 _lasting_context = functools.cache(_Context)
 _job_context = functools.cache(_Context)
+_unsatisfiable: set[str] = set()  # many steps of one job differ only in their names
 
 
 def forget_queries() -> None:
     """Start z3 afresh, so that its next models do not depend on the earlier ones."""
     _job_context.cache_clear()
+    _unsatisfiable.clear()
 
 
 def ask_z3(problem: Problem, method: Method, effort: Effort) -> Answer:
+    key = f"{method} {problem.text}"  # replay will ask by the same method
+    answer = Answer("unsat", {}) if key in _unsatisfiable else _in_context(problem, method, effort)
+    if answer.status == "unsat":
+        _unsatisfiable.add(key)
+    return answer
+
+
+def _in_context(problem: Problem, method: Method, effort: Effort) -> Answer:
     """A job gets a context of its own at its first query that is not plainly unsatisfiable."""
     if not _job_context.cache_info().currsize:
         first_look = Effort(min(effort.resources or _FIRST_LOOK, _FIRST_LOOK), effort.seconds)
@@ -106,9 +117,7 @@ def _ask(solver: Any, problem: Problem, effort: Effort) -> Answer:
     solver.set("rlimit", effort.resources)
     solver.from_string(problem.text)
     try:
-        # Starting the thread that watches the clock takes as long as a tiny query does.
-        tiny = 0 < effort.resources <= _FIRST_LOOK and len(problem.text) < _TINY_TEXT
-        status = str(solver.check()) if tiny else _check(solver, effort.seconds)
+        status = _watcher(os.getpid()).check(solver, effort.seconds)
         if status != "sat":
             return Answer(status, {})
         model = solver.model()
@@ -119,23 +128,44 @@ def _ask(solver: Any, problem: Problem, effort: Effort) -> Answer:
     return Answer(status, {term: hint for term, hint in hints.items() if hint is not None})
 
 
-def _check(solver: Any, seconds: float) -> str:
-    """z3's own timeout reads the wall clock, so a thread that reads processor time stops it."""
-    deadline, finished = time.process_time() + seconds, threading.Event()
+class _Watcher(threading.Thread):
+    """z3's own timeout reads the wall clock, so this thread reads processor time and stops it."""
 
-    def interrupt_at_deadline() -> None:
-        while not finished.wait(max(deadline - time.process_time(), 0.002)):
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self._lock, self._needed = threading.Lock(), threading.Event()
+        self._deadlines: dict[Any, float] = {}
+
+    def run(self) -> None:
+        while self._needed.wait():
+            time.sleep(_WATCH_SECONDS)
+            with self._lock:  # z3 is not safe for threads, so this one must never free a solver
+                self._interrupt_overdue()
+
+    def _interrupt_overdue(self) -> None:
+        for solver, deadline in self._deadlines.items():
             if time.process_time() >= deadline:
                 solver.interrupt()
+        if not self._deadlines:
+            self._needed.clear()
 
-    watcher = threading.Thread(target=interrupt_at_deadline, daemon=True)
-    try:
-        watcher.start()
-        return str(solver.check())
-    finally:
-        finished.set()
-        if watcher.is_alive():
-            watcher.join()  # z3 is not safe for threads, so the solver must be freed in this one
+    def check(self, solver: Any, seconds: float) -> str:
+        try:
+            with self._lock:
+                self._deadlines[solver] = time.process_time() + seconds
+                self._needed.set()
+            return str(solver.check())
+        finally:
+            with self._lock:
+                self._deadlines.pop(solver, None)
+
+
+@functools.cache
+def _watcher(_process: int) -> _Watcher:
+    """A forked process needs its own."""
+    watcher = _Watcher()
+    watcher.start()
+    return watcher
 
 
 def _tactic(z3: Any, name: str, seed: int, context: Any) -> Any:

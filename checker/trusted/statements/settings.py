@@ -32,7 +32,7 @@ from checker.trusted.terms import (
     unused_variable,
     variables,
 )
-from checker.trusted.terms.encoding import TermTable, decode_terms
+from checker.trusted.terms.encoding import TermTable
 from checker.trusted.terms.printing import show_sort
 
 Named = tuple[tuple[Term, Term], ...]  # each is a variable, and its law or its definition
@@ -46,7 +46,9 @@ class Interpretation(NamedTuple):
 
     def of(self, term: Term) -> Term:
         term = retype(term, self.sets) if self.sets else term
-        found = {x: self.meanings.get(x.name) for x in term.free}
+        found = {x: v for x in term.free if (v := self.meanings.get(x.name, x)) is not x}
+        if not found:
+            return term
         values = {x: v for x, v in found.items() if isinstance(x, Term) and isinstance(v, Term)}
         functions = {
             f: v for f, v in found.items() if isinstance(f, Function) and isinstance(v, Lambda)
@@ -260,4 +262,4 @@ def decode_setting(data: Mapping[str, Any], term: Callable[[Any], Term]) -> Sett
 @functools.cache
 def shipped(name: str) -> Setting:
     row = manifest.setting_rows()[name]
-    return decode_setting(row["setting"], decode_terms(row["terms"]).__getitem__)
+    return decode_setting(row["setting"], manifest.terms_of(row).__getitem__)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator, Mapping
+from operator import is_
 from typing import NamedTuple
 
 from checker.trusted.terms.core import Term, make
@@ -31,8 +32,8 @@ def _rewrite(term: Term, visit: Callable[[Term, int], Term | None]) -> Term:
             result = visit(node, depth)
             if result is None:
                 body = len(node.args) - 1 if node.op in BINDERS else -1
-                args = [walk(arg, depth + (k == body)) for k, arg in enumerate(node.args)]
-                result = make(node.op, tuple(args), node.data)
+                args = tuple([walk(arg, depth + (k == body)) for k, arg in enumerate(node.args)])
+                result = node if all(map(is_, args, node.args)) else make(node.op, args, node.data)
             done[node, depth] = result
         return result
 
