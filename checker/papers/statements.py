@@ -8,10 +8,10 @@ from pathlib import Path
 
 from checker.papers.context.scopes import statement_around
 from checker.papers.layout import BlockKind, Document, Site, read_documents
+from checker.papers.lines import Line
 from checker.papers.pins import FilePin, Pins
 from checker.papers.reading.reader import IGNORED, DocumentReader, Found
 from checker.papers.steps.job import PassageJob, VectorStep
-from checker.papers.steps.lines import Line
 from checker.papers.vectors.lines import VectorLine
 from checker.papers.vectors.reader import lines_in
 from checker.results import Result, Verdict

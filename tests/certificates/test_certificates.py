@@ -96,6 +96,10 @@ def test_certificates_of_format_2_still_replay(kind):
     assert verdicts(checker.replay(sample(kind, 2))) == KINDS[kind][1]
 
 
+def test_a_stored_refutation_of_a_rate_still_replays():
+    assert verdicts(checker.replay(sample("rate", 2))) == ["refuted"]
+
+
 def test_the_textbook_certificate_is_the_same_from_a_new_process_and_stands_alone(tmp_path):
     textbook = TESTS / "cases" / "textbook.proof"
     checker.claim("G <= beta")  # what a worker did before must leave no trace

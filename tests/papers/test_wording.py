@@ -3,7 +3,7 @@
 import pytest
 
 from checker.papers import find
-from checker.papers.steps.lines import Line
+from checker.papers.lines import Line
 
 SAMPLE = r"Let $S = (z_1,\dots,z_n)$ be an i.i.d. sample from the distribution $P$. "
 STABLE = r"Let $A$ be a $\beta$-uniformly stable algorithm. The loss takes values in $[0,1]$. "

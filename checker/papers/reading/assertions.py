@@ -12,13 +12,13 @@ from checker.papers.context.table import HIDDEN_FACTORS, Doubt, Grounds, Kind, R
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import BlockKind, Link
 from checker.papers.layout.idioms import DOUBTFUL
+from checker.papers.lines import LearningProblem, Line
 from checker.papers.meaning import setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading, with_integers
 from checker.papers.reading.claims import claim_of
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import Premises, is_scalar, names_in
 from checker.papers.reading.wording import about_hypotheses, about_the_sentence
-from checker.papers.steps.lines import LearningProblem, Line
 from checker.syntax.latex.tokens import flattened
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import BIG_O

@@ -7,6 +7,7 @@ from checker.papers.context.sentences import Mention
 from checker.papers.context.table import HIDDEN_FACTORS, ZERO_ONE, Doubt, Role
 from checker.papers.formulas.trees import Node, name_of, walk
 from checker.papers.layout import Link
+from checker.papers.lines import Choice, Line
 from checker.papers.meaning.elaborator import Elaborator
 from checker.papers.meaning.mistakes import is_zero_one
 from checker.papers.pins import Pinned
@@ -14,7 +15,6 @@ from checker.papers.reading import wording
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.premises import STABLE_ZERO_ONE, Premises, is_scalar, names_in
 from checker.papers.reading.quantities import Quantities, may_be_complexity, posterior_in
-from checker.papers.steps.lines import Choice, Line
 from checker.trusted.statements.statement import Statement
 from checker.trusted.statements.symbols import BIG_O, MEAN, PROBABILITY
 from checker.trusted.terms import BOOL, ONE, Term, call, show, subterms, variable

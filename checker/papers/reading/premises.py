@@ -14,10 +14,10 @@ from checker.papers.context.table import (
     Kind,
     Role,
 )
+from checker.papers.lines import LearningProblem
 from checker.papers.meaning import mistakes, setting
 from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import ANY_INDEX, ANY_SAMPLE, NEW_POINT, POINT, WITHOUT
-from checker.papers.steps.lines import LearningProblem
 from checker.trusted.statements.symbols import BIG_O
 from checker.trusted.terms import (
     ONE,

@@ -17,6 +17,7 @@ from checker.papers.formulas.trees import Node, name_of, symbol, walk
 from checker.papers.layout import Block, BlockKind, Document, Formula, Link
 from checker.papers.layout.chains import hides_comparison
 from checker.papers.layout.idioms import COMPARISONS
+from checker.papers.lines import Line, Stability
 from checker.papers.meaning.elaborator import NoReading
 from checker.papers.pins import Pinned, Pins, Targets
 from checker.papers.reading import (
@@ -31,7 +32,6 @@ from checker.papers.reading import (
 from checker.papers.reading.library_bounds import library_bound
 from checker.papers.reading.passage import Passage
 from checker.papers.reading.pinned import apply_pins
-from checker.papers.steps.lines import Line, Stability
 from checker.results import Result, Verdict
 from checker.workers.jobs import Job
 

@@ -14,8 +14,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from checker.papers.lines import Line
 from checker.papers.steps import arithmetic, instances
-from checker.papers.steps.lines import Line
 from checker.prover.goal_forms import is_evaluable
 from checker.prover.scalars.numeric_checks import look
 from checker.prover.scalars.trial_points import sampler_for

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace as with_fields
 
+from checker.papers.lines import Line
 from checker.papers.meaning.setting import is_probability
-from checker.papers.steps.lines import Line
 from checker.prover import polynomials
 from checker.prover.averages.quantified_goals import Opened
 from checker.prover.goal_forms import ascending, excess_of, is_evaluable, without_not

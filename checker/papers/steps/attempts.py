@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from checker.papers.lines import LearningProblem
 from checker.papers.meaning import setting
-from checker.papers.steps.lines import LearningProblem
 from checker.prover import library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.averages.ground_goals import Moves
@@ -99,8 +99,8 @@ class Attempt:
 
 
 def lemma(role: str, space: Sort | None = None, **meanings: Term | Lambda) -> Theorem:
-    """The library's theorem with a role or a name, for this space and these parameters."""
-    theorem = library_lemmas.in_role(role) or library_lemmas.lemma(role)
+    """The library's theorem for a role, for this space of points and these parameters."""
+    theorem = library_lemmas.in_role(role)
     if theorem is None:
         raise Stuck(TRUE)
     return instance(over_set(theorem, {abstract_set("Z"): space} if space else {}), **meanings)

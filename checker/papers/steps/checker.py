@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.errors import InputError
+from checker.papers.lines import Choice, Line
 from checker.papers.steps import advice, alarms, arithmetic, gap_bounds, instances, methods, repairs
-from checker.papers.steps.lines import Choice, Line
 from checker.papers.steps.proofs import LineProver
 from checker.prover import inequality, schedule
 from checker.prover.counterexamples import point_witnesses

@@ -10,8 +10,8 @@ from contextlib import suppress
 from checker.claims.reader import make_claim
 from checker.claims.verdicts import decide_claim
 from checker.errors import InputError
+from checker.papers.lines import Choice, Line
 from checker.papers.meaning import setting
-from checker.papers.steps.lines import Choice, Line
 from checker.prover.goal_forms import ascending, is_evaluable
 from checker.results import Result
 from checker.trusted.statements.claims import Claim

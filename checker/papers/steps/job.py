@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from checker.papers.layout import Site
-from checker.papers.steps.lines import Line
+from checker.papers.lines import Line
 from checker.papers.vectors.lines import VectorLine
 from checker.results import EXIT_CODES, Result, Verdict
 from checker.trusted.terms import Term

@@ -65,7 +65,7 @@ def by_variance(attempt: Attempt) -> Theorem | None:
     if len(squares) != 1 or ends is None or attempt.goal.op == "eq":
         return None
     f = Lambda((z,), body_at(squares[0], z).args[0].args[0])
-    law = lemma("variance_of_range", POINT, f=f, P=squares[0].args[0], r=ends[1] - ends[0])
+    law = lemma("variance_bound", POINT, f=f, P=squares[0].args[0], r=ends[1] - ends[0])
     return attempt.linearly([attempt.using(law)], attempt.goal)
 
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 from typing import Any
 
 from checker.certificates import writer
+from checker.papers.lines import Line
 from checker.papers.steps import arithmetic, differences, methods, suprema
 from checker.papers.steps.alarms import survey
 from checker.papers.steps.attempts import Attempt
-from checker.papers.steps.lines import Line
 from checker.prover import inequality, library_lemmas, schedule
 from checker.prover.averages import quantified_goals
 from checker.prover.goal_forms import is_evaluable

@@ -13,8 +13,8 @@ from checker.papers.context.sentences import Mention, Mood, Sentence
 from checker.papers.context.table import Doubt
 from checker.papers.formulas.trees import Node, letters, name_of, walk
 from checker.papers.layout import Block, BlockKind, Document
+from checker.papers.lines import Choice, LearningProblem, Line, Stability
 from checker.papers.pins import Pins
-from checker.papers.steps.lines import Choice, LearningProblem, Line, Stability
 from checker.papers.vectors import regularisers, stabilities
 from checker.papers.vectors.declarations import Declaration, Says, VectorScope
 from checker.papers.vectors.lines import LineWriter

@@ -22,8 +22,8 @@ from checker.papers.formulas.trees import (
     walk,
 )
 from checker.papers.layout import BlockKind, Document
+from checker.papers.lines import Line, Stability
 from checker.papers.pins import Pins
-from checker.papers.steps.lines import Line, Stability
 from checker.papers.vectors import prose, suppositions, symbols
 from checker.papers.vectors.constants import StabilityConstants
 from checker.papers.vectors.declarations import THE_LOSS, Declaration, Says, VectorScope

@@ -39,7 +39,8 @@ def symbol_value(parser: Parser) -> Term:
     if function := parser.notation.function(symbol, opens):
         return operators.applied(parser, function, symbol.subscript, exponent)
     if symbol.font == "bb":
-        cause = f"\\mathbb{{{symbol.letter}}} is not a number"
+        name = "an indicator" if symbol.letter == "Ind" else f"\\mathbb{{{symbol.letter}}}"
+        cause = f"{name} is not a number"
         raise Unreadable(cause, "only a claim about the gap may hold Pr or E", head.start)
     if parser.peek().text in ("(", "["):
         start, argument = parser.position, parser.bracketed()
