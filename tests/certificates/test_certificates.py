@@ -181,9 +181,7 @@ def test_other_json_is_refused(replayed, text):
 
 
 def test_no_certificate_is_written_without_evidence(tmp_path):
-    result = checker.claim(
-        "beta <= O(1/n^2)", algorithm="sgd-convex", certificate=tmp_path / "none.json"
-    )
+    result = checker.prove("x^2 <= O(x)", assume="x >= 1", certificate=tmp_path / "none.json")
     assert any("no JSON certificate" in note for note in result.notes)
     assert list(tmp_path.iterdir()) == []
 

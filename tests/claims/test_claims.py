@@ -203,8 +203,8 @@ def test_a_rate_needs_no_citation():
     assert (result.verdict, result.cited) == ("proved", ())
 
 
-def test_failing_for_some_constants_does_not_refute_a_rate():
-    assert outcome("rate-too-fast").verdict in ("undecided", "unsupported")
+def test_a_rate_that_fails_for_every_constant_is_refuted():
+    assert outcome("rate-too-fast").refuted
 
 
 def test_lesssim_is_a_rate():

@@ -54,7 +54,7 @@ def listed(*lines, name="list.jsonl"):
         (["prove", "1/x != 0"], "undefined", 1),
         (["prove", "x = 0", "--assume", "x > 1", "--assume", "x < 1"], "contradictory", 1),
         (["prove", "x <"], "invalid", 2),
-        (["claim", "beta <= O(1/n^2)", "--algorithm", "sgd-convex"], "undecided", 3),
+        (["prove", "x^2 <= O(x)", "--assume", "x >= 1"], "undecided", 3),
         (["claim", "E[G] <= 2*beta", "--stability", "remove", "--loss", "-1,1"], "proved", 0),
         (["claim", "beta <= L^2/(mu*n)", "--algorithm", "strongly-convex"], "refuted", 1),
         ([*BOUND, "--delta=0.05", "--two-sided"], "proved", 0),
@@ -84,7 +84,7 @@ def test_verbose_shows_each_step_and_what_discharged_it():
 
 
 TRUE, FALSE, UNREADABLE = {"goal": "1 < 2"}, {"goal": "2 < 1"}, {"goal": "<"}
-OPEN = {"claim": "beta <= O(1/n^2)", "algorithm": "sgd-convex"}  # a rate is never refuted
+OPEN = {"goal": "x^2 <= O(x)", "assume": ["x >= 1"]}  # only a claim's rate can be refuted
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,8 @@ _POINTS = 24
 
 def survey(assumptions: Sequence[Term], goal: Term, points: int = _POINTS) -> Counter[str]:
     """How often a line about numbers `holds` or is `refuted` at seeded points."""
-    statement = Statement(tuple(assumptions), goal)
+    # No point can be seen to meet a condition on every term of a sum.
+    statement = Statement(tuple(p for p in assumptions if p.op != "all"), goal)
     seen = Counter[str]()
     for point in sampler_for(statement).draws(points):
         outcome = look(statement, point)
