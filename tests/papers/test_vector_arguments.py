@@ -126,3 +126,8 @@ def test_signs_and_a_supremum_over_a_ball(last):
 def test_a_membership_among_the_links_loses_nothing(check):
     results = check(r"Let $C$ be a convex set. Then $\|u\| \le \|u\| + 1$, and $u = v \in C$.")
     assert results[0].verdict == "proved"
+
+
+def test_a_line_that_is_repeated_rests_on_its_first_statement_alone(check):
+    results = check("So $\\|u - v\\| \\le r$ there.\n\n" * 3)
+    assert results[-1].reason == "it follows from line 1, which was not proved"

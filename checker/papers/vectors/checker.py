@@ -66,7 +66,8 @@ class VectorChecker:
             words for p, words in (line.borrowed | line.setting).items() if p in theorem.hypotheses
         )
         guessed = (f"{words} (assumed)" for words in line.problem.guesses)
-        resting = [x.where for x in given.nearby.values() if x.statement in theorem.hypotheses]
+        places = {x.statement: x.where for x in reversed([*given.nearby.values()]) if x is not line}
+        resting = [where for p, where in reversed(places.items()) if p in theorem.hypotheses]
         reason = f"it follows from {' and '.join(resting)}, which was not proved"
         return result_of(
             judgement,
@@ -112,7 +113,10 @@ class VectorChecker:
     ) -> Theorem:
         """Earlier lines are first assumed, and those that were needed are then proved."""
         earlier = [given.nearby[k] for k in line.earlier if k in given.nearby]
-        earlier = [other for other in earlier if _is_in_force(other, line)]
+        # A text may say one thing many times, and then the first serves for all.
+        in_force = (other for other in reversed(earlier) if _is_in_force(other, line))
+        first = {other.statement: other for other in in_force}
+        earlier = [other for other in earlier if first.get(other.statement) is other]
         facts = self._facts(line)
         best = None
         for _ in range(2):
