@@ -143,6 +143,13 @@ def name_of(node: Node) -> str:
     return (f"{name}_0" if name in (*RESERVED, "size", "product") else name) + "'" * primes
 
 
+def is_labelled_input(x: Node, y: Node) -> bool:
+    """Whether they are one example. A y with a mark of its own is another label."""
+    marks = [re.sub(r"\.(bf|vec)\b", "", node.text[1:]) for node in (x, y)]
+    is_pair = (x.letter.lower(), y.letter.lower()) == ("x", "y") and x.kind == y.kind == "symbol"
+    return is_pair and (x.sub, x.sup) == (y.sub, y.sup) and marks[0] == marks[1]
+
+
 def is_listing(node: Node) -> bool:
     """Whether it is written as `(z_1, \\dots, z_n)`, with or without the brackets."""
     return any(item.text == "\\dots" for item in items(node))

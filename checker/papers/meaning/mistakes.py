@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from checker.papers.context.phrases import SPELLINGS
-from checker.papers.formulas.trees import Node, symbol, unbracketed
+from checker.papers.formulas.trees import Node, is_labelled_input, symbol, unbracketed
 from checker.papers.meaning import samples, setting
 from checker.papers.meaning.elaborator import Elaborator
 from checker.papers.meaning.setting import POINT
@@ -35,7 +35,9 @@ def mistake_in(reader: Elaborator, event: Node) -> Mistake | None:
         if len(guess.arguments) != 1 or guess.head.letter == "c":
             continue
         (x,) = guess.arguments
-        is_label = label.letter.lower() == SPELLINGS["pair"][1] and label.sub == x.sub
+        is_label = is_labelled_input(x, label)
+        if is_label and reader.context.has_definition(label.text):
+            reader.may_be_narrower("its labels are given by a formula")
         is_target = label.arguments == (x,) and label.head.text in SPELLINGS["target"]
         if x.letter.lower() == SPELLINGS["pair"][0] and x.sup is None and (is_label or is_target):
             point = x._replace(text=reader.main_sample.letter + "'" * x.text.count("'"))

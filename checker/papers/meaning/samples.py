@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from checker.papers.context.phrases import SPELLINGS
 from checker.papers.context.table import Kind, Role
-from checker.papers.formulas.trees import Node, items, name_of, symbol, unbracketed
+from checker.papers.formulas.trees import (
+    Node,
+    is_labelled_input,
+    items,
+    name_of,
+    symbol,
+    unbracketed,
+)
 from checker.papers.meaning.elaborator import Elaborator, NoReading
 from checker.papers.meaning.setting import POINT, SAMPLE, WITHOUT, coordinate, replaced
 from checker.trusted.terms import (
@@ -48,8 +55,7 @@ def as_point(reader: Elaborator, node: Node) -> Node:
     if node.kind != "bracket" or len(node.args) != 2:
         return node
     x, y = node.args
-    is_pair = [x.letter.lower(), y.letter.lower()] == SPELLINGS["pair"] and x.sub == y.sub
-    if x.kind != "symbol" or not is_pair:
+    if not is_labelled_input(x, y):
         return node
     return x._replace(text=reader.main_sample.letter + x.text.removeprefix(x.letter))
 

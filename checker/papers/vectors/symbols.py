@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.papers.formulas.trees import Node, items, name_of, unbracketed
+from checker.papers.formulas.trees import Node, is_labelled_input, items, name_of, unbracketed
 from checker.papers.vectors.declarations import Declaration, Says, VectorScope
 from checker.trusted.terms import INTEGER, abstract_set, law_on, sample_of, variable
 
@@ -64,7 +64,7 @@ def is_point(scope: VectorScope, node: Node) -> bool:
 def as_point(node: Node) -> Node:
     """The labelled example `(x_i, y_i)` is the point `z_i`."""
     pair = items(node)
-    if [part.letter for part in pair] == ["x", "y"] and pair[0].sub == pair[1].sub:
+    if len(pair) == 2 and pair[0].letter == "x" and is_labelled_input(*pair):
         return pair[0]._replace(text="z" + "'" * pair[0].text.count("'"))
     return node
 
